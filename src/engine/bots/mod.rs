@@ -1,0 +1,149 @@
+//! Computer players. They press the same keys as people and know only what the screen shows.
+//! Their effort is counted in probes, never in time, so they play the same on every machine.
+
+mod course;
+mod judgement;
+mod territory;
+
+use super::WormId;
+use super::chance::{Chance, Purpose};
+use super::keys::{KeyChange, Keys};
+use super::survival::{Round, Turning};
+use super::units::Tick;
+use course::{Course, Move, STRIDE, Scout};
+use judgement::Judgement;
+use serde::{Deserialize, Serialize};
+use territory::Survey;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Level {
+    Easy,
+    Normal,
+    Hard,
+}
+
+/// Times are in strides of three ticks.
+struct Skill {
+    /// How long it follows a plan before it looks again.
+    reaction: usize,
+    foresight: usize,
+    /// The lengths of the held arcs that it considers starting now.
+    arcs: &'static [usize],
+    /// For finding a way on from each arc.
+    probes: u32,
+    /// How much chance sways its choice.
+    whim: u32,
+    minds_rivals: bool,
+    minds_territory: bool,
+}
+
+impl Level {
+    pub const ALL: [Level; 3] = [Level::Easy, Level::Normal, Level::Hard];
+
+    fn skill(self) -> Skill {
+        let (minds_rivals, minds_territory) = (self != Level::Easy, self == Level::Hard);
+        let (reaction, foresight, arcs, probes, whim): (_, _, &[usize], _, _) = match self {
+            Level::Easy => (8, 14, &[4, 9, 14], 0, 3000),
+            Level::Normal => (5, 26, &[3, 7, 13], 60, 300),
+            Level::Hard => (2, 56, &[1, 3, 6, 10, 15, 22], 260, 4),
+        };
+        Skill { reaction, foresight, arcs, probes, whim, minds_rivals, minds_territory }
+    }
+}
+
+struct Bot {
+    worm: WormId,
+    level: Level,
+    plan: Vec<Move>,
+    plan_from: Tick,
+    /// A power-up that changes the handling spoils the plan.
+    planned_for: Option<(Turning, super::units::Px)>,
+    keys: Keys,
+}
+
+/// The bots of one round.
+pub struct Crew {
+    bots: Vec<Bot>,
+    survey: Option<Survey>,
+    seed: u64,
+}
+
+impl Crew {
+    /// The seed only varies the bots' whims; it should not be the round's.
+    pub fn new(bots: impl IntoIterator<Item = (WormId, Level)>, seed: u64) -> Crew {
+        let bot =
+            |(worm, level)| Bot { worm, level, plan: Vec::new(), plan_from: 0, planned_for: None, keys: Keys::NONE };
+        Crew { bots: bots.into_iter().map(bot).collect(), survey: None, seed }
+    }
+
+    pub fn drives(&self, worm: WormId) -> bool {
+        self.bots.iter().any(|bot| bot.worm == worm)
+    }
+
+    pub fn dismiss(&mut self, worm: WormId) {
+        self.bots.retain(|bot| bot.worm != worm);
+    }
+
+    /// The key changes for the round's next tick.
+    pub fn steer(&mut self, round: &Round) -> Vec<KeyChange> {
+        self.bots.retain(|bot| round.worm(bot.worm).alive);
+        // A crowd shares the effort of eight.
+        let crowd = self.bots.len().max(8) as u32;
+        let mut changes = Vec::new();
+        for bot in &mut self.bots {
+            let (worm, mut skill) = (round.worm(bot.worm), bot.level.skill());
+            let turning = worm.turning(round.tuning());
+            if bot.planned_for.is_none() {
+                // Bots take turns to think, so that no tick carries them all.
+                bot.plan_from = round.tick() + Tick::from(bot.worm.0) % (skill.reaction as Tick * STRIDE);
+                bot.planned_for = Some((turning, worm.speed()));
+            }
+            let Some(elapsed) = round.tick().checked_sub(bot.plan_from) else { continue };
+            let mut strides = (elapsed / STRIDE) as usize;
+            if strides >= skill.reaction || (elapsed == 0 && bot.plan.is_empty()) {
+                skill.probes = skill.probes * 8 / crowd;
+                let survey =
+                    skill.minds_territory.then(|| self.survey.get_or_insert_with(|| Survey::new(round)).update(round));
+                let still_fits = bot.planned_for.replace((turning, worm.speed())) == Some((turning, worm.speed()));
+                let rest = bot.plan.get(strides..).filter(|_| still_fits).unwrap_or_default();
+                let chance = Chance::new(self.seed, Purpose::Bot, bot.worm.0, round.tick());
+                bot.plan = choose(round, bot.worm, &skill, rest, survey, chance);
+                (bot.plan_from, strides) = (round.tick(), 0);
+            }
+            let is_held = matches!(turning, Turning::Continuous { .. }) || (round.tick() - bot.plan_from) % STRIDE == 0;
+            let side = bot.plan.get(strides).filter(|_| is_held).map_or(0, |&side| i32::from(side));
+            let keys = Keys::steering(side * worm.handedness());
+            if std::mem::replace(&mut bot.keys, keys) != keys {
+                changes.push(KeyChange { worm: bot.worm, keys });
+            }
+        }
+        changes
+    }
+}
+
+/// The best of the plan so far, going straight, and a fan of held arcs, each continued by search.
+fn choose(
+    round: &Round,
+    worm: WormId,
+    skill: &Skill,
+    plan: &[Move],
+    survey: Option<&Survey>,
+    mut chance: Chance,
+) -> Vec<Move> {
+    let scout = Scout::new(round, worm, skill.foresight);
+    let judgement = Judgement::new(round, worm, skill, survey);
+    let arcs = skill.arcs.iter().flat_map(|&strides| [-1, 1].map(|side| scout.arc(side, strides)));
+    let mut best: Option<(i64, Course)> = None;
+    for (index, opening) in [plan.to_vec(), Vec::new()].into_iter().chain(arcs).enumerate() {
+        let first_side = if chance.between(0..=1) == 0 { -1 } else { 1 };
+        let course = scout.explore(&opening, first_side, skill.probes);
+        // Some loyalty to the plan keeps the steering calm.
+        let loyalty = if index == 0 { 6 } else { 0 };
+        let to_beat = best.as_ref().map_or(i64::MIN, |(score, _)| *score);
+        let score = judgement.score(&course, to_beat) + loyalty + i64::from(chance.between(0..=skill.whim));
+        if score > to_beat {
+            best = Some((score, course));
+        }
+    }
+    best.map(|(_, course)| course.moves()).unwrap_or_default()
+}

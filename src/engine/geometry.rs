@@ -1,0 +1,151 @@
+//! Exact tests on points, segments and rectangles.
+
+use super::units::{Angle, Px};
+
+/// The origin is the field's top left corner, and y grows downward.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Point {
+    pub x: Px,
+    pub y: Px,
+}
+
+impl Point {
+    pub const fn new(x_px: u32, y_px: u32) -> Point {
+        Point { x: Px::new(x_px), y: Px::new(y_px) }
+    }
+
+    pub fn moved(self, direction: Angle, length: Px) -> Point {
+        let (x, y) = direction.resolve(length);
+        Point { x: self.x + x, y: self.y + y }
+    }
+
+    pub fn is_within(self, reach: Px, of: Point) -> bool {
+        let offset = self.offset_from(of);
+        dot(offset, offset) < square(reach)
+    }
+
+    pub fn distance(self, to: Point) -> Px {
+        let offset = self.offset_from(to);
+        Px(dot(offset, offset).isqrt() as i32)
+    }
+
+    fn offset_from(self, origin: Point) -> [i64; 2] {
+        [i64::from((self.x - origin.x).0), i64::from((self.y - origin.y).0)]
+    }
+
+    /// For drawing and reports only.
+    pub fn to_f32(self) -> [f32; 2] {
+        [self.x.to_f32(), self.y.to_f32()]
+    }
+}
+
+fn dot(a: [i64; 2], b: [i64; 2]) -> i64 {
+    a[0] * b[0] + a[1] * b[1]
+}
+
+fn cross(a: [i64; 2], b: [i64; 2]) -> i64 {
+    a[0] * b[1] - a[1] * b[0]
+}
+
+fn square(length: Px) -> i64 {
+    i64::from(length.0).pow(2)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Segment {
+    pub from: Point,
+    pub to: Point,
+}
+
+impl Segment {
+    pub fn dot(at: Point) -> Segment {
+        Segment { from: at, to: at }
+    }
+
+    /// The point `part / whole` of the way along.
+    pub fn at(self, part: i64, whole: i64) -> Point {
+        Point {
+            x: self.from.x + (self.to.x - self.from.x).scaled(part, whole),
+            y: self.from.y + (self.to.y - self.from.y).scaled(part, whole),
+        }
+    }
+
+    pub fn is_within(self, reach: Px, of: Point) -> bool {
+        let (along, offset) = (self.to.offset_from(self.from), of.offset_from(self.from));
+        let (projection, length_squared) = (dot(offset, along), dot(along, along));
+        if projection <= 0 {
+            of.is_within(reach, self.from)
+        } else if projection >= length_squared {
+            of.is_within(reach, self.to)
+        } else {
+            i128::from(cross(along, offset)).pow(2) < i128::from(square(reach)) * i128::from(length_squared)
+        }
+    }
+
+    pub fn comes_within(self, reach: Px, of: Segment) -> bool {
+        let reaches = |a: Segment, b: Segment| a.is_within(reach, b.from) || a.is_within(reach, b.to);
+        let splits = |a: Segment, b: Segment| {
+            let side = |p: Point| cross(a.to.offset_from(a.from), p.offset_from(a.from)).signum();
+            side(b.from) * side(b.to) < 0
+        };
+        reaches(self, of) || reaches(of, self) || (splits(self, of) && splits(of, self))
+    }
+
+    pub fn bounds(self) -> Rect {
+        Rect::around(self.from).union(Rect::around(self.to))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rect {
+    pub min: Point,
+    pub max: Point,
+}
+
+impl Rect {
+    pub fn sized(size: Point) -> Rect {
+        Rect { min: Point::default(), max: size }
+    }
+
+    pub fn around(point: Point) -> Rect {
+        Rect { min: point, max: point }
+    }
+
+    pub fn width(self) -> Px {
+        self.max.x - self.min.x
+    }
+
+    pub fn height(self) -> Px {
+        self.max.y - self.min.y
+    }
+
+    pub fn grown(self, by: Px) -> Rect {
+        Rect {
+            min: Point { x: self.min.x - by, y: self.min.y - by },
+            max: Point { x: self.max.x + by, y: self.max.y + by },
+        }
+    }
+
+    pub fn shrunk(self, by: Px) -> Rect {
+        self.grown(Px(-by.0))
+    }
+
+    pub fn union(self, other: Rect) -> Rect {
+        Rect {
+            min: Point { x: self.min.x.min(other.min.x), y: self.min.y.min(other.min.y) },
+            max: Point { x: self.max.x.max(other.max.x), y: self.max.y.max(other.max.y) },
+        }
+    }
+
+    pub fn contains(self, point: Point) -> bool {
+        self.overlaps(Rect::around(point))
+    }
+
+    pub fn overlaps(self, other: Rect) -> bool {
+        // No short circuits: one well-predicted branch is cheaper than four poor ones.
+        (self.min.x <= other.max.x)
+            & (other.min.x <= self.max.x)
+            & (self.min.y <= other.max.y)
+            & (other.min.y <= self.max.y)
+    }
+}

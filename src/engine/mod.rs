@@ -1,0 +1,28 @@
+//! The rules of the game. The same inputs give the same bits on every machine, so there is no I/O,
+//! no clock, no floating point and no hash order in here.
+
+pub mod bots;
+mod chance;
+pub mod geometry;
+pub mod keys;
+pub mod rules;
+pub mod survival;
+pub mod trails;
+pub mod units;
+
+/// A worm's place in a round's list of worms. It never decides anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub struct WormId(pub u8);
+
+pub const WORMS_MAX: usize = 64;
+
+impl WormId {
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+
+    /// The ids of the first `count` worms.
+    pub fn first(count: usize) -> impl Iterator<Item = WormId> + Clone {
+        (0..count as u8).map(WormId)
+    }
+}

@@ -1,0 +1,74 @@
+//! Power-ups lying on the field: when and where they appear, and whom they then act on.
+
+use super::effects::Effect;
+use super::{PowerUp, Target, Worm};
+use crate::engine::chance::{Chance, Purpose};
+use crate::engine::geometry::{Point, Rect};
+use crate::engine::rules::Rules;
+use crate::engine::trails::Trails;
+use crate::engine::units::{Px, TICKS_PER_SECOND, Tick};
+
+pub const DROP_RADIUS: Px = Px::new(15);
+/// Fewer keep the field readable.
+const DROPS_MAX: usize = 12;
+/// What another player does to you starts this much later. That is a warning, and it lets the news
+/// cross the network first, so that the path you see needs no correction.
+const WIND_UP: Tick = 24;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Drop {
+    pub power_up: PowerUp,
+    pub at: Point,
+    pub since: Tick,
+}
+
+/// The tick of the next power-up after `tick`. A bigger crowd gets them more often.
+pub fn next_due(rules: &Rules, seed: u64, worms: usize, tick: Tick) -> Tick {
+    if rules.power_up_every_s == 0 {
+        return Tick::MAX;
+    }
+    let mean = rules.power_up_every_s * TICKS_PER_SECOND / (worms as u32).div_ceil(16).max(1);
+    tick + Chance::new(seed, Purpose::PowerUp, 0, tick).between(mean * 2 / 3..=mean * 4 / 3)
+}
+
+/// A power-up on free ground, out of every worm's immediate reach, if a few tries find such a spot.
+pub fn place(
+    rules: &Rules,
+    seed: u64,
+    tick: Tick,
+    walls: Rect,
+    trails: &Trails,
+    worms: &[Worm],
+    drops: &[Drop],
+) -> Option<Drop> {
+    let mut chance = Chance::new(seed, Purpose::PowerUp, 1, tick);
+    let tickets: Vec<PowerUp> = (PowerUp::ALL.into_iter().zip(rules.frequencies))
+        .flat_map(|(power_up, frequency)| std::iter::repeat_n(power_up, [0, 1, 3, 6][frequency as usize]))
+        .collect();
+    if tickets.is_empty() || drops.len() >= DROPS_MAX {
+        return None;
+    }
+    let power_up = tickets[chance.between(0..=tickets.len() as u32 - 1) as usize];
+    let is_free = |&at: &Point| {
+        let is_near = |worm: &Worm| worm.alive && worm.at.is_within(DROP_RADIUS + worm.radius + worm.speed() * 30, at);
+        !trails.touch(at, DROP_RADIUS + Px::new(2), None)
+            && !worms.iter().any(is_near)
+            && !drops.iter().any(|drop| drop.at.is_within(DROP_RADIUS * 3, at))
+    };
+    let at = (0..24).map(|_| chance.point_in(walls.shrunk(DROP_RADIUS * 2))).find(is_free)?;
+    Some(Drop { power_up, at, since: tick })
+}
+
+/// Gives the effect of a power-up that the worm at `taker` took to each worm that it acts on.
+pub fn hand_out(power_up: PowerUp, taker: usize, tick: Tick, worms: &mut [Worm]) {
+    let (about, side) = (power_up.about(), worms[taker].side);
+    for worm in worms.iter_mut().filter(|worm| worm.alive && about.seconds > 0) {
+        let from = match about.target {
+            Target::You if worm.id.index() == taker => tick,
+            Target::Others if worm.side != side => tick + WIND_UP,
+            Target::All => tick,
+            Target::You | Target::Others => continue,
+        };
+        worm.effects.push(Effect { power_up, from, until: from + about.seconds * TICKS_PER_SECOND });
+    }
+}

@@ -1,0 +1,70 @@
+//! Survival: worms leave trails, and the last one alive wins.
+
+mod drops;
+mod effects;
+mod gaps;
+mod judge;
+mod power_ups;
+mod round;
+pub mod starts;
+mod steering;
+mod tuning;
+mod worm;
+
+pub use drops::{DROP_RADIUS, Drop};
+pub use effects::Effect;
+pub use power_ups::{PowerUp, Target};
+pub use round::{Prediction, Round, Setup};
+pub use steering::Turning;
+pub use tuning::{Throttle, Tuning};
+pub use worm::Worm;
+
+use super::WormId;
+use super::geometry::Point;
+use serde::{Deserialize, Serialize};
+
+/// Worms of one side win and score together. Without teams, each worm is a side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Side(pub u8);
+
+/// What a worm crashed into. When it touches several things at once, the first of these counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hit {
+    Head(WormId),
+    Trail(WormId),
+    OwnTrail,
+    Wall,
+}
+
+impl Hit {
+    /// The other worm, if there is one.
+    pub fn owner(self) -> Option<WormId> {
+        match self {
+            Hit::Head(worm) | Hit::Trail(worm) => Some(worm),
+            Hit::OwnTrail | Hit::Wall => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// `at` is the point of contact, on the rim of the head.
+    Crashed {
+        worm: WormId,
+        at: Point,
+        hit: Hit,
+    },
+    Took {
+        worm: WormId,
+        drop: Drop,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Won(Side),
+    /// The last worms died together.
+    Draw,
+    /// There was only one side, and it has crashed.
+    TrainingOver,
+}

@@ -1,0 +1,323 @@
+//! One round: the step that the server, every client's prediction and the tools all play.
+
+use super::drops::{self, DROP_RADIUS, Drop};
+use super::judge::judge;
+use super::starts::{self, Start};
+use super::worm::Sweep;
+use super::{Event, Outcome, PowerUp, Side, Tuning, Worm};
+use crate::engine::geometry::{Point, Rect};
+use crate::engine::keys::KeyChange;
+use crate::engine::rules::{Rules, Unplayable};
+use crate::engine::trails::{Checkpoint, Trails};
+use crate::engine::units::Tick;
+use crate::engine::{WORMS_MAX, WormId};
+use serde::{Deserialize, Serialize};
+
+/// All that a round depends on, apart from the keys.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setup {
+    pub rules: Rules,
+    pub seed: u64,
+    /// One for each worm.
+    pub sides: Vec<Side>,
+}
+
+impl Setup {
+    pub fn is_training(&self) -> bool {
+        self.sides.iter().all(|side| *side == self.sides[0])
+    }
+}
+
+/// The part of a round that a prediction copies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct State {
+    tick: Tick,
+    worms: Vec<Worm>,
+    drops: Vec<Drop>,
+    /// Set only in a prediction, which must not really erase the trails.
+    erase_predicted: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Round {
+    rules: Rules,
+    seed: u64,
+    tuning: Tuning,
+    training: bool,
+    state: State,
+    trails: Trails,
+    events: Vec<Event>,
+    erasures: u32,
+    next_drop: Tick,
+    outcome: Option<Outcome>,
+    checksum: u64,
+    /// The worms from west to east. It changes little in a tick, so it is cheap to keep sorted.
+    by_x: Vec<usize>,
+    sweeps: Vec<Sweep>,
+}
+
+impl Round {
+    /// No round lasts longer, since by then the walls have met.
+    pub const TICKS_MAX: Tick = super::tuning::TICKS_MAX;
+
+    pub fn new(setup: &Setup) -> Result<Round, Unplayable> {
+        let worms = setup.sides.len();
+        if worms > WORMS_MAX {
+            return Err(Unplayable::StartAreaTooSmall { worms: worms as u32, room_for: WORMS_MAX as u32 });
+        }
+        let starts = starts::choose(&setup.rules, worms, setup.seed)?;
+        Ok(Round::staged(setup, Tuning::new(setup), &starts))
+    }
+
+    /// A round with a tuning and from starts of the caller's choice.
+    pub fn staged(setup: &Setup, tuning: Tuning, starts: &[Start]) -> Round {
+        let Setup { rules, seed, ref sides } = *setup;
+        let worms: Vec<Worm> = (WormId::first(starts.len()).zip(sides).zip(starts))
+            .map(|((id, &side), &start)| Worm::new(id, side, start, &tuning, seed))
+            .collect();
+        Round {
+            rules,
+            seed,
+            tuning,
+            training: setup.is_training(),
+            trails: Trails::new(tuning.field, worms.len()),
+            events: Vec::new(),
+            erasures: 0,
+            next_drop: drops::next_due(&rules, seed, worms.len(), 0),
+            outcome: None,
+            checksum: seed,
+            by_x: (0..worms.len()).collect(),
+            sweeps: Vec::new(),
+            state: State { tick: 0, worms, drops: Vec::new(), erase_predicted: false },
+        }
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn tuning(&self) -> &Tuning {
+        &self.tuning
+    }
+
+    pub fn field(&self) -> Point {
+        self.tuning.field
+    }
+
+    /// How many ticks have been played.
+    pub fn tick(&self) -> Tick {
+        self.state.tick
+    }
+
+    pub fn worms(&self) -> &[Worm] {
+        &self.state.worms
+    }
+
+    pub fn worm(&self, id: WormId) -> &Worm {
+        &self.state.worms[id.index()]
+    }
+
+    pub fn drops(&self) -> &[Drop] {
+        &self.state.drops
+    }
+
+    pub fn trails(&self) -> &Trails {
+        &self.trails
+    }
+
+    /// All that has happened in this round, oldest first.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// How many times the trails have been erased.
+    pub fn erasures(&self) -> u32 {
+        self.erasures
+    }
+
+    pub fn is_training(&self) -> bool {
+        self.training
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// Covers every tick so far, so a difference never heals by chance.
+    pub fn checksum(&self) -> u64 {
+        self.checksum
+    }
+
+    pub fn walls_at(&self, tick: Tick) -> Rect {
+        self.tuning.walls_at(tick)
+    }
+
+    /// Lays a power-up on the field, as the round otherwise does by chance.
+    pub fn lay(&mut self, power_up: PowerUp, at: Point) {
+        self.state.drops.push(Drop { power_up, at, since: self.tick() });
+    }
+
+    /// Plays one tick and returns what happened in it. Worms move on after the outcome is known.
+    pub fn step(&mut self, changes: &[KeyChange]) -> &[Event] {
+        let known = self.events.len();
+        let living_sides = self.living_sides();
+        self.play(changes, None);
+        if self.events.len() > known && self.outcome.is_none() {
+            self.score(living_sides);
+        }
+        if self.tick() >= self.next_drop {
+            let State { tick, worms, drops, .. } = &self.state;
+            let drop = drops::place(&self.rules, self.seed, *tick, self.walls_at(*tick), &self.trails, worms, drops);
+            self.next_drop = drops::next_due(&self.rules, self.seed, worms.len(), *tick);
+            self.state.drops.extend(drop);
+        }
+        for worm in self.state.worms.iter().filter(|worm| worm.alive) {
+            let place = u64::from(worm.at.x.0 as u32) << 32 | u64::from(worm.at.y.0 as u32);
+            let body = u64::from(worm.heading.0 as u32) << 32 | u64::from(worm.radius.0 as u32);
+            self.checksum =
+                (self.checksum ^ place ^ body.rotate_left(13)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        }
+        &self.events[known..]
+    }
+
+    /// Plays ahead on guesses. Dropping the prediction puts the round back as it was.
+    pub fn predict<'a>(&'a mut self, own: &'a [WormId]) -> Prediction<'a> {
+        Prediction { confirmed: self.state.clone(), checkpoint: self.trails.checkpoint(), own, round: self }
+    }
+
+    /// In a prediction only the `own` worms crash and take power-ups, and nothing is reported.
+    fn play(&mut self, changes: &[KeyChange], own: Option<&[WormId]>) {
+        let is_judged = |worm: WormId| own.is_none_or(|own| own.contains(&worm));
+        let (tick, walls) = (self.tick(), self.walls_at(self.tick() + 1));
+        let closing = tick >= self.tuning.walls_close_at;
+        let worms = &mut self.state.worms;
+        for change in changes {
+            if let Some(worm) = worms.get_mut(change.worm.index()) {
+                worm.steering.hold(change.keys);
+            }
+        }
+
+        self.by_x.sort_by_key(|&index| worms[index].at.x);
+        self.sweeps.clear();
+        for &index in &self.by_x {
+            let worm = &mut worms[index];
+            if worm.alive {
+                worm.update_effects(&self.tuning, tick, walls, &self.trails);
+                // Walls that close in must end the round, whatever power-ups there are.
+                worm.mods.wraps &= !closing;
+                self.sweeps.push(worm.sweep(&self.tuning, self.seed, tick));
+            }
+        }
+
+        let mut verdicts = judge(&self.sweeps, walls, (!self.state.erase_predicted).then_some(&self.trails), is_judged);
+        for sweep in &self.sweeps {
+            let worm = &mut worms[sweep.neck.worm.index()];
+            let verdict = verdicts.iter().find(|verdict| verdict.worm == worm.id);
+            worm.alive = verdict.is_none();
+            worm.advance(sweep, verdict.map_or(sweep.path.to, |verdict| verdict.centre), &mut self.trails);
+            if sweep.wraps {
+                worm.wrap_into(walls);
+            }
+        }
+        if own.is_none() {
+            verdicts.sort_by_key(|verdict| verdict.worm);
+            self.events.extend(verdicts.iter().map(|v| Event::Crashed { worm: v.worm, at: v.contact, hit: v.hit }));
+        }
+        self.state.tick += 1;
+        if self.rules.power_up_every_s > 0 {
+            self.take_drops(walls, own);
+            self.swap_colours();
+        }
+    }
+
+    /// Worms that reach a power-up in the same tick all get it.
+    fn take_drops(&mut self, walls: Rect, own: Option<&[WormId]>) {
+        let State { tick, worms, drops, erase_predicted } = &mut self.state;
+        let mut erase = false;
+        drops.retain(|&drop| {
+            let mut taken = false;
+            for index in 0..worms.len() {
+                let Worm { id, alive, at, radius, .. } = worms[index];
+                if alive && at.is_within(DROP_RADIUS + radius, drop.at) && own.is_none_or(|own| own.contains(&id)) {
+                    taken = true;
+                    erase |= drop.power_up == PowerUp::Erase;
+                    drops::hand_out(drop.power_up, index, *tick, worms);
+                    self.events.extend(own.is_none().then_some(Event::Took { worm: id, drop }));
+                }
+            }
+            !taken && walls.contains(drop.at)
+        });
+        if erase && own.is_some() {
+            *erase_predicted = true;
+        } else if erase {
+            self.trails.erase();
+            self.erasures += 1;
+            worms.iter_mut().for_each(|worm| worm.neck_first = 0);
+        }
+    }
+
+    /// Each worm under the effect wears the colour of the next living one.
+    fn swap_colours(&mut self) {
+        let worms = &mut self.state.worms;
+        for index in 0..worms.len() {
+            let mut others = (index + 1..worms.len()).chain(0..index);
+            let next = worms[index].mods.swapped.then(|| others.find(|&other| worms[other].alive)).flatten();
+            worms[index].look = worms[next.unwrap_or(index)].id;
+        }
+    }
+
+    /// A bit for each side.
+    fn living_sides(&self) -> u64 {
+        self.worms().iter().filter(|worm| worm.alive).fold(0, |sides, worm| sides | side_bit(worm.side))
+    }
+
+    fn score(&mut self, living_before: u64) {
+        let living = self.living_sides();
+        for worm in self.state.worms.iter_mut().filter(|worm| living & side_bit(worm.side) != 0) {
+            worm.points += (living_before & !living).count_ones();
+        }
+        self.outcome = match (living.count_ones(), self.training) {
+            (0, true) => Some(Outcome::TrainingOver),
+            (0, false) => Some(Outcome::Draw),
+            (1, false) => self.worms().iter().find(|worm| worm.alive).map(|worm| Outcome::Won(worm.side)),
+            _ => None,
+        };
+    }
+}
+
+fn side_bit(side: Side) -> u64 {
+    1 << (usize::from(side.0) % WORMS_MAX)
+}
+
+/// A round played ahead of what is confirmed. A rival never crashes in it, since its unseen trail
+/// could kill you; your own worm stops at a contact until the server has ruled.
+pub struct Prediction<'a> {
+    round: &'a mut Round,
+    own: &'a [WormId],
+    confirmed: State,
+    checkpoint: Checkpoint,
+}
+
+impl Prediction<'_> {
+    pub fn step(&mut self, changes: &[KeyChange]) {
+        self.round.play(changes, Some(self.own));
+    }
+
+    pub fn confirmed_worms(&self) -> &[Worm] {
+        &self.confirmed.worms
+    }
+}
+
+impl std::ops::Deref for Prediction<'_> {
+    type Target = Round;
+    fn deref(&self) -> &Round {
+        self.round
+    }
+}
+
+impl std::ops::Drop for Prediction<'_> {
+    fn drop(&mut self) {
+        std::mem::swap(&mut self.round.state, &mut self.confirmed);
+        self.round.trails.rewind(&self.checkpoint);
+    }
+}

@@ -1,0 +1,178 @@
+//! One worm: its body, and how it moves.
+
+use super::effects::{Effect, Mods};
+use super::gaps::Gaps;
+use super::starts::Start;
+use super::steering::{Steering, Turning};
+use super::{PowerUp, Side, Tuning};
+use crate::engine::WormId;
+use crate::engine::geometry::{Point, Rect, Segment};
+use crate::engine::keys::Keys;
+use crate::engine::trails::{Mark, Neck, Odometer, Trails};
+use crate::engine::units::{Angle, Px, Tick};
+
+/// How far ahead the way must be clear before a worm turns solid or fatter.
+const FAIR_WARNING: Tick = 24;
+const RADIUS_CHANGE_PER_TICK: Px = Px(Px::ONE.0 / 4);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Worm {
+    pub id: WormId,
+    pub side: Side,
+    pub at: Point,
+    pub heading: Angle,
+    pub radius: Px,
+    pub alive: bool,
+    /// The sides that its side has outlived in this round.
+    pub points: u32,
+    /// The worm whose colour it wears.
+    pub look: WormId,
+    pub effects: Vec<Effect>,
+    pub(super) mods: Mods,
+    pub(super) steering: Steering,
+    pub(super) odometer: Odometer,
+    pub(super) neck_first: u32,
+    gaps: Gaps,
+}
+
+/// A worm's move in one tick, before it is judged.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sweep {
+    pub neck: Neck,
+    pub path: Segment,
+    pub length: Px,
+    pub radius: Px,
+    pub lays_trail: bool,
+    pub ghost: bool,
+    pub wraps: bool,
+}
+
+impl Worm {
+    pub(super) fn new(id: WormId, side: Side, start: Start, tuning: &Tuning, seed: u64) -> Worm {
+        Worm {
+            id,
+            side,
+            at: start.at,
+            heading: start.heading,
+            radius: tuning.width / 2,
+            alive: true,
+            points: 0,
+            look: id,
+            effects: Vec::new(),
+            mods: Mods::default(),
+            steering: Steering::new(tuning),
+            odometer: Odometer::default(),
+            neck_first: 0,
+            gaps: Gaps::new(seed, id),
+        }
+    }
+
+    pub fn keys(&self) -> Keys {
+        self.steering.held()
+    }
+
+    /// The distance of a tick.
+    pub fn speed(&self) -> Px {
+        self.mods.speed(self.steering.speed)
+    }
+
+    pub fn is_ghost(&self) -> bool {
+        self.mods.ghost
+    }
+
+    pub fn wraps(&self) -> bool {
+        self.mods.wraps
+    }
+
+    /// -1 while left and right are reversed, else 1.
+    pub fn handedness(&self) -> i32 {
+        if self.mods.reversed { -1 } else { 1 }
+    }
+
+    pub fn neck(&self) -> Neck {
+        Neck { worm: self.id, first: self.neck_first }
+    }
+
+    pub fn turning(&self, tuning: &Tuning) -> Turning {
+        if self.mods.right_angles { Turning::Quantum { step_deg: 90 } } else { tuning.turning }
+    }
+
+    pub(super) fn sweep(&mut self, tuning: &Tuning, seed: u64, tick: Tick) -> Sweep {
+        let width = self.radius * 2;
+        let (corner, curve) = self.steering.play(tuning, self.turning(tuning), self.odometer, width);
+        let (corner, curve) = (corner * self.handedness(), curve * self.handedness());
+        let length = self.speed();
+        // The chord of an arc points half way round it.
+        let to = self.at.moved(self.heading + corner + curve.half(), length);
+        self.heading = self.heading + corner + curve;
+        let in_gap = tuning.gaps && self.gaps.skip(seed, self.id, tick, width, length);
+        Sweep {
+            neck: self.neck(),
+            path: Segment { from: self.at, to },
+            length,
+            radius: self.radius,
+            lays_trail: !in_gap && !self.mods.ghost,
+            ghost: self.mods.ghost,
+            wraps: self.mods.wraps,
+        }
+    }
+
+    /// Moves along `sweep` as far as `to`, laying trail.
+    pub(super) fn advance(&mut self, sweep: &Sweep, to: Point, trails: &mut Trails) {
+        self.at = to;
+        self.odometer = self.odometer.after(sweep.length);
+        if sweep.lays_trail || !self.alive {
+            let from = if sweep.lays_trail { sweep.path.from } else { to };
+            let path = Segment { from, to };
+            trails.add(self.id, Mark { path, radius: self.radius, odometer: self.odometer, look: self.look });
+        }
+        // The neck is two widths long, by the wider of then and now, or shrinking would kill.
+        while let Some(mark) = trails.of(self.id).get(self.neck_first as usize)
+            && mark.odometer.after(mark.radius.max(self.radius) * 4) <= self.odometer
+        {
+            self.neck_first += 1;
+        }
+    }
+
+    /// Comes back in at the opposite wall.
+    pub(super) fn wrap_into(&mut self, walls: Rect) {
+        let wrap = |at: Px, min: Px, size: Px| min + Px((at - min).0.rem_euclid(size.0.max(1)));
+        self.at.x = wrap(self.at.x, walls.min.x, walls.width());
+        self.at.y = wrap(self.at.y, walls.min.y, walls.height());
+    }
+
+    /// Starts and ends effects. Whatever would kill without warning waits until the way is clear.
+    pub(super) fn update_effects(&mut self, tuning: &Tuning, tick: Tick, walls: Rect, trails: &Trails) {
+        let plain_radius = tuning.width / 2;
+        if self.effects.is_empty() && self.radius == plain_radius {
+            return;
+        }
+        let mut effects = std::mem::take(&mut self.effects);
+        effects.retain(|effect| match effect.power_up {
+            _ if tick < effect.until => true,
+            PowerUp::Ghost => self.way_ahead().any(|at| trails.touch(at, self.radius, Some(self.neck()))),
+            PowerUp::Wrap => self.way_ahead().any(|at| !walls.shrunk(self.radius).contains(at)),
+            _ => false,
+        });
+        self.mods = Mods::of(&effects, tick);
+        self.effects = effects;
+
+        let wanted = self.mods.radius(plain_radius);
+        if wanted < self.radius {
+            self.radius = wanted.max(self.radius - RADIUS_CHANGE_PER_TICK);
+        } else if wanted > self.radius {
+            let grown = wanted.min(self.radius + RADIUS_CHANGE_PER_TICK);
+            let room = grown + Px::ONE;
+            let fits = |at| walls.shrunk(room).contains(at) && !trails.touch(at, room, Some(self.neck()));
+            if self.way_ahead().all(fits) {
+                self.radius = grown;
+            }
+        }
+    }
+
+    fn way_ahead(&self) -> impl Iterator<Item = Point> {
+        let way = Segment { from: self.at, to: self.at.moved(self.heading, self.speed() * FAIR_WARNING as i32) };
+        let probes = i64::from(self.speed().0) * i64::from(FAIR_WARNING) / i64::from(self.radius.0) + 1;
+        (0..=probes).map(move |probe| way.at(probe, probes))
+    }
+}

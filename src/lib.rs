@@ -1,0 +1,3 @@
+//! Net Worm Race. Imports run one way: `cli -> app -> net -> engine`.
+
+pub mod engine;

@@ -1,0 +1,38 @@
+use crate::stage::*;
+use networmrace::engine::WormId;
+use networmrace::engine::bots::{Crew, Level};
+use networmrace::engine::rules::{Preset, Rules};
+use networmrace::engine::survival::{Outcome, Round, Side};
+
+fn play(rules: Rules, levels: &[Level], seed: u64) -> Round {
+    let mut round = Round::new(&each_for_itself(rules, levels.len(), seed)).unwrap();
+    let mut crew = Crew::new(WormId::first(levels.len()).zip(levels.iter().copied()), !seed);
+    while round.outcome().is_none() {
+        round.step(&crew.steer(&round));
+    }
+    round
+}
+
+#[test]
+fn each_level_beats_the_one_below_on_every_preset() {
+    for preset in Preset::shipped() {
+        for pair in [[Level::Hard, Level::Normal], [Level::Normal, Level::Easy]] {
+            let wins = (0..12)
+                .filter(|&seed| play(preset.rules, &pair, seed).outcome() == Some(Outcome::Won(Side(0))))
+                .count();
+            assert!(wins >= 8, "{pair:?} on {}: {wins} of 12", preset.name);
+        }
+    }
+}
+
+/// Players on different systems stay in step only if this holds on each. A change of these figures
+/// is a change of the rules, and needs a new protocol version.
+#[test]
+fn a_party_round_comes_out_the_same_everywhere() {
+    let mut round = Round::new(&each_for_itself(Preset::named("party").unwrap().rules, 16, 7)).unwrap();
+    while round.outcome().is_none() {
+        let worm = WormId((round.tick() % 16) as u8);
+        round.press(worm, &[networmrace::engine::keys::Keys::steering((round.tick() / 7 % 3) as i32 - 1)]);
+    }
+    assert_eq!((round.tick(), round.checksum()), (398, 7046582177607929687));
+}

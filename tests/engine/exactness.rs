@@ -1,0 +1,130 @@
+//! Random rounds, judged again by brute force in floating point.
+
+use crate::stage::*;
+use networmrace::engine::WormId;
+use networmrace::engine::keys::{KeyChange, Keys};
+use networmrace::engine::rules::{Preset, Rules};
+use networmrace::engine::survival::Round;
+use networmrace::engine::survival::starts::Start;
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+type Position = [f64; 2];
+const TICKS: u32 = 200;
+/// Two worms close in by at most this much between two judged instants.
+const OVERLAP_MAX_PX: f64 = 0.65;
+
+fn distance(point: Position, from: Position, to: Position) -> f64 {
+    let (along, offset) = ([to[0] - from[0], to[1] - from[1]], [point[0] - from[0], point[1] - from[1]]);
+    let part = ((offset[0] * along[0] + offset[1] * along[1]) / (along[0].powi(2) + along[1].powi(2)).max(1e-12))
+        .clamp(0.0, 1.0);
+    (offset[0] - part * along[0]).hypot(offset[1] - part * along[1])
+}
+
+/// The room between a worm's rim after `tick` and all that can kill it.
+fn clearance(rules: &Rules, paths: &[Vec<Position>], worm: usize, tick: usize) -> f64 {
+    let (at, width) = (paths[worm][tick], f64::from(rules.worm_width_px));
+    let mut behind = 0.0;
+    let steps_back = paths[worm][..=tick].windows(2).rev().map(|piece| distance(piece[0], piece[1], piece[1]));
+    let neck_ticks = steps_back
+        .take_while(|step| {
+            let in_neck = behind < 2.0 * width - 0.01;
+            behind += step;
+            in_neck
+        })
+        .count();
+    let walls = [at[0], at[1], 320.0 - at[0], 180.0 - at[1]].map(|room| room - width / 2.0);
+    let trails = paths.iter().enumerate().flat_map(|(owner, path)| {
+        let laid = if owner == worm { tick.saturating_sub(neck_ticks) } else { tick };
+        path.windows(2).take(laid).map(move |piece| distance(at, piece[0], piece[1]) - width)
+    });
+    trails.chain(walls).fold(f64::MAX, f64::min)
+}
+
+fn changes_at(tick: u32, scripts: &[Vec<i32>]) -> Vec<KeyChange> {
+    let change =
+        |(worm, script): (WormId, &Vec<i32>)| KeyChange { worm, keys: Keys::steering(script[tick as usize / 10]) };
+    WormId::first(scripts.len()).zip(scripts).map(change).collect()
+}
+
+fn paths(rules: Rules, starts: &[Start], scripts: &[Vec<i32>]) -> (Vec<Vec<Position>>, Round) {
+    let mut round = stage(rules, starts);
+    let mut paths: Vec<Vec<Position>> = starts.iter().map(|start| vec![start.at.to_f32().map(f64::from)]).collect();
+    for tick in 0..TICKS {
+        let moving: Vec<WormId> = round.worms().iter().filter(|worm| worm.alive).map(|worm| worm.id).collect();
+        round.step(&changes_at(tick, scripts));
+        moving.into_iter().for_each(|worm| paths[worm.index()].push(round.worm(worm).at.to_f32().map(f64::from)));
+    }
+    (paths, round)
+}
+
+prop_compose! {
+    fn brawl()(
+        width in 2..=24u32,
+        speed in prop_oneof![10..=120u32, 10..=600u32],
+        turn in 1..=720u32,
+        worms in vec((20..160u32, 0..360, vec(-1..=1, TICKS as usize / 10)), 1..=6),
+    ) -> (Rules, Vec<Start>, Vec<Vec<i32>>) {
+        let rules = Rules { turn_rate_deg_s: turn, field_width_px: 320, ..steady(width, speed) };
+        let starts = (1..).zip(&worms).map(|(nth, &(y, heading, _))| worm_at(nth * 45, y, heading)).collect();
+        (rules, starts, worms.into_iter().map(|(_, _, script)| script).collect())
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn worms_crash_when_they_touch_and_only_then((rules, starts, scripts) in brawl()) {
+        let (paths, round) = paths(rules, &starts, &scripts);
+        // A tight curl meets its own trail all at once, as that leaves the neck.
+        let is_tight = f64::from(rules.min_speed_px_s) / f64::from(rules.turn_rate_deg_s).to_radians() < 1.5 * f64::from(rules.worm_width_px);
+        for (worm, path) in paths.iter().enumerate() {
+            let crashed = !round.worms()[worm].alive;
+            for tick in (1..path.len()).filter(|_| !is_tight) {
+                let room = clearance(&rules, &paths, worm, tick);
+                prop_assert!(room > -OVERLAP_MAX_PX, "worm {worm} is {room} px in at tick {tick}");
+            }
+            let room = clearance(&rules, &paths, worm, path.len() - 1);
+            prop_assert!(!crashed || room < 0.01, "worm {worm} crashed {room} px clear");
+        }
+    }
+
+    #[test]
+    fn the_order_of_the_worms_decides_nothing((rules, mut starts, mut scripts) in brawl()) {
+        let (forward, _) = paths(rules, &starts, &scripts);
+        starts.reverse();
+        scripts.reverse();
+        let (mut backward, _) = paths(rules, &starts, &scripts);
+        backward.reverse();
+        prop_assert_eq!(forward, backward);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn a_rollback_on_every_tick_changes_nothing(seed: u64, scripts in vec(vec(-1..=1, 62), 6)) {
+        let rules = Rules { power_up_every_s: 1, field_width_px: 640, ..Preset::named("party").unwrap().rules };
+        let mut plain = Round::new(&each_for_itself(rules, 6, seed)).unwrap();
+        let mut rolled = plain.clone();
+        for tick in 0..600 {
+            let mut guess = rolled.predict(&[A, B]);
+            (0..12).for_each(|ahead| guess.step(&changes_at((tick * 7 + ahead) % 600, &scripts)));
+            drop(guess);
+            prop_assert_eq!(plain.step(&changes_at(tick, &scripts)), rolled.step(&changes_at(tick, &scripts)));
+            prop_assert_eq!((plain.checksum(), plain.worms(), plain.drops()), (rolled.checksum(), rolled.worms(), rolled.drops()));
+        }
+        prop_assert!(WormId::first(6).all(|worm| plain.trails().of(worm) == rolled.trails().of(worm)));
+    }
+}
+
+#[test]
+fn in_a_prediction_a_rival_never_crashes_and_your_worm_waits_at_the_contact() {
+    let mut round = stage(classic(), &[worm_at(20, 100, WEST), worm_at(20, 300, WEST)]);
+    let mut guess = round.predict(&[A]);
+    (0..30).for_each(|_| guess.step(&[]));
+    assert_near(guess.worm(A).at.x.to_f32(), 3.0, 0.1);
+    assert!(guess.worm(B).alive && guess.events().is_empty() && guess.outcome().is_none());
+}
