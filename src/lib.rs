@@ -1,3 +1,4 @@
 //! Net Worm Race. Imports run one way: `cli -> app -> net -> engine`.
 
 pub mod engine;
+pub mod net;

@@ -86,11 +86,10 @@ impl Crew {
 
     /// The key changes for the round's next tick.
     pub fn steer(&mut self, round: &Round) -> Vec<KeyChange> {
-        self.bots.retain(|bot| round.worm(bot.worm).alive);
         // A crowd shares the effort of eight.
-        let crowd = self.bots.len().max(8) as u32;
+        let crowd = self.bots.iter().filter(|bot| round.worm(bot.worm).alive).count().max(8) as u32;
         let mut changes = Vec::new();
-        for bot in &mut self.bots {
+        for bot in self.bots.iter_mut().filter(|bot| round.worm(bot.worm).alive) {
             let (worm, mut skill) = (round.worm(bot.worm), bot.level.skill());
             let turning = worm.turning(round.tuning());
             if bot.planned_for.is_none() {

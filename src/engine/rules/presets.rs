@@ -1,7 +1,7 @@
 //! Named sets of rules.
 
-use super::Rules;
 use super::stored::ChangesTo;
+use super::{Rule, Rules};
 use serde::Deserializer;
 use std::sync::LazyLock;
 
@@ -37,7 +37,12 @@ impl Preset {
 
     /// Reads a preset's TOML. A rule that it leaves out is as in Classic.
     pub fn read(name: &str, text: &str) -> Result<Preset, toml_edit::de::Error> {
-        Preset::read_over(Rules::default(), name, text)
+        // A mistyped rule would silently play as Classic.
+        let document = text.parse::<toml_edit::DocumentMut>()?;
+        match document.iter().find(|(key, _)| Rule::keyed(key).is_none()) {
+            Some((key, _)) => Err(serde::de::Error::custom(format!("there is no rule {key:?}"))),
+            None => Preset::read_over(Rules::default(), name, text),
+        }
     }
 
     fn read_over(base: Rules, name: &str, text: &str) -> Result<Preset, toml_edit::de::Error> {
@@ -49,7 +54,7 @@ impl Preset {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Rule, Style};
+    use super::super::Style;
     use super::*;
 
     #[test]
@@ -83,5 +88,6 @@ mod tests {
     fn a_value_out_of_range_is_refused_with_its_line_and_range() {
         let message = Preset::read("mine", "gaps = true\nworm_width_px = 25").unwrap_err().to_string();
         assert!(message.contains("line 2") && message.contains("from 2 to 24"), "{message}");
+        assert!(Preset::read("mine", "gasp = true").unwrap_err().to_string().contains("no rule \"gasp\""));
     }
 }

@@ -74,6 +74,10 @@ impl Rule {
         &ALL
     }
 
+    pub fn keyed(key: &str) -> Option<&'static Rule> {
+        Rule::all().iter().find(|rule| rule.key.eq_ignore_ascii_case(key))
+    }
+
     pub fn power_up(&self) -> Option<PowerUp> {
         match self.place {
             Place::Field { .. } => None,

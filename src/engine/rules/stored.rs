@@ -54,7 +54,7 @@ impl<'de> Visitor<'de> for ChangesTo {
 
     fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Rules, M::Error> {
         while let Some(key) = map.next_key::<String>()? {
-            match Rule::all().iter().find(|rule| rule.key.eq_ignore_ascii_case(&key)) {
+            match Rule::keyed(&key) {
                 Some(rule) => rule.set(&mut self.0, map.next_value_seed(ValueOf(rule))?),
                 None => drop(map.next_value::<IgnoredAny>()?),
             }

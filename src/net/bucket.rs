@@ -1,0 +1,26 @@
+//! A rate limit that allows bursts.
+
+use super::time::Moment;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rate {
+    pub burst: u32,
+    pub every: Duration,
+}
+
+#[derive(Debug, Default)]
+pub struct Bucket {
+    full_again: Moment,
+}
+
+impl Bucket {
+    pub fn take(&mut self, rate: Rate, now: Moment) -> bool {
+        let full_again = self.full_again.max(now) + rate.every;
+        let allowed = full_again - now <= rate.every * rate.burst;
+        if allowed {
+            self.full_again = full_again;
+        }
+        allowed
+    }
+}

@@ -1,0 +1,394 @@
+//! The client: joins, keeps in step with the server, and finds its way back after a dropped link.
+
+mod clock;
+mod pilot;
+mod play;
+mod scene;
+mod view;
+
+pub use pilot::Pilot;
+pub use play::{Play, Tally};
+pub use scene::{Head, Scene, Stroke};
+pub use view::{Line, LogEntry, RoomView};
+
+use super::loss::LossMeter;
+use super::protocol::*;
+use super::time::Moment;
+use crate::engine::keys::Keys;
+use crate::engine::survival::Round;
+use clock::Clock;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+const ANSWER_WITHIN: Duration = Duration::from_secs(5);
+/// A shorter outage is ridden out on the connection that there is.
+const REDIAL_AFTER: Duration = Duration::from_secs(4);
+const REDIAL_EVERY: Duration = Duration::from_millis(2500);
+/// An applicant has no seat to come back to.
+const APPLICANT_SILENCE_MAX: Duration = Duration::from_secs(12);
+/// A change of keys is sent this many more times, a tick apart; later copies would come late anyway.
+const REPEATS: u32 = 3;
+const REPEAT_EVERY: Duration = Duration::from_micros(16_667);
+const REPAIR_EVERY: Duration = Duration::from_millis(1500);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    Connecting,
+    Waiting { game_running: bool },
+    Joined,
+    Reconnecting,
+    Ended(Ending),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Farewell(Farewell),
+    NoAnswer,
+    Lost,
+    /// The shell could not even dial, for this reason.
+    Unreachable(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Drop the connection, if any, and open a new one.
+    Dial,
+    Send(Traffic),
+}
+
+/// What F3 shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LinkStats {
+    pub round_trip_ms: u16,
+    /// How early a typical input reaches the server.
+    pub margin_ms: i64,
+    pub down_loss_percent: u8,
+    pub up_loss_percent: u8,
+}
+
+/// What belongs to one connection.
+struct Link {
+    dialled: Instant,
+    game_running: bool,
+    /// From the welcome on.
+    clock: Option<Clock>,
+    number: u8,
+    last_up: Option<Instant>,
+    repeats_left: u32,
+    down_loss: LossMeter,
+    up_loss_percent: u8,
+    repair_asked: Option<Instant>,
+}
+
+impl Link {
+    fn new(dialled: Instant) -> Link {
+        let down_loss = LossMeter::default();
+        Link {
+            dialled,
+            game_running: false,
+            clock: None,
+            number: 0,
+            last_up: None,
+            repeats_left: 0,
+            down_loss,
+            up_loss_percent: 0,
+            repair_asked: None,
+        }
+    }
+}
+
+pub struct Client {
+    entry: Entry,
+    /// The host's own channel, on which silence means nothing.
+    in_process: bool,
+    status: Status,
+    link: Link,
+    last_heard: Instant,
+    view: RoomView,
+    play: Option<Play>,
+    held: [Keys; LOCAL_PLAYERS_MAX],
+    tally: Tally,
+    revision: u64,
+    outbox: VecDeque<Action>,
+}
+
+impl Client {
+    pub fn new(now: Instant, entry: Entry, in_process: bool) -> Client {
+        let mut client = Client {
+            entry,
+            in_process,
+            status: Status::Connecting,
+            link: Link::new(now),
+            last_heard: now,
+            view: RoomView::default(),
+            play: None,
+            held: Default::default(),
+            tally: Tally::default(),
+            revision: 0,
+            outbox: VecDeque::new(),
+        };
+        client.dial(now);
+        client
+    }
+
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    pub fn view(&self) -> &RoomView {
+        &self.view
+    }
+
+    pub fn play(&self) -> Option<&Play> {
+        self.play.as_ref()
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
+
+    /// Changes whenever there is something new to show, other than moving worms.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn token(&self) -> Option<Token> {
+        if let Entry::Rejoin(token) = self.entry { Some(token) } else { None }
+    }
+
+    pub fn link_stats(&self) -> LinkStats {
+        let Link { clock, down_loss, up_loss_percent, .. } = &self.link;
+        let (round_trip_ms, margin_ms) =
+            clock.as_ref().map_or((0, 0), |clock| (clock.round_trip_ms(), clock.margin_ms()));
+        LinkStats {
+            round_trip_ms,
+            margin_ms,
+            down_loss_percent: down_loss.percent(),
+            up_loss_percent: *up_loss_percent,
+        }
+    }
+
+    /// The server's time at which an input sent now will safely have arrived. That is the time shown.
+    pub fn moment(&self, now: Instant) -> Option<Moment> {
+        self.link.clock.as_ref().map(|clock| clock.ahead(now))
+    }
+
+    /// The predicted round, smoothed for drawing.
+    pub fn scene(&mut self, now: Instant) -> Option<Scene> {
+        let moment = self.moment(now);
+        Some(self.play.as_mut()?.scene(now, moment))
+    }
+
+    /// Lets `look` see the round as predicted for the tick that keys set now would act on.
+    pub fn look_ahead<R>(&mut self, now: Instant, look: impl FnOnce(&Round) -> R) -> Option<R> {
+        let moment = self.moment(now)?;
+        self.play.as_mut().filter(|play| play.takes_keys(moment)).map(|play| play.look_ahead(moment, look))
+    }
+
+    pub fn poll_action(&mut self) -> Option<Action> {
+        self.outbox.pop_front()
+    }
+
+    /// Dropped unless the client is in the room.
+    pub fn request(&mut self, request: &Request) {
+        if self.link.clock.is_some() && !self.has_ended() {
+            self.send(Packet::message(request));
+        }
+    }
+
+    pub fn hold(&mut self, now: Instant, slot: usize, keys: Keys) {
+        self.held[slot] = keys;
+        self.steer(now);
+    }
+
+    pub fn leave(&mut self) {
+        if !self.has_ended() {
+            self.outbox.push_back(Action::Send(Traffic::Close(Some(Farewell::Left))));
+            self.end(Ending::Farewell(Farewell::Left));
+        }
+    }
+
+    pub fn end(&mut self, ending: Ending) {
+        self.set_status(Status::Ended(ending));
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(self.status, Status::Ended(_))
+    }
+
+    /// A bad message is logged and dropped.
+    pub fn receive(&mut self, now: Instant, traffic: Traffic) {
+        if self.has_ended() {
+            return;
+        }
+        let read = match traffic {
+            Traffic::Close(farewell) => return self.closed(farewell),
+            Traffic::Packet(Packet::Message(bytes)) => {
+                codec::decode(&bytes).map(|update| self.read_update(now, update))
+            }
+            Traffic::Packet(Packet::Datagram(bytes)) => codec::decode(&bytes).map(|down| self.read_down(now, &down)),
+        };
+        self.last_heard = now;
+        if let Err(garbled) = read {
+            log::warn!("Dropped a bad message from the server: {garbled}");
+        }
+        if self.link.clock.is_some() {
+            self.set_status(Status::Joined);
+        }
+    }
+
+    pub fn advance(&mut self, now: Instant) {
+        self.watch_silence(now);
+        if self.has_ended() {
+            return;
+        }
+        self.steer(now);
+        if self.next_up(now).is_some_and(|due| due <= now) {
+            self.send_up(now);
+        }
+        let has_asked = self.link.repair_asked.is_some_and(|asked| now - asked < REPAIR_EVERY);
+        if self.play.as_ref().is_some_and(Play::has_diverged) && !has_asked {
+            self.link.repair_asked = Some(now);
+            self.request(&Request::Repair);
+        }
+    }
+
+    pub fn next_wake(&self, now: Instant) -> Instant {
+        // Keys held through a countdown are sent as it ends.
+        let until_start = self.moment(now).zip(self.play.as_ref()).map(|(moment, play)| play.pace().at - moment);
+        let start = until_start.filter(|wait| !wait.is_zero()).map(|wait| now + wait.min(ANSWER_WITHIN));
+        self.next_up(now).into_iter().chain(start).min().unwrap_or(now + Duration::from_millis(100))
+    }
+
+    fn dial(&mut self, now: Instant) {
+        self.link = Link::new(now);
+        self.outbox.push_back(Action::Dial);
+        self.send(Packet::message(&Hello::OURS));
+        self.send(Packet::message(&self.entry));
+    }
+
+    fn closed(&mut self, farewell: Option<Farewell>) {
+        match (farewell, &self.status) {
+            (None | Some(Farewell::Busy), Status::Joined | Status::Reconnecting) if !self.in_process => {
+                self.link.clock = None;
+                self.set_status(Status::Reconnecting);
+            }
+            (Some(farewell), _) => self.end(Ending::Farewell(farewell)),
+            (None, Status::Connecting) => self.end(Ending::NoAnswer),
+            (None, _) => self.end(Ending::Lost),
+        }
+    }
+
+    fn watch_silence(&mut self, now: Instant) {
+        let silence = if self.in_process { Duration::ZERO } else { now - self.last_heard };
+        match self.status {
+            Status::Connecting if silence >= ANSWER_WITHIN => self.end(Ending::NoAnswer),
+            Status::Waiting { .. } if silence >= APPLICANT_SILENCE_MAX => self.end(Ending::Lost),
+            Status::Joined if silence >= QUIET_MAX => self.set_status(Status::Reconnecting),
+            Status::Reconnecting if silence >= SEAT_HELD_FOR => self.end(Ending::Lost),
+            Status::Reconnecting => {
+                let is_dead = if self.link.clock.is_some() {
+                    silence >= REDIAL_AFTER
+                } else {
+                    now - self.link.dialled >= REDIAL_EVERY
+                };
+                if is_dead {
+                    self.dial(now);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn read_update(&mut self, now: Instant, update: Update) {
+        self.revision += 1;
+        match update {
+            Update::Greeting { game_running } => self.link.game_running = game_running,
+            Update::Waiting => self.set_status(Status::Waiting { game_running: self.link.game_running }),
+            Update::Welcome { token, member, now: server_now } => {
+                self.entry = Entry::Rejoin(token);
+                self.link.clock = Some(Clock::new(now, server_now));
+                self.link.last_up = None;
+                self.view.welcome(member);
+                self.play.iter_mut().for_each(Play::forget_own_changes);
+            }
+            Update::Round(snapshot) => match Play::new(*snapshot, self.view.member, &mut self.play, &mut self.tally) {
+                Ok(play) => self.play = Some(play),
+                Err(fault) => log::warn!("Dropped a bad snapshot from the server: {fault}"),
+            },
+            Update::Pace(pace) => self.play.iter_mut().for_each(|play| play.set_pace(pace)),
+            update => {
+                if matches!(update, Update::Stage(Stage::Lobby { .. })) {
+                    self.play = None;
+                }
+                self.view.apply(now, update);
+            }
+        }
+    }
+
+    fn read_down(&mut self, now: Instant, down: &Down) {
+        let Link { clock: Some(clock), down_loss, up_loss_percent, .. } = &mut self.link else { return };
+        down_loss.heard(down.number);
+        *up_loss_percent = down.up_loss_percent;
+        if let Some(transit_ms) = down.transit_ms {
+            let spare = if down.up_loss_percent > 0 || down_loss.percent() > 0 { REPEAT_EVERY } else { Duration::ZERO };
+            let is_steering = self.play.as_ref().is_some_and(|play| play.pace().is_running(clock.ahead(now)));
+            clock.measure(now, transit_ms, u16::from_le_bytes(down.stamp_ms), spare, is_steering);
+        }
+        if let (Some(play), Some(progress)) = (&mut self.play, &down.progress) {
+            let (was_missing, known_events) = (play.is_missing_ticks(), play.round().events().len());
+            play.confirm(clock.ahead(now), progress, &mut self.tally);
+            for event in &play.round().events()[known_events..] {
+                self.view.log_event(now, play.header(), event);
+                self.revision += 1;
+            }
+            if play.is_missing_ticks() && !was_missing {
+                self.send_up(now);
+            }
+        }
+    }
+
+    fn steer(&mut self, now: Instant) {
+        if let (Some(moment), Some(play)) = (self.moment(now), &mut self.play)
+            && play.steer(moment, &self.held)
+        {
+            self.send_up(now);
+            self.link.repeats_left = REPEATS;
+        }
+    }
+
+    fn next_up(&self, now: Instant) -> Option<Instant> {
+        let is_new = self.link.clock.as_ref().is_some_and(Clock::is_new);
+        let every = match &self.play {
+            _ if self.link.clock.is_none() && !matches!(self.status, Status::Waiting { .. }) => return None,
+            Some(play) if play.has_pending() && self.link.repeats_left > 0 => REPEAT_EVERY,
+            Some(play) if play.is_missing_ticks() || play.has_pending() => Duration::from_millis(50),
+            Some(play) if play.is_steerable() => Duration::from_millis(125),
+            _ if is_new => Duration::from_millis(100),
+            Some(_) => Duration::from_millis(250),
+            None => Duration::from_millis(400),
+        };
+        Some(self.link.last_up.map_or(now, |last| last + every))
+    }
+
+    fn send_up(&mut self, now: Instant) {
+        let ping_ms = self.link_stats().round_trip_ms;
+        let link = &mut self.link;
+        (link.number, link.last_up, link.repeats_left) =
+            (link.number.wrapping_add(1), Some(now), link.repeats_left.saturating_sub(1));
+        let stamp_ms = link.clock.as_ref().map_or(0, |clock| clock.stamp(now).millis());
+        let up = Up { number: link.number, stamp_ms, ping_ms, steering: self.play.as_ref().map(Play::steering) };
+        self.send(Packet::datagram(&up));
+    }
+
+    fn send(&mut self, packet: Packet) {
+        self.outbox.push_back(Action::Send(Traffic::Packet(packet)));
+    }
+
+    fn set_status(&mut self, status: Status) {
+        if self.status != status && !self.has_ended() {
+            self.status = status;
+            self.revision += 1;
+        }
+    }
+}

@@ -1,0 +1,292 @@
+//! The round as the client plays it: confirmed ticks, and its own changes of keys on their way.
+
+use super::scene::{Scene, Smoothing};
+use crate::engine::WormId;
+use crate::engine::keys::{KeyChange, Keys};
+use crate::engine::rules::Unplayable;
+use crate::engine::survival::{Prediction, Round};
+use crate::engine::units::Tick;
+use crate::net::protocol::*;
+use crate::net::time::{Moment, Pace};
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Past half a second a guess misleads more than a frozen picture does.
+const GUESS_FOR: Duration = Duration::from_millis(500);
+/// Bounds a frame's work, whatever the clocks say.
+const AHEAD_MAX: Tick = 120;
+/// More than fingers make before the link is given up.
+const PENDING_MAX: usize = 512;
+/// Fits a datagram.
+const CHANGES_SENT_MAX: usize = 96;
+
+/// Counts over all the rounds of a session.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub ticks: u64,
+    pub rounds: u64,
+    pub inputs: u64,
+    /// Played at another tick than they were meant for, or never.
+    pub late_inputs: u64,
+    pub desyncs: u64,
+    /// Each one makes a new [`Play`].
+    pub snapshots: u64,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BadSnapshot {
+    #[error("its parts do not fit together")]
+    Inconsistent,
+    #[error(transparent)]
+    Unplayable(#[from] Unplayable),
+}
+
+struct OwnWorm {
+    slot: u8,
+    worm: WormId,
+    /// The last keys sent for it; unknown on a new connection.
+    keys: Option<Keys>,
+    /// The last tick that it began alive.
+    alive_until: Tick,
+}
+
+/// This connection's changes that the server has yet to deal with.
+#[derive(Default)]
+struct Pending {
+    skipped: u32,
+    changes: VecDeque<SlotChange>,
+}
+
+pub struct Play {
+    header: Arc<RoundHeader>,
+    round: Round,
+    pace: Pace,
+    own: Vec<OwnWorm>,
+    pending: Pending,
+    /// Confirmed changes of own worms, to tell which were on time.
+    echoes: Vec<(Tick, KeyChange)>,
+    missing: bool,
+    diverged: bool,
+    last_news: Option<Moment>,
+    /// How many of the round's events happened before this client was there.
+    pub events_missed: usize,
+    smoothing: Smoothing,
+}
+
+impl Play {
+    /// A snapshot of the round that is `current` takes over its changes on the way.
+    pub(super) fn new(
+        snapshot: Snapshot,
+        member: MemberId,
+        current: &mut Option<Play>,
+        tally: &mut Tally,
+    ) -> Result<Play, BadSnapshot> {
+        let Snapshot { header, pace, history } = snapshot;
+        let slots_fit = header.worms_of(member).all(|(slot, _)| usize::from(slot) < LOCAL_PLAYERS_MAX);
+        if header.entrants.len() != header.setup.sides.len()
+            || header.entrants.is_empty()
+            || history.range().start != 0
+            || !slots_fit
+        {
+            return Err(BadSnapshot::Inconsistent);
+        }
+        let mut play = Play {
+            round: Round::new(&header.setup)?,
+            own: header
+                .worms_of(member)
+                .map(|(slot, worm)| OwnWorm { slot, worm, keys: None, alive_until: 0 })
+                .collect(),
+            header: Arc::new(header),
+            pace,
+            pending: Pending::default(),
+            echoes: Vec::new(),
+            missing: false,
+            diverged: false,
+            last_news: None,
+            events_missed: 0,
+            smoothing: Smoothing::default(),
+        };
+        if let Some(current) = current.take_if(|current| current.header == play.header) {
+            (play.own, play.pending) = (current.own, current.pending);
+        }
+        play.play_ticks(&history, tally);
+        play.events_missed = play.round.events().len();
+        tally.snapshots += 1;
+        Ok(play)
+    }
+
+    pub fn header(&self) -> &Arc<RoundHeader> {
+        &self.header
+    }
+
+    /// As far as the server has confirmed it.
+    pub fn round(&self) -> &Round {
+        &self.round
+    }
+
+    pub fn pace(&self) -> Pace {
+        self.pace
+    }
+
+    /// With the slots of their players.
+    pub fn own_worms(&self) -> impl Iterator<Item = (usize, WormId)> {
+        self.own.iter().map(|own| (usize::from(own.slot), own.worm))
+    }
+
+    pub fn is_steerable(&self) -> bool {
+        self.round.outcome().is_none() && self.own.iter().any(|own| self.round.worm(own.worm).alive)
+    }
+
+    pub fn has_diverged(&self) -> bool {
+        self.diverged
+    }
+
+    pub(super) fn is_missing_ticks(&self) -> bool {
+        self.missing
+    }
+
+    pub(super) fn has_pending(&self) -> bool {
+        !self.pending.changes.is_empty() && self.round.outcome().is_none() && self.pace.percent > 0
+    }
+
+    pub(super) fn set_pace(&mut self, pace: Pace) {
+        self.pace = pace;
+    }
+
+    pub(super) fn forget_own_changes(&mut self) {
+        self.pending = Pending::default();
+        self.own.iter_mut().for_each(|own| own.keys = None);
+    }
+
+    pub(super) fn takes_keys(&self, now: Moment) -> bool {
+        self.is_steerable() && self.pace.is_running(now)
+    }
+
+    /// Notes a change for each own worm whose keys differ from `held`. True if there was any.
+    pub(super) fn steer(&mut self, now: Moment, held: &[Keys; LOCAL_PLAYERS_MAX]) -> bool {
+        if !self.takes_keys(now) || self.pending.changes.len() >= PENDING_MAX {
+            return false;
+        }
+        // The tick that is being drawn, so that the very next frame shows the turn.
+        let tick = (self.pace.position(now) as Tick).max(self.round.tick());
+        let tick =
+            tick.max(self.pending.changes.back().map_or(0, |last| last.tick.min(tick.saturating_add(AHEAD_MAX))));
+        let known = self.pending.changes.len();
+        for own in self.own.iter_mut().filter(|own| self.round.worm(own.worm).alive) {
+            let keys = held[usize::from(own.slot)];
+            if own.keys.replace(keys).unwrap_or(self.round.worm(own.worm).keys()) != keys {
+                self.pending.changes.push_back(SlotChange { tick, slot: own.slot, keys });
+            }
+        }
+        self.pending.changes.len() > known
+    }
+
+    pub(super) fn steering(&self) -> Steering {
+        Steering {
+            round: self.header.id,
+            confirmed: self.round.tick(),
+            missing: self.missing,
+            skipped: self.pending.skipped,
+            changes: self.pending.changes.iter().copied().take(CHANGES_SENT_MAX).collect(),
+        }
+    }
+
+    pub(super) fn confirm(&mut self, now: Moment, progress: &Progress, tally: &mut Tally) {
+        let (range, before) = (progress.ticks.range(), self.round.tick());
+        if progress.round != self.header.id || self.diverged || range.end < before {
+            return;
+        }
+        self.missing = range.start > before;
+        if self.missing {
+            return;
+        }
+        let was_over = self.round.outcome().is_some();
+        self.play_ticks(&progress.ticks, tally);
+        self.last_news = Some(now);
+        tally.ticks += u64::from(self.round.tick() - before);
+        tally.rounds += u64::from(!was_over && self.round.outcome().is_some());
+        if let Some(handled) = progress.handled {
+            self.settle(handled, tally);
+        }
+    }
+
+    pub(super) fn scene(&mut self, now: Instant, moment: Option<Moment>) -> Scene {
+        // Once a round is decided the worms stay where they were last drawn, rather than jump back.
+        let moving = moment.filter(|_| self.round.outcome().is_none()).map(|moment| self.position(moment));
+        let position = moving.or(self.smoothing.position()).unwrap_or(0.0).max(self.round.tick().into());
+        let (own, changes) = self.guesses();
+        let mut prediction = self.round.predict(&own);
+        self.smoothing.scene(now, position, &own, &mut prediction, |prediction| step(prediction, &changes))
+    }
+
+    pub(super) fn look_ahead<R>(&mut self, now: Moment, look: impl FnOnce(&Round) -> R) -> R {
+        let (tick, (own, changes)) = (self.position(now) as Tick, self.guesses());
+        let mut prediction = self.round.predict(&own);
+        while prediction.tick() < tick {
+            step(&mut prediction, &changes);
+        }
+        look(&prediction)
+    }
+
+    /// The ticks to show at `now`, with the part of the current one.
+    fn position(&self, now: Moment) -> f64 {
+        let last_news = self.last_news.map_or(now, |news| news.max(self.pace.at));
+        let confirmed = f64::from(self.round.tick());
+        self.pace.position(now.min(last_news + GUESS_FOR)).clamp(confirmed, confirmed + f64::from(AHEAD_MAX))
+    }
+
+    /// The own worms, and their pending changes. One that is overdue is guessed to be played next.
+    fn guesses(&self) -> (Vec<WormId>, Vec<(Tick, KeyChange)>) {
+        let changes = self.pending.changes.iter().filter_map(|change| {
+            let worm = self.own.iter().find(|own| own.slot == change.slot)?.worm;
+            Some((change.tick.max(self.round.tick()), KeyChange { worm, keys: change.keys }))
+        });
+        (self.own.iter().map(|own| own.worm).collect(), changes.collect())
+    }
+
+    fn play_ticks(&mut self, ticks: &Ticks, tally: &mut Tally) {
+        let (first, end) = (self.round.tick(), ticks.range().end);
+        let mut all = ticks.changes().skip_while(|&(tick, _)| tick < first).peekable();
+        let mut changes = Vec::new();
+        while self.round.tick() < end.min(Round::TICKS_MAX) && self.round.outcome().is_none() {
+            let tick = self.round.tick();
+            changes.clear();
+            changes.extend(std::iter::from_fn(|| all.next_if(|&(at, _)| at == tick)).map(|(_, change)| change));
+            for own in self.own.iter_mut().filter(|own| self.round.worm(own.worm).alive) {
+                own.alive_until = tick;
+                let is_awaited = self.pending.changes.front().is_some_and(|oldest| oldest.tick <= tick);
+                self.echoes.extend(
+                    changes.iter().filter(|change| is_awaited && change.worm == own.worm).map(|&change| (tick, change)),
+                );
+            }
+            self.round.step(&changes);
+        }
+        if (self.round.tick(), self.round.checksum() as u16) != (end, ticks.checksum()) {
+            log::warn!("Out of step with the server at tick {end}; asking for a snapshot");
+            self.diverged = true;
+            tally.desyncs += 1;
+        }
+    }
+
+    /// Forgets the changes that the server has dealt with, and counts those that were late.
+    fn settle(&mut self, handled: u32, tally: &mut Tally) {
+        while self.pending.skipped < handled
+            && let Some(SlotChange { tick, slot, keys }) = self.pending.changes.pop_front()
+        {
+            self.pending.skipped += 1;
+            // A change for a worm that had already crashed is neither on time nor late.
+            if let Some(own) = self.own.iter().find(|own| own.slot == slot && tick <= own.alive_until) {
+                tally.inputs += 1;
+                tally.late_inputs += u64::from(!self.echoes.contains(&(tick, KeyChange { worm: own.worm, keys })));
+            }
+        }
+        let oldest = self.pending.changes.front().map_or(Tick::MAX, |change| change.tick);
+        self.echoes.retain(|&(tick, _)| tick >= oldest);
+    }
+}
+
+fn step(prediction: &mut Prediction, changes: &[(Tick, KeyChange)]) {
+    let due = changes.iter().filter(|&&(tick, _)| tick == prediction.tick());
+    prediction.step(&due.map(|&(_, change)| change).collect::<Vec<_>>());
+}

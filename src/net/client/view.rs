@@ -1,0 +1,119 @@
+//! The room as the client has been told it.
+
+use crate::engine::rules::Rules;
+use crate::engine::survival::{Event, Hit};
+use crate::net::protocol::*;
+use std::collections::{BTreeMap, VecDeque};
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Instant;
+
+const LOG_LINES_MAX: usize = 200;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LogEntry {
+    News(News),
+    /// `into` owns the trail or head that was hit.
+    Crash {
+        who: Profile,
+        hit: Hit,
+        into: Option<Profile>,
+    },
+    Refused(Refusal),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub at: Instant,
+    pub entry: LogEntry,
+}
+
+#[derive(Clone, Debug)]
+pub struct RoomView {
+    pub member: MemberId,
+    pub rules: Rules,
+    pub stage: Stage,
+    pub players: BTreeMap<PlayerId, PlayerInfo>,
+    pub pings_ms: BTreeMap<PlayerId, u16>,
+    pub applicants: Vec<Applicant>,
+    pub addresses: BTreeMap<MemberId, SocketAddr>,
+    /// Of the last game, until the next begins.
+    pub results: Option<Arc<Results>>,
+    pub log: VecDeque<Line>,
+}
+
+impl Default for RoomView {
+    fn default() -> RoomView {
+        RoomView {
+            member: MemberId(0),
+            rules: Rules::default(),
+            stage: Stage::Lobby { starts_at: None },
+            players: BTreeMap::new(),
+            pings_ms: BTreeMap::new(),
+            applicants: Vec::new(),
+            addresses: BTreeMap::new(),
+            results: None,
+            log: VecDeque::new(),
+        }
+    }
+}
+
+impl RoomView {
+    pub fn is_mine(&self, driver: Driver) -> bool {
+        driver.member() == Some(self.member)
+    }
+
+    pub fn my_players(&self) -> impl Iterator<Item = &PlayerInfo> {
+        self.players.values().filter(|player| self.is_mine(player.driver))
+    }
+
+    pub fn am_gamemaster(&self) -> bool {
+        self.my_players().any(|player| player.gamemaster)
+    }
+
+    pub fn am_ready(&self) -> bool {
+        self.my_players().any(|player| player.ready)
+    }
+
+    pub fn am_in_game(&self) -> bool {
+        self.my_players().any(|player| player.in_game)
+    }
+
+    pub(super) fn welcome(&mut self, member: MemberId) {
+        *self = RoomView { member, log: std::mem::take(&mut self.log), ..RoomView::default() };
+    }
+
+    pub(super) fn apply(&mut self, now: Instant, update: Update) {
+        match update {
+            Update::Player(id, Some(info)) => drop(self.players.insert(id, info)),
+            Update::Player(id, None) => drop((self.players.remove(&id), self.pings_ms.remove(&id))),
+            Update::PingsMs(pings) => self.pings_ms.extend(pings),
+            Update::Rules(rules) => self.rules = rules,
+            Update::Stage(stage) => {
+                self.results = self.results.take().filter(|_| matches!(stage, Stage::Lobby { .. }));
+                self.stage = stage;
+            }
+            Update::GameOver(results) => self.results = Some(Arc::new(results)),
+            Update::News(news) => self.log(now, LogEntry::News(news)),
+            Update::Refused(refusal) => self.log(now, LogEntry::Refused(refusal)),
+            Update::Applicants(applicants) => self.applicants = applicants,
+            Update::Addresses(addresses) => self.addresses = addresses.into_iter().collect(),
+            Update::Greeting { .. } | Update::Waiting | Update::Welcome { .. } | Update::Round(_) | Update::Pace(_) => {
+            }
+        }
+    }
+
+    pub(super) fn log_event(&mut self, now: Instant, header: &RoundHeader, event: &Event) {
+        if let Event::Crashed { worm, hit, .. } = *event {
+            let profile = |worm: crate::engine::WormId| header.entrants[worm.index()].profile.clone();
+            self.log(now, LogEntry::Crash { who: profile(worm), hit, into: hit.owner().map(profile) });
+        }
+    }
+
+    fn log(&mut self, at: Instant, entry: LogEntry) {
+        if self.log.len() == LOG_LINES_MAX {
+            self.log.pop_front();
+        }
+        self.log.push_back(Line { at, entry });
+    }
+}

@@ -1,0 +1,14 @@
+//! Playing together. The room, the server and the client are state machines that take the time and
+//! packets and return packets; only `shell` knows of sockets, threads and clocks.
+
+pub mod address;
+mod bucket;
+pub mod client;
+pub mod colour;
+mod loss;
+pub mod protocol;
+pub mod room;
+pub mod server;
+pub mod shell;
+pub mod text;
+pub mod time;

@@ -1,0 +1,56 @@
+//! What travels in datagrams: keys, confirmed ticks, and the stamps that set the client's clock.
+
+use super::Ticks;
+use crate::engine::keys::Keys;
+use crate::engine::units::Tick;
+use serde::{Deserialize, Serialize};
+
+/// Client to server.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Up {
+    pub number: u8,
+    /// The client's own clock, set to the server's on welcome and never adjusted.
+    pub stamp_ms: i64,
+    pub ping_ms: u16,
+    pub steering: Option<Steering>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Steering {
+    pub round: u8,
+    pub confirmed: Tick,
+    /// Later ticks came, but not those after `confirmed`.
+    pub missing: bool,
+    /// How many changes this connection made in this round before `changes`.
+    pub skipped: u32,
+    pub changes: Vec<SlotChange>,
+}
+
+/// A local player's keys from `tick` on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SlotChange {
+    pub tick: Tick,
+    pub slot: u8,
+    pub keys: Keys,
+}
+
+/// Server to client.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Down {
+    pub number: u8,
+    /// The low bits of the server's clock.
+    pub stamp_ms: [u8; 2],
+    /// The server's clock less the stamp, for the slowest [`Up`] since the last `Down`.
+    pub transit_ms: Option<i32>,
+    pub up_loss_percent: u8,
+    pub progress: Option<Progress>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    pub round: u8,
+    pub ticks: Ticks,
+    /// How many of this connection's changes were dealt with by the end of `ticks`. Given only
+    /// when they end at the present.
+    pub handled: Option<u32>,
+}

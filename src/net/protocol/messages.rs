@@ -1,0 +1,288 @@
+//! What travels on the reliable stream.
+
+use super::{LOCAL_PLAYERS_MAX, Refusal, Ticks};
+use crate::engine::WormId;
+use crate::engine::bots::Level;
+use crate::engine::rules::Rules;
+use crate::engine::survival::{Setup, Side};
+use crate::engine::units::Tick;
+use crate::net::colour::Colour;
+use crate::net::text::{ChatLine, Name};
+use crate::net::time::{Moment, Pace};
+use serde::{Deserialize, Serialize};
+use std::net::SocketAddr;
+
+/// A player's number in the room: the lowest that was free.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PlayerId(pub u8);
+
+/// One computer in the room, with its local players. It outlasts a lost connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct MemberId(pub u64);
+
+/// The secret with which a member takes its seat again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Token(pub [u8; 16]);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Profile {
+    pub name: Name,
+    pub colour: Colour,
+}
+
+/// The players at one computer: at least one, and at most [`LOCAL_PLAYERS_MAX`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Profile>")]
+pub struct Party(Vec<Profile>);
+
+impl Party {
+    pub fn of_one(profile: Profile) -> Party {
+        Party(vec![profile])
+    }
+
+    pub fn profiles(&self) -> &[Profile] {
+        &self.0
+    }
+}
+
+impl TryFrom<Vec<Profile>> for Party {
+    type Error = &'static str;
+    fn try_from(profiles: Vec<Profile>) -> Result<Party, &'static str> {
+        if (1..=LOCAL_PLAYERS_MAX).contains(&profiles.len()) {
+            Ok(Party(profiles))
+        } else {
+            Err("a computer has 1 to 8 players")
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Os {
+    Windows,
+    MacOs,
+    Linux,
+    Other,
+}
+
+impl Os {
+    pub fn ours() -> Os {
+        match std::env::consts::OS {
+            "windows" => Os::Windows,
+            "macos" => Os::MacOs,
+            "linux" => Os::Linux,
+            _ => Os::Other,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Application {
+    pub party: Party,
+    pub os: Os,
+    pub always_ready: bool,
+}
+
+/// A client's second message.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Entry {
+    Join(Application),
+    Rejoin(Token),
+}
+
+/// All later messages of a client. None names its sender: the server knows who it is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Request {
+    Ready(bool),
+    AlwaysReady(bool),
+    Party(Party),
+    Team(PlayerId, Side),
+    Chat(ChatLine),
+    Pause,
+    Resume,
+    /// A checksum did not match; send a snapshot.
+    Repair,
+    Order(Order),
+}
+
+/// What only the gamemaster may ask.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Order {
+    Rules(Rules),
+    Start,
+    EndGame,
+    Kick(PlayerId),
+    AddBot(Level),
+    AskFirst(bool),
+    Decide { applicant: MemberId, accept: bool },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Update {
+    /// The answer to [`super::Hello`].
+    Greeting {
+        game_running: bool,
+    },
+    /// The gamemaster has been asked.
+    Waiting,
+    /// You are in. The room's whole state follows.
+    Welcome {
+        token: Token,
+        member: MemberId,
+        now: Moment,
+    },
+    Player(PlayerId, Option<PlayerInfo>),
+    PingsMs(Vec<(PlayerId, u16)>),
+    Rules(Rules),
+    Stage(Stage),
+    Round(Box<Snapshot>),
+    Pace(Pace),
+    GameOver(Results),
+    News(News),
+    Refused(Refusal),
+    /// To the host only.
+    Applicants(Vec<Applicant>),
+    /// To the host only.
+    Addresses(Vec<(MemberId, SocketAddr)>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Driver {
+    /// `slot` counts the member's local players.
+    Person {
+        member: MemberId,
+        slot: u8,
+        os: Os,
+    },
+    Bot(Level),
+}
+
+impl Driver {
+    pub fn member(self) -> Option<MemberId> {
+        match self {
+            Driver::Person { member, .. } => Some(member),
+            Driver::Bot(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlayerInfo {
+    pub profile: Profile,
+    pub driver: Driver,
+    pub team: Option<Side>,
+    pub gamemaster: bool,
+    pub ready: bool,
+    pub in_game: bool,
+    pub reconnecting: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stage {
+    /// A room without a gamemaster says when it will start.
+    Lobby {
+        starts_at: Option<Moment>,
+    },
+    Playing {
+        paused_by: Option<Name>,
+    },
+}
+
+/// Who drives a worm. It stays true for the round even if they leave.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entrant {
+    pub player: PlayerId,
+    pub driver: Driver,
+    pub profile: Profile,
+    pub score_before: u32,
+}
+
+/// A round as its start and the keys since, from which a client plays up to the present.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub header: RoundHeader,
+    pub pace: Pace,
+    pub history: Ticks,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoundHeader {
+    /// Tells this round's datagrams from those of the rounds before.
+    pub id: u8,
+    /// Counted from 1 in each game.
+    pub number: u32,
+    pub target: Option<u32>,
+    pub setup: Setup,
+    /// One for each worm.
+    pub entrants: Vec<Entrant>,
+}
+
+impl RoundHeader {
+    /// The worms that `member` drives, with the slots of their players.
+    pub fn worms_of(&self, member: MemberId) -> impl Iterator<Item = (u8, WormId)> {
+        WormId::first(self.entrants.len()).zip(&self.entrants).filter_map(move |(worm, entrant)| match entrant.driver {
+            Driver::Person { member: driver, slot, .. } if driver == member => Some((slot, worm)),
+            _ => None,
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Standing {
+    pub profile: Profile,
+    pub team: Option<Side>,
+    /// The total before the first round and after each; a long game gives only some.
+    pub scores: Vec<u32>,
+    pub won: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Results {
+    /// Best first.
+    Game {
+        standings: Vec<Standing>,
+        rounds: u32,
+    },
+    Training {
+        by: Driver,
+        survived: Tick,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum News {
+    Joined(Profile),
+    Left(Profile),
+    Kicked(Profile),
+    /// Their seat was held, and they did not come back.
+    Lost(Profile),
+    Chat(Profile, ChatLine),
+    EndedEarly,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Applicant {
+    pub id: MemberId,
+    pub party: Party,
+    pub address: SocketAddr,
+}
+
+impl News {
+    /// Whom it is about, and the words that follow their name.
+    pub fn parts(&self) -> (Option<&Profile>, String) {
+        match self {
+            News::Joined(who) => (Some(who), " joined".into()),
+            News::Left(who) => (Some(who), " left".into()),
+            News::Kicked(who) => (Some(who), " was kicked out".into()),
+            News::Lost(who) => (Some(who), " lost the connection".into()),
+            News::Chat(who, line) => (Some(who), format!(": {line}")),
+            News::EndedEarly => (None, "The game was ended early".into()),
+        }
+    }
+}
+
+impl std::fmt::Display for News {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let (who, words) = self.parts();
+        write!(f, "{}{words}", who.map_or("", |who| who.name.as_str()))
+    }
+}

@@ -1,0 +1,71 @@
+//! A stretch of confirmed ticks, at two bytes for each change of keys.
+
+use crate::engine::WormId;
+use crate::engine::keys::{KeyChange, Keys};
+use crate::engine::units::Tick;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// A word is 6 bits of ticks since the word before, 6 of worm and 4 of keys. This many ticks stand
+/// for a pause with no change.
+const LONG_PAUSE: Tick = 63;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ticks {
+    from: Tick,
+    count: Tick,
+    /// The low bits of the round's checksum at the end.
+    checksum: [u8; 2],
+    words: Vec<[u8; 2]>,
+}
+
+impl Ticks {
+    /// `changes` lie within `range`, in order.
+    pub fn pack(range: Range<Tick>, changes: &[(Tick, KeyChange)], checksum: u16) -> Ticks {
+        let (mut words, mut last) = (Vec::with_capacity(changes.len()), range.start);
+        for &(tick, KeyChange { worm, keys }) in changes {
+            let pause = tick - std::mem::replace(&mut last, tick);
+            words.extend((0..pause / LONG_PAUSE).map(|_| ((LONG_PAUSE as u16) << 10).to_le_bytes()));
+            let word = ((pause % LONG_PAUSE) as u16) << 10 | u16::from(worm.0) << Keys::BITS | u16::from(keys.bits());
+            words.push(word.to_le_bytes());
+        }
+        Ticks { from: range.start, count: range.end - range.start, checksum: checksum.to_le_bytes(), words }
+    }
+
+    pub fn range(&self) -> Range<Tick> {
+        self.from..self.from.saturating_add(self.count)
+    }
+
+    pub fn checksum(&self) -> u16 {
+        u16::from_le_bytes(self.checksum)
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = (Tick, KeyChange)> {
+        let mut tick = self.from;
+        self.words.iter().filter_map(move |&bytes| {
+            let word = u16::from_le_bytes(bytes);
+            let pause = Tick::from(word >> 10);
+            tick = tick.saturating_add(pause);
+            let change = KeyChange { worm: WormId((word >> Keys::BITS) as u8 & 63), keys: Keys::from(word as u8) };
+            (pause < LONG_PAUSE).then_some((tick, change))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn changes_survive_packing(from in 0..5000u32, steps in prop::collection::vec((0..200u32, 0..64u8, 0..16u8), 0..50)) {
+            let mut tick = from;
+            let changes: Vec<_> = steps.into_iter().map(|(pause, worm, keys)| {
+                tick += pause;
+                (tick, KeyChange { worm: WormId(worm), keys: keys.into() })
+            }).collect();
+            prop_assert_eq!(Ticks::pack(from..tick + 1, &changes, 0).changes().collect::<Vec<_>>(), changes);
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! A game: rounds up to a target score.
+
+use super::live::{Draw, Live};
+use super::roster::Roster;
+use crate::engine::rules::Rules;
+use crate::engine::survival::{Outcome, Setup, Side};
+use crate::net::colour::Colour;
+use crate::net::protocol::*;
+use crate::net::text::Name;
+use crate::net::time::Moment;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+/// Time to see how a round ended.
+const BREAK: Duration = Duration::from_millis(2600);
+/// Enough for a chart. Beyond it, every other score is dropped.
+const SCORES_KEPT_MAX: usize = 128;
+
+pub enum Step {
+    Continues,
+    NextRound,
+    Over(Results),
+}
+
+pub struct Game {
+    pub live: Live,
+    /// Each player's total before the first round and after each. All are equally long.
+    scores: Scores,
+    paused_by: Option<Name>,
+    break_ends: Option<Moment>,
+}
+
+type Scores = BTreeMap<PlayerId, Vec<u32>>;
+
+fn total(scores: &[u32]) -> u32 {
+    scores.last().copied().unwrap_or(0)
+}
+
+impl Game {
+    pub fn new(
+        now: Moment,
+        rules: &Rules,
+        roster: &Roster,
+        players: Vec<PlayerId>,
+        draw: Draw,
+    ) -> Result<Game, Refusal> {
+        let scores: Scores = players.into_iter().map(|player| (player, vec![0])).collect();
+        match (scores.len(), count_sides(&scores, roster)) {
+            (0, _) => Err(Refusal::NobodyReady),
+            (2.., 1) => Err(Refusal::OneTeam),
+            _ => Ok(Game {
+                live: line_up(now, rules, roster, &scores, 1, draw)?,
+                scores,
+                paused_by: None,
+                break_ends: None,
+            }),
+        }
+    }
+
+    pub fn includes(&self, player: PlayerId) -> bool {
+        self.scores.contains_key(&player)
+    }
+
+    pub fn is_deserted(&self) -> bool {
+        self.scores.is_empty()
+    }
+
+    pub fn paused_by(&self) -> Option<&Name> {
+        self.paused_by.as_ref()
+    }
+
+    /// Their worm goes straight on until it crashes.
+    pub fn remove(&mut self, player: PlayerId) {
+        if self.scores.remove(&player).is_some() {
+            self.live.abandon(player);
+        }
+    }
+
+    pub fn set_paused(&mut self, now: Moment, by: Option<Name>) {
+        match (&self.paused_by, &by) {
+            (None, Some(_)) => self.live.pause(now),
+            (Some(_), None) => self.live.count_down(now),
+            _ => return,
+        }
+        self.paused_by = by;
+    }
+
+    pub fn next_wake(&self) -> Option<Moment> {
+        self.break_ends.or_else(|| self.live.next_tick_due()).filter(|_| self.paused_by.is_none())
+    }
+
+    pub fn advance(&mut self, now: Moment, roster: &Roster) -> Step {
+        self.live.advance(now);
+        if self.live.round().outcome().is_some() && self.break_ends.is_none() {
+            self.break_ends = Some(now + BREAK);
+            self.add_points();
+        }
+        if self.paused_by.is_some() || self.break_ends.is_none_or(|ends| now < ends) {
+            return Step::Continues;
+        }
+        self.results(roster).map_or(Step::NextRound, Step::Over)
+    }
+
+    pub fn next_round(&mut self, now: Moment, roster: &Roster, draw: Draw) -> Result<(), Refusal> {
+        let rules = *self.live.round().rules();
+        for player in self.latecomers(roster) {
+            let team = roster.players[&player].team;
+            let teammate = self.scores.iter().find(|(other, _)| team.is_some() && roster.players[other].team == team);
+            let rounds = self.scores.values().next().map_or(1, Vec::len);
+            let scores = teammate.map_or(vec![0; rounds], |(_, scores)| scores.clone());
+            if rules.check(self.scores.len() + 1).is_ok() {
+                self.scores.insert(player, scores);
+            }
+        }
+        self.live = line_up(now, &rules, roster, &self.scores, self.live.header().number + 1, draw)?;
+        self.break_ends = None;
+        Ok(())
+    }
+
+    fn latecomers(&self, roster: &Roster) -> Vec<PlayerId> {
+        let allowed = self.live.round().rules().latecomers_play;
+        roster.ready_players().into_iter().filter(|&player| allowed && !self.includes(player)).collect()
+    }
+
+    fn add_points(&mut self) {
+        for (entrant, worm) in self.live.header().entrants.iter().zip(self.live.round().worms()) {
+            if let Some(scores) = self.scores.get_mut(&entrant.player) {
+                if scores.len() >= SCORES_KEPT_MAX {
+                    *scores = scores.iter().copied().step_by(2).collect();
+                }
+                scores.push(entrant.score_before + worm.points);
+            }
+        }
+    }
+
+    /// None while the game goes on, as it does after a tie.
+    fn results(&self, roster: &Roster) -> Option<Results> {
+        let (header, round) = (self.live.header(), self.live.round());
+        if round.outcome() == Some(Outcome::TrainingOver) {
+            return Some(Results::Training { by: header.entrants[0].driver, survived: round.tick() });
+        }
+        let best = self.scores.values().map(|scores| total(scores)).max().unwrap_or(0);
+        let leading = self.scores.iter().filter(|(_, scores)| total(scores) == best);
+        let leaders: BTreeSet<Side> = leading.map(|(&player, _)| side_of(player, roster)).collect();
+        let is_won = leaders.len() == 1 && header.target.is_some_and(|target| best >= target);
+        let contenders =
+            self.scores.keys().copied().chain(self.latecomers(roster)).map(|player| side_of(player, roster));
+        let is_unopposed = contenders.collect::<BTreeSet<_>>().len() < 2;
+        if !(is_won || is_unopposed || header.target.is_none()) {
+            return None;
+        }
+        let standings = header.entrants.iter().filter_map(|entrant| {
+            let scores = self.scores.get(&entrant.player)?.clone();
+            let won = leaders.len() == 1 && total(&scores) == best;
+            Some(Standing { profile: entrant.profile.clone(), team: roster.players[&entrant.player].team, scores, won })
+        });
+        let mut standings: Vec<Standing> = standings.collect();
+        standings.sort_by_key(|standing| (std::cmp::Reverse(total(&standing.scores)), standing.team));
+        Some(Results::Game { standings, rounds: header.number })
+    }
+}
+
+fn side_of(player: PlayerId, roster: &Roster) -> Side {
+    roster.players[&player].team.unwrap_or(Side(player.0))
+}
+
+fn count_sides(scores: &Scores, roster: &Roster) -> usize {
+    scores.keys().map(|&player| side_of(player, roster)).collect::<BTreeSet<_>>().len()
+}
+
+fn line_up(
+    now: Moment,
+    rules: &Rules,
+    roster: &Roster,
+    scores: &Scores,
+    number: u32,
+    draw: Draw,
+) -> Result<Live, Refusal> {
+    let sides: Vec<Side> = scores.keys().map(|&player| side_of(player, roster)).collect();
+    let entrants = scores.iter().enumerate().map(|(index, (&id, scores))| {
+        let player = &roster.players[&id];
+        let teammates_before = sides[..index].iter().filter(|&&side| side == sides[index]).count();
+        let colour = player.team.map_or(player.profile.colour, |team| Colour::of_team(team, teammates_before));
+        Entrant {
+            player: id,
+            driver: player.driver,
+            profile: Profile { colour, ..player.profile.clone() },
+            score_before: total(scores),
+        }
+    });
+    let (entrants, target) = (entrants.collect(), rules.target(count_sides(scores, roster)));
+    let header =
+        RoundHeader { id: draw.id, number, target, setup: Setup { rules: *rules, seed: draw.seed, sides }, entrants };
+    Ok(Live::new(now, header, draw.bot_seed)?)
+}

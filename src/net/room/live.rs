@@ -1,0 +1,169 @@
+//! The round as the server plays it: on the clock, from members' and bots' keys, and on record.
+
+use super::inbox::Inbox;
+use crate::engine::WormId;
+use crate::engine::bots::Crew;
+use crate::engine::keys::{KeyChange, Keys};
+use crate::engine::rules::Unplayable;
+use crate::engine::survival::Round;
+use crate::engine::units::Tick;
+use crate::net::protocol::*;
+use crate::net::time::{Moment, Pace};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+/// A server that stood still for longer counts down again, rather than playing all the missed
+/// ticks with nobody steering.
+const STALL_MAX: Duration = Duration::from_millis(600);
+const FAST_FORWARD: u16 = 3;
+/// Time to see your own crash before the rest speeds up.
+const FAST_FORWARD_AFTER: Tick = 45;
+
+/// What tells one round from the next.
+pub struct Draw {
+    pub id: u8,
+    pub seed: u64,
+    pub bot_seed: u64,
+}
+
+pub struct Live {
+    header: RoundHeader,
+    round: Round,
+    pace: Pace,
+    changes: Vec<(Tick, KeyChange)>,
+    /// By the number of ticks played.
+    checksums: Vec<u16>,
+    /// The last tick that players must hear of at once: a change of keys, a crash or a power-up.
+    last_news: Option<Tick>,
+    inboxes: BTreeMap<MemberId, Inbox>,
+    crew: Crew,
+    /// The server's own changes for the next tick, and whether the bots' are among them yet.
+    planned: Vec<KeyChange>,
+    has_thought: bool,
+    person_last_alive: Tick,
+}
+
+impl Live {
+    pub(super) fn new(now: Moment, header: RoundHeader, bot_seed: u64) -> Result<Live, Unplayable> {
+        let round = Round::new(&header.setup)?;
+        let drivers = || WormId::first(header.entrants.len()).zip(header.entrants.iter().map(|entrant| entrant.driver));
+        let bots = drivers()
+            .filter_map(|(worm, driver)| if let Driver::Bot(level) = driver { Some((worm, level)) } else { None });
+        let members = drivers().filter_map(|(_, driver)| driver.member());
+        let mut live = Live {
+            pace: Pace { tick: 0, at: now, percent: 0 },
+            changes: Vec::new(),
+            checksums: vec![round.checksum() as u16],
+            last_news: None,
+            inboxes: members.map(|member| (member, Inbox::new(header.worms_of(member).collect()))).collect(),
+            crew: Crew::new(bots, bot_seed),
+            planned: Vec::new(),
+            has_thought: false,
+            person_last_alive: 0,
+            round,
+            header,
+        };
+        live.count_down(now);
+        Ok(live)
+    }
+
+    pub fn header(&self) -> &RoundHeader {
+        &self.header
+    }
+
+    pub fn round(&self) -> &Round {
+        &self.round
+    }
+
+    pub fn pace(&self) -> Pace {
+        self.pace
+    }
+
+    pub fn has_news_since(&self, tick: Tick) -> bool {
+        self.last_news.is_some_and(|news| news >= tick)
+    }
+
+    /// How many of a member's changes have been dealt with.
+    pub fn handled(&self, member: MemberId) -> u32 {
+        self.inboxes.get(&member).map_or(0, Inbox::handled)
+    }
+
+    /// The ticks from `from` to the present, or as many whole ones as have about `changes_max`.
+    pub fn ticks_from(&self, from: Tick, changes_max: usize) -> Ticks {
+        let rest = &self.changes[self.changes.partition_point(|&(tick, _)| tick < from)..];
+        let end = rest.get(changes_max).map_or(self.round.tick(), |&(tick, _)| tick.max(from + 1));
+        Ticks::pack(from..end, &rest[..rest.partition_point(|&(tick, _)| tick < end)], self.checksums[end as usize])
+    }
+
+    pub(super) fn snapshot(&self) -> Snapshot {
+        Snapshot { header: self.header.clone(), pace: self.pace, history: self.ticks_from(0, usize::MAX) }
+    }
+
+    pub(super) fn steer(&mut self, member: MemberId, steering: &Steering) {
+        if let Some(inbox) = self.inboxes.get_mut(&member).filter(|_| steering.round == self.header.id) {
+            inbox.receive(self.round.tick(), steering.skipped, &steering.changes);
+        }
+    }
+
+    /// A new connection counts its changes from 0.
+    pub(super) fn restart_inbox(&mut self, member: MemberId) {
+        self.inboxes.entry(member).and_modify(|inbox| *inbox = Inbox::new(self.header.worms_of(member).collect()));
+    }
+
+    pub(super) fn abandon(&mut self, player: PlayerId) {
+        let Some(index) = self.header.entrants.iter().position(|entrant| entrant.player == player) else { return };
+        let worm = WormId(index as u8);
+        self.header.entrants[index].driver.member().and_then(|member| self.inboxes.remove(&member));
+        self.crew.dismiss(worm);
+        self.planned.push(KeyChange { worm, keys: Keys::NONE });
+    }
+
+    pub(super) fn pause(&mut self, now: Moment) {
+        self.pace = Pace { tick: self.round.tick(), at: now, percent: 0 };
+    }
+
+    pub(super) fn count_down(&mut self, now: Moment) {
+        let rules = self.round.rules();
+        let at = now + Duration::from_secs(rules.countdown_s.into());
+        self.pace = Pace { tick: self.round.tick(), at, percent: rules.game_speed_percent as u16 };
+    }
+
+    pub(super) fn next_tick_due(&self) -> Option<Moment> {
+        self.pace.due(self.round.tick() + 1).filter(|_| self.round.outcome().is_none())
+    }
+
+    pub(super) fn think(&mut self) {
+        if self.round.outcome().is_none() && !std::mem::replace(&mut self.has_thought, true) {
+            self.planned.extend(self.crew.steer(&self.round));
+        }
+    }
+
+    pub(super) fn advance(&mut self, now: Moment) {
+        while let Some(due) = self.next_tick_due().filter(|&due| due <= now) {
+            if now - due > STALL_MAX {
+                return self.count_down(now);
+            }
+            self.play_tick();
+            let (tick, plain) = (self.round.tick(), self.round.rules().game_speed_percent as u16);
+            if self.round.worms().iter().any(|worm| worm.alive && !self.crew.drives(worm.id)) {
+                self.person_last_alive = tick;
+            } else if tick > self.person_last_alive + FAST_FORWARD_AFTER && self.pace.percent == plain {
+                self.pace = Pace { tick, at: due, percent: plain * FAST_FORWARD };
+            }
+        }
+    }
+
+    fn play_tick(&mut self) {
+        self.think();
+        self.has_thought = false;
+        let (tick, mut changes) = (self.round.tick(), std::mem::take(&mut self.planned));
+        self.inboxes.values_mut().for_each(|inbox| inbox.take_due(tick, &mut changes));
+        changes.retain(|change| self.round.worm(change.worm).alive);
+        let is_eventful = !self.round.step(&changes).is_empty();
+        if is_eventful || !changes.is_empty() {
+            self.last_news = Some(tick);
+        }
+        self.changes.extend(changes.into_iter().map(|change| (tick, change)));
+        self.checksums.push(self.round.checksum() as u16);
+    }
+}

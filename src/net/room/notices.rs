@@ -1,0 +1,154 @@
+//! Telling members what has changed. The room's state is compared with what was last published, so
+//! no code that changes the room can forget to announce it.
+
+use super::{Notice, Origin, Room};
+use crate::engine::rules::Rules;
+use crate::net::protocol::*;
+use crate::net::time::{Moment, Pace};
+use std::collections::{BTreeMap, VecDeque};
+use std::net::SocketAddr;
+use std::time::Duration;
+
+const PINGS_EVERY: Duration = Duration::from_secs(2);
+
+/// What the members have been told.
+#[derive(Default)]
+pub struct Noticeboard {
+    /// The players or applicants may have changed.
+    touched: bool,
+    rules: Option<Rules>,
+    players: BTreeMap<PlayerId, PlayerInfo>,
+    stage: Option<Stage>,
+    pace: Option<(u8, Pace)>,
+    applicants: Vec<Applicant>,
+    addresses: Vec<(MemberId, SocketAddr)>,
+    pings_ms: BTreeMap<PlayerId, u16>,
+    pings_due: Moment,
+}
+
+impl Noticeboard {
+    pub fn touch(&mut self) {
+        self.touched = true;
+    }
+
+    /// All that the others already know.
+    pub fn brief(&self, member: MemberId, outbox: &mut VecDeque<(MemberId, Notice)>) {
+        let players = self.players.iter().map(|(&id, info)| Update::Player(id, Some(info.clone())));
+        let pings = Update::PingsMs(self.pings_ms.iter().map(|(&id, &ms)| (id, ms)).collect());
+        let updates = self
+            .rules
+            .map(Update::Rules)
+            .into_iter()
+            .chain(players)
+            .chain([pings])
+            .chain(self.stage.clone().map(Update::Stage));
+        outbox.extend(updates.map(|update| (member, Notice::Update(update))));
+    }
+}
+
+/// Stores `now`, and returns it if it is news.
+fn changed<T: Clone + PartialEq>(known: &mut T, now: T) -> Option<T> {
+    (*known != now).then(|| {
+        known.clone_from(&now);
+        now
+    })
+}
+
+impl Room {
+    pub(super) fn broadcast(&mut self, update: &Update) {
+        self.outbox.extend(self.roster.audience().into_iter().map(|member| (member, Notice::Update(update.clone()))));
+    }
+
+    pub(super) fn announce(&mut self, news: News) {
+        if !matches!(news, News::Chat(..)) {
+            log::info!("{news}");
+        }
+        self.broadcast(&Update::News(news));
+    }
+
+    pub(super) fn send_snapshot(&mut self, member: MemberId) {
+        if let Some(live) = self.live() {
+            self.outbox.push_back((member, Notice::Update(Update::Round(Box::new(live.snapshot())))));
+        }
+    }
+
+    pub(super) fn publish(&mut self) {
+        let mut updates = Vec::new();
+        if std::mem::take(&mut self.board.touched) {
+            updates.extend(changed(&mut self.board.rules, Some(self.rules)).flatten().map(Update::Rules));
+            let players = self.player_infos();
+            let gone = self.board.players.keys().filter(|id| !players.contains_key(id));
+            updates.extend(gone.map(|&id| Update::Player(id, None)));
+            let new = players.iter().filter(|(id, info)| self.board.players.get(id) != Some(info));
+            updates.extend(new.map(|(&id, info)| Update::Player(id, Some(info.clone()))));
+            self.board.pings_ms.retain(|id, _| players.contains_key(id));
+            self.board.players = players;
+            self.publish_to_host();
+        }
+        let stage = match self.game() {
+            Some(game) => Stage::Playing { paused_by: game.paused_by().cloned() },
+            None => Stage::Lobby { starts_at: self.starts_at() },
+        };
+        updates.extend(changed(&mut self.board.stage, Some(stage)).flatten().map(Update::Stage));
+        // A round's first pace is in its snapshot.
+        let pace = self.live().map(|live| (live.header().id, live.pace()));
+        if let (Some((round, pace)), Some((known_round, known))) = (pace, std::mem::replace(&mut self.board.pace, pace))
+        {
+            updates.extend((round == known_round && pace != known).then_some(Update::Pace(pace)));
+        }
+        updates.iter().for_each(|update| self.broadcast(update));
+    }
+
+    /// Only a clear change is sent, so that a lobby at rest is not redrawn.
+    pub(super) fn publish_pings(&mut self, now: Moment) {
+        if now < self.board.pings_due {
+            return;
+        }
+        self.board.pings_due = now + PINGS_EVERY;
+        let pings =
+            self.roster.members.values().flat_map(|member| member.players.iter().map(|&id| (id, member.ping_ms)));
+        let is_news = |(id, ms): &(PlayerId, u16)| {
+            self.board.pings_ms.get(id).is_none_or(|known| known.abs_diff(*ms) > 3 + known / 10)
+        };
+        let news: Vec<_> = pings.filter(is_news).collect();
+        if !news.is_empty() {
+            self.board.pings_ms.extend(news.iter().copied());
+            self.broadcast(&Update::PingsMs(news));
+        }
+    }
+
+    fn publish_to_host(&mut self) {
+        let Some(host) = self.roster.gamemaster().filter(|host| self.roster.members[host].briefed) else { return };
+        let applicants = self.applicants.iter().map(|(&id, (application, address))| Applicant {
+            id,
+            party: application.party.clone(),
+            address: *address,
+        });
+        let addresses = self.roster.members.iter().filter_map(|(&id, member)| match member.origin {
+            Origin::Remote(address) => Some((id, address)),
+            Origin::Host => None,
+        });
+        let updates = [
+            changed(&mut self.board.applicants, applicants.collect()).map(Update::Applicants),
+            changed(&mut self.board.addresses, addresses.collect()).map(Update::Addresses),
+        ];
+        self.outbox.extend(updates.into_iter().flatten().map(|update| (host, Notice::Update(update))));
+    }
+
+    fn player_infos(&self) -> BTreeMap<PlayerId, PlayerInfo> {
+        let infos = self.roster.players.iter().map(|(&id, player)| {
+            let member = self.roster.member_of(player);
+            let info = PlayerInfo {
+                profile: player.profile.clone(),
+                driver: player.driver,
+                team: player.team,
+                gamemaster: member.is_some_and(|member| member.origin == Origin::Host && member.players[0] == id),
+                ready: member.is_none_or(|member| member.ready),
+                in_game: self.game().is_some_and(|game| game.includes(id)),
+                reconnecting: member.is_some_and(|member| member.reconnecting),
+            };
+            (id, info)
+        });
+        infos.collect()
+    }
+}

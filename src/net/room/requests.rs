@@ -1,0 +1,114 @@
+//! Each request, checked against its sender's role and the room's phase.
+
+use super::{Departure, Hosting, Notice, Origin, Phase, Room};
+use crate::engine::rules::Rules;
+use crate::engine::survival::Side;
+use crate::net::bucket::Rate;
+use crate::net::protocol::*;
+use crate::net::time::Moment;
+use rand::Rng;
+use std::time::Duration;
+
+const CHAT: Rate = Rate { burst: 5, every: Duration::from_secs(1) };
+const REPAIRS: Rate = Rate { burst: 2, every: Duration::from_secs(1) };
+
+impl Room {
+    /// No honest client is ever refused with [`Refusal::NotGamemaster`].
+    pub fn handle(&mut self, now: Moment, from: MemberId, request: Request) -> Result<(), Refusal> {
+        let is_gamemaster = self.roster.gamemaster() == Some(from);
+        let Some(member) = self.roster.members.get_mut(&from) else { return Ok(()) };
+        let (speaker, players) = (self.roster.players[&member.players[0]].profile.clone(), member.players.clone());
+        let is_playing =
+            matches!(&self.phase, Phase::Playing(game) if players.iter().any(|&player| game.includes(player)));
+        self.board.touch();
+        match request {
+            Request::Ready(ready) => member.ready = ready || is_playing,
+            Request::AlwaysReady(always) => (member.always_ready, member.ready) = (always, member.ready || always),
+            Request::Party(_) if is_playing => return Err(Refusal::GameRunning),
+            Request::Party(party) => self.change_party(from, &party)?,
+            Request::Team(player, _) if !is_gamemaster && !players.contains(&player) => {}
+            Request::Team(player, team) => self.change_team(player, team)?,
+            Request::Chat(_) if !member.chat.take(CHAT, now) => return Err(Refusal::TooFast),
+            Request::Chat(line) => self.announce(News::Chat(speaker, line)),
+            Request::Pause | Request::Resume if !(is_gamemaster || self.rules.anyone_pauses && is_playing) => {
+                return Err(Refusal::MayNotPause);
+            }
+            Request::Pause | Request::Resume => {
+                if let Phase::Playing(game) = &mut self.phase {
+                    game.set_paused(now, (request == Request::Pause).then_some(speaker.name));
+                }
+            }
+            Request::Repair if member.repairs.take(REPAIRS, now) => self.send_snapshot(from),
+            Request::Repair => {}
+            Request::Order(order) if is_gamemaster => self.obey(now, order)?,
+            Request::Order(_) => return Err(Refusal::NotGamemaster),
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, now: Moment, order: Order) -> Result<(), Refusal> {
+        match order {
+            Order::Rules(_) | Order::Start if self.game().is_some() => return Err(Refusal::GameRunning),
+            Order::Rules(rules) => self.change_rules(rules),
+            Order::Start => self.start(now, self.roster.ready_players())?,
+            Order::EndGame => self.end_game(None),
+            Order::Kick(player) => self.kick(player),
+            Order::AddBot(level) => {
+                let bot = self.roster.add_bot(level, self.seeds.next_u32(), &self.rules)?;
+                self.announce(News::Joined(self.roster.players[&bot].profile.clone()));
+            }
+            Order::AskFirst(ask_first) => self.hosting = Hosting::Embedded { ask_first },
+            Order::Decide { applicant, accept } => match self.applicants.remove(&applicant) {
+                Some((application, address)) if accept => self.admit(applicant, Origin::Remote(address), application),
+                Some(_) => self.outbox.push_back((applicant, Notice::Dismissed(Farewell::Refused))),
+                None => {}
+            },
+        }
+        Ok(())
+    }
+
+    /// Players agreed to the old rules, so they are asked again.
+    fn change_rules(&mut self, rules: Rules) {
+        let old = std::mem::replace(&mut self.rules, rules);
+        if old.teams != rules.teams {
+            self.roster.deal_teams(&rules);
+        }
+        if old != rules {
+            self.roster.members.values_mut().for_each(|member| member.ready = member.always_ready);
+        }
+    }
+
+    fn change_party(&mut self, member: MemberId, party: &Party) -> Result<(), Refusal> {
+        self.roster.check(party, Some(member), &self.rules)?;
+        let players = &mut self.roster.members.get_mut(&member).expect("it sent the request").players;
+        for player in players.split_off(party.profiles().len().min(players.len())) {
+            self.remove_player(player, Departure::Left);
+        }
+        for player in self.roster.seat(member, party, &self.rules) {
+            self.announce(News::Joined(self.roster.players[&player].profile.clone()));
+        }
+        Ok(())
+    }
+
+    fn change_team(&mut self, player: PlayerId, team: Side) -> Result<(), Refusal> {
+        if self.game().is_some_and(|game| game.includes(player)) {
+            return Err(Refusal::GameRunning);
+        }
+        if let Some(player) = self.roster.players.get_mut(&player).filter(|_| u32::from(team.0) < self.rules.teams) {
+            player.team = Some(team);
+        }
+        Ok(())
+    }
+
+    /// A person goes with all the players at their computer.
+    fn kick(&mut self, player: PlayerId) {
+        match self.roster.players.get(&player).map(|player| player.driver) {
+            Some(Driver::Bot(_)) => self.remove_player(player, Departure::Left),
+            Some(Driver::Person { member, .. }) if Some(member) != self.roster.gamemaster() => {
+                self.outbox.push_back((member, Notice::Dismissed(Farewell::Kicked)));
+                self.remove(member, Departure::Kicked);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The members and players of a room, with distinct names and colours.
+
+use super::Origin;
+use crate::engine::bots::Level;
+use crate::engine::rules::Rules;
+use crate::engine::survival::Side;
+use crate::net::bucket::Bucket;
+use crate::net::colour::Colour;
+use crate::net::protocol::*;
+use crate::net::text::{Name, nickname};
+use std::collections::BTreeMap;
+
+pub struct Member {
+    pub origin: Origin,
+    pub os: Os,
+    /// By slot.
+    pub players: Vec<PlayerId>,
+    pub ready: bool,
+    pub always_ready: bool,
+    pub reconnecting: bool,
+    /// It has been told the room's state, so that changes make sense to it.
+    pub briefed: bool,
+    pub ping_ms: u16,
+    pub chat: Bucket,
+    pub repairs: Bucket,
+}
+
+pub struct Player {
+    pub profile: Profile,
+    pub driver: Driver,
+    pub team: Option<Side>,
+}
+
+pub enum NoSeat {
+    RoomFull,
+    NameTaken(Name),
+}
+
+impl From<NoSeat> for Farewell {
+    fn from(cause: NoSeat) -> Farewell {
+        match cause {
+            NoSeat::RoomFull => Farewell::RoomFull,
+            NoSeat::NameTaken(name) => Farewell::NameTaken(name),
+        }
+    }
+}
+
+impl From<NoSeat> for Refusal {
+    fn from(cause: NoSeat) -> Refusal {
+        match cause {
+            NoSeat::RoomFull => Refusal::RoomFull,
+            NoSeat::NameTaken(name) => Refusal::NameTaken(name),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Roster {
+    pub members: BTreeMap<MemberId, Member>,
+    pub players: BTreeMap<PlayerId, Player>,
+}
+
+impl Roster {
+    pub fn gamemaster(&self) -> Option<MemberId> {
+        self.members.iter().find(|(_, member)| member.origin == Origin::Host).map(|(&id, _)| id)
+    }
+
+    pub fn audience(&self) -> Vec<MemberId> {
+        self.members.iter().filter(|(_, member)| member.briefed).map(|(&id, _)| id).collect()
+    }
+
+    /// None for a bot.
+    pub fn member_of(&self, player: &Player) -> Option<&Member> {
+        self.members.get(&player.driver.member()?)
+    }
+
+    pub fn ready_players(&self) -> Vec<PlayerId> {
+        let is_ready =
+            |player: &Player| self.member_of(player).is_none_or(|member| member.ready && !member.reconnecting);
+        self.players.iter().filter(|(_, player)| is_ready(player)).map(|(&id, _)| id).collect()
+    }
+
+    /// Whether `party` can be seated, in place of the players that `replacing` has now.
+    pub fn check(&self, party: &Party, replacing: Option<MemberId>, rules: &Rules) -> Result<(), NoSeat> {
+        let others = self.players.values().filter(|player| replacing.is_none() || player.driver.member() != replacing);
+        let mut names: Vec<&Name> = others.map(|player| &player.profile.name).collect();
+        let total = names.len() + party.profiles().len();
+        // The host always gets in, whatever limit was remembered.
+        if total > (rules.player_limit as usize).max(self.players.len()) && !self.members.is_empty() {
+            return Err(NoSeat::RoomFull);
+        }
+        for Profile { name, .. } in party.profiles() {
+            if names.iter().any(|taken| taken.reads_like(name)) {
+                return Err(NoSeat::NameTaken(name.clone()));
+            }
+            names.push(name);
+        }
+        Ok(())
+    }
+
+    pub fn add_member(
+        &mut self,
+        id: MemberId,
+        origin: Origin,
+        application: &Application,
+        rules: &Rules,
+    ) -> Vec<PlayerId> {
+        let member = Member {
+            origin,
+            os: application.os,
+            players: Vec::new(),
+            ready: application.always_ready,
+            always_ready: application.always_ready,
+            reconnecting: false,
+            briefed: false,
+            ping_ms: 0,
+            chat: Bucket::default(),
+            repairs: Bucket::default(),
+        };
+        self.members.insert(id, member);
+        self.seat(id, &application.party, rules)
+    }
+
+    /// Gives a member's slots these profiles, and returns the players who are new.
+    pub fn seat(&mut self, member: MemberId, party: &Party, rules: &Rules) -> Vec<PlayerId> {
+        let (os, mut players) = (self.members[&member].os, self.members[&member].players.clone());
+        let known = players.len();
+        for (slot, wish) in (0..).zip(party.profiles()) {
+            match players.get(usize::from(slot)).copied() {
+                Some(id) => {
+                    let profile = self.with_free_colour(wish.clone(), Some(id));
+                    self.players.entry(id).and_modify(|player| player.profile = profile);
+                }
+                None => players.push(self.add_player(wish.clone(), Driver::Person { member, slot, os }, rules)),
+            }
+        }
+        let added = players[known..].to_vec();
+        self.members.entry(member).and_modify(|member| member.players = players);
+        added
+    }
+
+    pub fn add_bot(&mut self, level: Level, first_name: u32, rules: &Rules) -> Result<PlayerId, NoSeat> {
+        let is_free = |name: &Name| !self.players.values().any(|player| player.profile.name.reads_like(name));
+        let name = (0..256).map(|nth| nickname(first_name % 256 + nth)).find(is_free);
+        match name.filter(|_| self.players.len() < rules.player_limit as usize) {
+            Some(name) => Ok(self.add_player(Profile { name, colour: Colour::PALETTE[0] }, Driver::Bot(level), rules)),
+            None => Err(NoSeat::RoomFull),
+        }
+    }
+
+    /// Puts the players into the rules' teams in turn.
+    pub fn deal_teams(&mut self, rules: &Rules) {
+        let ready = self.ready_players();
+        let mut players: Vec<_> = self.players.iter_mut().collect();
+        players.sort_by_key(|(id, _)| !ready.contains(id));
+        for (nth, (_, player)) in (0u32..).zip(players) {
+            player.team = nth.checked_rem(rules.teams).map(|team| Side(team as u8));
+        }
+    }
+
+    fn add_player(&mut self, wish: Profile, driver: Driver, rules: &Rules) -> PlayerId {
+        let id = (0..=u8::MAX).map(PlayerId).find(|id| !self.players.contains_key(id)).expect("at most 64 are taken");
+        let size = |team: &Side| self.players.values().filter(|player| player.team == Some(*team)).count();
+        let team = (0..rules.teams as u8).map(Side).min_by_key(size);
+        self.players.insert(id, Player { profile: self.with_free_colour(wish, None), driver, team });
+        id
+    }
+
+    fn with_free_colour(&self, wish: Profile, of: Option<PlayerId>) -> Profile {
+        let taken: Vec<Colour> =
+            self.players.iter().filter(|(id, _)| Some(**id) != of).map(|(_, player)| player.profile.colour).collect();
+        Profile { colour: wish.colour.distinct_from(&taken), ..wish }
+    }
+}

@@ -1,0 +1,126 @@
+//! One QUIC connection, carrying one stream of messages and datagrams.
+
+use super::QuicEvent;
+use super::framing::{Oversized, Reader, Writer};
+use crate::net::protocol::{Farewell, Packet, Traffic, codec};
+use crate::net::server::PeerId;
+use bytes::Bytes;
+use quinn_proto::{Connection, ConnectionError, Dir, Event, StreamId, TransportErrorCode};
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::time::Instant;
+
+pub struct Link {
+    pub id: PeerId,
+    pub connection: Connection,
+    address: SocketAddr,
+    stream: Option<StreamId>,
+    reader: Reader,
+    pub writer: Writer,
+    /// Something came, or is to go, since it was last driven.
+    pub stirred: bool,
+}
+
+impl Link {
+    pub fn new(id: PeerId, connection: Connection) -> Link {
+        let reader =
+            Reader::new(if connection.side().is_server() { codec::REQUEST_BYTES_MAX } else { codec::UPDATE_BYTES_MAX });
+        Link {
+            id,
+            address: connection.remote_address(),
+            connection,
+            stream: None,
+            reader,
+            writer: Writer::default(),
+            stirred: true,
+        }
+    }
+
+    pub fn read(&mut self, now: Instant, events: &mut VecDeque<(PeerId, QuicEvent)>) {
+        let canonical = |address: SocketAddr| SocketAddr::new(address.ip().to_canonical(), address.port());
+        let mut lost = None;
+        while let Some(event) = self.connection.poll() {
+            match event {
+                Event::Connected => events.push_back((self.id, QuicEvent::Connected(canonical(self.address)))),
+                Event::ConnectionLost { reason } => lost = Some(reason),
+                _ => {}
+            }
+        }
+        if self.connection.remote_address() != self.address {
+            self.address = self.connection.remote_address();
+            events.push_back((self.id, QuicEvent::Moved(canonical(self.address))));
+        }
+        let id = self.id;
+        let mut deliver = |traffic| events.push_back((id, QuicEvent::Traffic(traffic)));
+        let read = self.read_stream(|message| deliver(Traffic::Packet(Packet::Message(message))));
+        while let Some(datagram) = self.connection.datagrams().recv() {
+            deliver(Traffic::Packet(Packet::Datagram(datagram)));
+        }
+        if let Some(reason) = lost {
+            deliver(Traffic::Close(farewell_in(reason)));
+        } else if read.is_err() {
+            self.fail(now, Some(Farewell::Misbehaved), events);
+        }
+    }
+
+    fn read_stream(&mut self, mut deliver: impl FnMut(Bytes)) -> Result<(), Oversized> {
+        if self.stream.is_none() && self.connection.side().is_server() && !self.connection.is_handshaking() {
+            self.stream = self.connection.streams().accept(Dir::Bi);
+        }
+        if let Some(stream) = self.stream
+            && let Ok(mut chunks) = self.connection.recv_stream(stream).read(true)
+        {
+            while let Ok(Some(chunk)) = chunks.next(usize::MAX) {
+                self.reader.push(&chunk.bytes);
+            }
+            // The connection is flushed anyway.
+            let _ = chunks.finalize();
+        }
+        while let Some(message) = self.reader.pop()? {
+            deliver(message);
+        }
+        Ok(())
+    }
+
+    pub fn write(&mut self) {
+        if self.stream.is_none() && self.connection.side().is_client() && !self.connection.is_handshaking() {
+            self.stream = self.connection.streams().open(Dir::Bi);
+        }
+        if let Some(stream) = self.stream {
+            self.writer.drain(|bytes| self.connection.send_stream(stream).write(bytes).ok());
+        }
+    }
+
+    pub fn close(&mut self, now: Instant, farewell: Option<&Farewell>) {
+        self.connection.close(
+            now,
+            u32::from(farewell.is_some()).into(),
+            farewell.map(codec::encode).unwrap_or_default(),
+        );
+    }
+
+    /// Closes it and tells our own side as well.
+    pub fn fail(&mut self, now: Instant, farewell: Option<Farewell>, events: &mut VecDeque<(PeerId, QuicEvent)>) {
+        if !self.connection.is_closed() {
+            self.close(now, farewell.as_ref());
+            events.push_back((self.id, QuicEvent::Traffic(Traffic::Close(farewell))));
+        }
+    }
+}
+
+fn farewell_in(reason: ConnectionError) -> Option<Farewell> {
+    const NO_APPLICATION_PROTOCOL: u8 = 120;
+    match reason {
+        ConnectionError::ApplicationClosed(close) => codec::decode(&close.reason).ok(),
+        ConnectionError::ConnectionClosed(close) if close.error_code == TransportErrorCode::CONNECTION_REFUSED => {
+            Some(Farewell::Busy)
+        }
+        ConnectionError::ConnectionClosed(close)
+            if close.error_code == TransportErrorCode::crypto(NO_APPLICATION_PROTOCOL) =>
+        {
+            Some(Farewell::OtherGame)
+        }
+        ConnectionError::VersionMismatch => Some(Farewell::OtherGame),
+        _ => None,
+    }
+}

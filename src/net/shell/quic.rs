@@ -1,0 +1,274 @@
+//! One UDP socket and its QUIC connections.
+
+use super::config;
+use super::link::Link;
+use super::pipe::Sleeper;
+use crate::net::protocol::{Packet, Traffic};
+use crate::net::server::PeerId;
+use bytes::BytesMut;
+use mio::net::UdpSocket;
+use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Endpoint, Incoming, Transmit};
+use quinn_udp::{RecvMeta, UdpSocketState};
+use socket2::{Domain, Socket, Type};
+use std::collections::{BTreeMap, VecDeque};
+use std::io::{self, IoSliceMut};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Instant;
+
+/// A full room, its applicants, and as many again that are being replaced.
+const CONNECTIONS_MAX: usize = 256;
+/// With more handshakes than this under way, a newcomer must first prove its address.
+const RETRY_FROM: usize = 16;
+/// A flood cannot keep the thread from its tick for longer than this many reads take.
+const READS_MAX: usize = 128;
+/// The system may join datagrams into one buffer of up to this size.
+const BUFFER_BYTES: usize = 64 << 10;
+const BUFFERS: usize = 16;
+/// Nobody is left to repeat a last word that gets lost.
+const LAST_WORD_COPIES: usize = 3;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum QuicEvent {
+    Connected(SocketAddr),
+    Moved(SocketAddr),
+    Traffic(Traffic),
+}
+
+pub struct Quic {
+    wire: Wire,
+    endpoint: Endpoint,
+    is_server: bool,
+    links: BTreeMap<ConnectionHandle, Link>,
+    handles: BTreeMap<PeerId, ConnectionHandle>,
+    links_made: u64,
+    buffers: Vec<u8>,
+    has_unread: bool,
+    events: VecDeque<(PeerId, QuicEvent)>,
+}
+
+struct Wire {
+    socket: UdpSocket,
+    state: UdpSocketState,
+    outgoing: Vec<u8>,
+    /// Received and sent, at IP level.
+    bytes: [u64; 2],
+}
+
+fn ip_bytes(payload: usize, address: SocketAddr) -> u64 {
+    payload as u64 + if address.ip().to_canonical().is_ipv4() { 28 } else { 48 }
+}
+
+impl Wire {
+    /// A packet that the system will not take is as good as lost, which QUIC copes with.
+    fn send(&mut self, transmit: &Transmit, copies: usize) {
+        let Transmit { destination, size, src_ip, .. } = *transmit;
+        let packet = quinn_udp::Transmit {
+            destination,
+            ecn: None,
+            contents: &self.outgoing[..size],
+            segment_size: None,
+            src_ip,
+        };
+        for _ in 0..copies {
+            if let Err(error) = self.state.try_send((&self.socket).into(), &packet) {
+                log::debug!("Could not send a packet: {error}");
+            }
+            self.bytes[1] += ip_bytes(size, destination);
+        }
+        self.outgoing.clear();
+    }
+}
+
+impl Quic {
+    pub fn listen(address: SocketAddr) -> io::Result<Quic> {
+        Quic::bind(address, true)
+    }
+
+    pub fn dial(now: Instant, server: SocketAddr) -> io::Result<(Quic, PeerId)> {
+        let local = match server {
+            _ if server.ip().is_loopback() => {
+                if server.is_ipv4() {
+                    Ipv4Addr::LOCALHOST.into()
+                } else {
+                    Ipv6Addr::LOCALHOST.into()
+                }
+            }
+            SocketAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+            SocketAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+        };
+        let mut quic = Quic::bind(SocketAddr::new(local, 0), false)?;
+        let (handle, connection) =
+            quic.endpoint.connect(now, config::client(), server, config::NAME).map_err(io::Error::other)?;
+        let id = quic.add_link(handle, connection);
+        Ok((quic, id))
+    }
+
+    fn bind(address: SocketAddr, is_server: bool) -> io::Result<Quic> {
+        let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
+        if address.is_ipv6() {
+            // Windows' default is IPv6 only.
+            socket.set_only_v6(false)?;
+        }
+        socket.bind(&address.into())?;
+        socket.set_recv_buffer_size(1 << 20)?;
+        let socket = UdpSocket::from_std(socket.into());
+        // This answers from the address that was asked, which a host with several needs.
+        let state = UdpSocketState::new((&socket).into())?;
+        Ok(Quic {
+            wire: Wire { socket, state, outgoing: Vec::new(), bytes: [0; 2] },
+            endpoint: Endpoint::new(
+                config::endpoint(is_server),
+                is_server.then(|| Arc::new(config::server())),
+                false,
+                None,
+            ),
+            is_server,
+            links: BTreeMap::new(),
+            handles: BTreeMap::new(),
+            links_made: 0,
+            buffers: vec![0; BUFFERS * BUFFER_BYTES],
+            has_unread: false,
+            events: VecDeque::new(),
+        })
+    }
+
+    pub(super) fn wake(&mut self, sleeper: &Sleeper) -> io::Result<()> {
+        sleeper.registry().register(&mut self.wire.socket, Sleeper::SOCKET, mio::Interest::READABLE)
+    }
+
+    pub fn local_address(&self) -> io::Result<SocketAddr> {
+        self.wire.socket.local_addr()
+    }
+
+    /// The bytes received and sent since the last call.
+    pub(super) fn take_bytes(&mut self) -> [u64; 2] {
+        std::mem::take(&mut self.wire.bytes)
+    }
+
+    pub fn poll_event(&mut self) -> Option<(PeerId, QuicEvent)> {
+        self.events.pop_front()
+    }
+
+    pub fn receive(&mut self, now: Instant) {
+        let mut buffers = std::mem::take(&mut self.buffers);
+        let mut metas = [RecvMeta::default(); BUFFERS];
+        self.has_unread = true;
+        for _ in 0..READS_MAX {
+            let mut slices: Vec<IoSliceMut> = buffers.chunks_mut(BUFFER_BYTES).map(IoSliceMut::new).collect();
+            let Wire { socket, state, .. } = &self.wire;
+            let count = match socket.try_io(|| state.recv(socket.into(), &mut slices, &mut metas)) {
+                Ok(count) => count,
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                    self.has_unread = false;
+                    break;
+                }
+                // Windows reports an earlier packet's bounce here.
+                Err(_) => continue,
+            };
+            for (meta, buffer) in metas.iter().zip(&slices).take(count) {
+                buffer[..meta.len]
+                    .chunks(meta.stride.max(1))
+                    .for_each(|datagram| self.take_datagram(now, meta, datagram));
+            }
+        }
+        self.buffers = buffers;
+        for link in self.links.values_mut().filter(|link| link.stirred) {
+            link.read(now, &mut self.events);
+        }
+    }
+
+    pub fn send(&mut self, now: Instant, to: PeerId, traffic: Traffic) {
+        let Some(link) = self.handles.get(&to).and_then(|handle| self.links.get_mut(handle)) else { return };
+        link.stirred = true;
+        match traffic {
+            Traffic::Packet(Packet::Message(message)) => {
+                if link.writer.push(message).is_err() {
+                    link.fail(now, None, &mut self.events);
+                }
+            }
+            // Fails only on a connection that is not up yet, or whose peer takes no datagrams.
+            Traffic::Packet(Packet::Datagram(datagram)) => drop(link.connection.datagrams().send(datagram, true)),
+            Traffic::Close(farewell) => link.close(now, farewell.as_ref()),
+        }
+    }
+
+    /// Sends what there is to send, and returns when to come back.
+    pub fn flush(&mut self, now: Instant) -> Option<Instant> {
+        self.links.retain(|&handle, link| {
+            if link.connection.poll_timeout().is_some_and(|due| due <= now) {
+                link.connection.handle_timeout(now);
+                link.read(now, &mut self.events);
+            } else if !link.stirred {
+                return true;
+            }
+            link.stirred = false;
+            link.write();
+            while let Some(event) = link.connection.poll_endpoint_events() {
+                if let Some(answer) = self.endpoint.handle_event(handle, event) {
+                    link.connection.handle_event(answer);
+                }
+            }
+            while let Some(transmit) = link.connection.poll_transmit(now, 1, &mut self.wire.outgoing) {
+                self.wire.send(&transmit, if link.connection.is_closed() { LAST_WORD_COPIES } else { 1 });
+            }
+            self.wire.outgoing.clear();
+            !link.connection.is_drained() || self.handles.remove(&link.id).is_none()
+        });
+        let is_busy = self.has_unread || !self.events.is_empty();
+        self.links.values_mut().filter_map(|link| link.connection.poll_timeout()).chain(is_busy.then_some(now)).min()
+    }
+
+    fn take_datagram(&mut self, now: Instant, meta: &RecvMeta, datagram: &[u8]) {
+        self.wire.bytes[0] += ip_bytes(datagram.len(), meta.addr);
+        let local_ip = meta.dst_ip.filter(|_| self.is_server);
+        let answer = match self.endpoint.handle(
+            now,
+            meta.addr,
+            local_ip,
+            None,
+            BytesMut::from(datagram),
+            &mut self.wire.outgoing,
+        ) {
+            Some(DatagramEvent::ConnectionEvent(handle, event)) => {
+                if let Some(link) = self.links.get_mut(&handle) {
+                    link.connection.handle_event(event);
+                    link.stirred = true;
+                }
+                None
+            }
+            Some(DatagramEvent::NewConnection(incoming)) => self.accept(now, incoming),
+            Some(DatagramEvent::Response(transmit)) => Some(transmit),
+            None => None,
+        };
+        answer.inspect(|transmit| self.wire.send(transmit, 1));
+    }
+
+    fn accept(&mut self, now: Instant, incoming: Incoming) -> Option<Transmit> {
+        let handshakes = self.links.values().filter(|link| link.connection.is_handshaking()).count();
+        if self.links.len() >= CONNECTIONS_MAX || handshakes >= config::HANDSHAKES_MAX {
+            Some(self.endpoint.refuse(incoming, &mut self.wire.outgoing))
+        } else if handshakes >= RETRY_FROM && !incoming.remote_address_validated() {
+            self.endpoint
+                .retry(incoming, &mut self.wire.outgoing)
+                .map_err(|error| self.endpoint.ignore(error.into_incoming()))
+                .ok()
+        } else {
+            match self.endpoint.accept(incoming, now, &mut self.wire.outgoing, None) {
+                Ok((handle, connection)) => {
+                    self.add_link(handle, connection);
+                    None
+                }
+                Err(error) => error.response,
+            }
+        }
+    }
+
+    fn add_link(&mut self, handle: ConnectionHandle, connection: Connection) -> PeerId {
+        self.links_made += 1;
+        let id = PeerId(self.links_made);
+        self.links.insert(handle, Link::new(id, connection));
+        self.handles.insert(id, handle);
+        id
+    }
+}

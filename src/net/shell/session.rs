@@ -1,0 +1,151 @@
+//! The client's thread. It keeps the link alive however the window is doing.
+
+use super::host::{Command, Host};
+use super::network::Network;
+use super::pipe::{Bell, Pipe, Sleeper};
+use crate::net::address::Address;
+use crate::net::client::{Action, Client, Ending, Status};
+use crate::net::protocol::{Entry, Traffic};
+use crossbeam_channel::Receiver;
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::Instant;
+
+pub enum Destination<'a> {
+    Own(&'a Host),
+    Remote(Address),
+}
+
+struct Shared {
+    client: Mutex<Client>,
+    /// Received and sent, at IP level.
+    bytes: [AtomicU64; 2],
+}
+
+impl Shared {
+    fn client(&self) -> MutexGuard<'_, Client> {
+        self.client.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A client on its own thread. Dropping it leaves the game.
+pub struct Session {
+    shared: Arc<Shared>,
+    bell: Bell,
+    address: Option<Address>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Session {
+    /// `on_news` is called from the thread whenever there is something new to show.
+    pub fn start(destination: Destination, entry: Entry, on_news: impl Fn() + Send + 'static) -> io::Result<Session> {
+        let (sleeper, bell) = Sleeper::new()?;
+        let (route, address) = match destination {
+            Destination::Own(host) => {
+                let (pipe, inbox) = Pipe::to(bell.clone());
+                host.commands.send(Command::Attach(pipe));
+                (Route::InProcess { server: host.commands.clone(), inbox }, None)
+            }
+            Destination::Remote(address) => {
+                (Route::Network(Box::new(Network::new(address.clone(), bell.clone())?)), Some(address))
+            }
+        };
+        let client = Mutex::new(Client::new(Instant::now(), entry, address.is_none()));
+        let shared = Arc::new(Shared { client, bytes: Default::default() });
+        let for_thread = shared.clone();
+        let thread =
+            thread::Builder::new().name("client".into()).spawn(move || run(&for_thread, route, sleeper, on_news))?;
+        Ok(Session { shared, bell, address, thread: Some(thread) })
+    }
+
+    /// For reading. The thread waits meanwhile, so `look` should be brief.
+    pub fn look<R>(&self, look: impl FnOnce(&mut Client) -> R) -> R {
+        look(&mut self.shared.client())
+    }
+
+    /// For anything that sends.
+    pub fn act(&self, act: impl FnOnce(&mut Client)) {
+        self.look(act);
+        self.bell.ring();
+    }
+
+    /// None for the host's own.
+    pub fn address(&self) -> Option<&Address> {
+        self.address.as_ref()
+    }
+
+    /// Received and sent so far, at IP level.
+    pub fn bytes(&self) -> [u64; 2] {
+        self.shared.bytes.each_ref().map(|bytes| bytes.load(Ordering::Relaxed))
+    }
+
+    /// Why it has ended, in words for the player.
+    pub fn ending(&self) -> Option<String> {
+        let Status::Ended(ending) = self.look(|client| client.status().clone()) else { return None };
+        Some(match (ending, &self.address) {
+            (Ending::Farewell(farewell), _) => farewell.to_string(),
+            (Ending::Unreachable(reason), _) => reason,
+            (Ending::NoAnswer, Some(address)) => format!(
+                "No answer from {} on UDP port {}. Check the address, that the game is hosted, and that the host's \
+                 firewall and router let UDP port {1} through.",
+                address.host(),
+                address.port
+            ),
+            (Ending::NoAnswer | Ending::Lost, _) => "The connection to the host was lost.".into(),
+        })
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.act(Client::leave);
+        if self.thread.take().is_some_and(|thread| thread.join().is_err()) {
+            log::error!("The client had crashed");
+        }
+    }
+}
+
+enum Route {
+    InProcess { server: Pipe<Command>, inbox: Receiver<Traffic> },
+    Network(Box<Network>),
+}
+
+fn run(shared: &Shared, mut route: Route, mut sleeper: Sleeper, on_news: impl Fn()) {
+    let mut shown = 0;
+    loop {
+        let now = Instant::now();
+        let arrived = match &mut route {
+            Route::InProcess { inbox, .. } => Ok(inbox.try_iter().collect()),
+            Route::Network(network) => network.receive(now, &sleeper),
+        };
+        let mut client = shared.client();
+        match arrived {
+            Ok(arrived) => arrived.into_iter().for_each(|traffic| client.receive(now, traffic)),
+            Err(reason) => client.end(Ending::Unreachable(reason)),
+        }
+        client.advance(Instant::now());
+        let actions: Vec<Action> = std::iter::from_fn(|| client.poll_action()).collect();
+        let (mut wake, revision, has_ended) = (client.next_wake(now), client.revision(), client.has_ended());
+        drop(client);
+
+        for action in actions {
+            match (&mut route, action) {
+                (Route::InProcess { server, .. }, Action::Send(traffic)) => server.send(Command::Local(traffic)),
+                (Route::InProcess { .. }, Action::Dial) => {}
+                (Route::Network(network), action) => network.act(now, action),
+            }
+        }
+        if let Route::Network(network) = &mut route {
+            wake = network.flush(now, &shared.bytes).map_or(wake, |due| due.min(wake));
+        }
+        if std::mem::replace(&mut shown, revision) != revision {
+            on_news();
+        }
+        if has_ended {
+            return;
+        }
+        sleeper.sleep(Some(wake.saturating_duration_since(Instant::now())));
+    }
+}

@@ -1,0 +1,115 @@
+//! What players write, made harmless for screens, terminals and logs wherever it enters.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use unicode_general_category::{GeneralCategory, get_general_category};
+use unicode_normalization::UnicodeNormalization;
+
+/// One trimmed line of at most `MAX` characters, not empty, with no controls or direction overrides.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Text<const MAX: usize>(String);
+
+pub type Name = Text<20>;
+pub type ChatLine = Text<200>;
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadText {
+    #[error("It needs at least one visible character.")]
+    Empty,
+    #[error("It can have at most {0} characters.")]
+    TooLong(usize),
+}
+
+/// Persian and emoji need these between visible characters.
+const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
+/// More than any script stacks on one letter, and too few to spill over other lines.
+const MARKS_IN_A_ROW_MAX: usize = 4;
+
+impl<const MAX: usize> Text<MAX> {
+    pub const CHARS_MAX: usize = MAX;
+
+    pub fn new(raw: &str) -> Result<Self, BadText> {
+        let mut marks_in_a_row = 0;
+        let is_kept = |&c: &char| {
+            use GeneralCategory::*;
+            let category = get_general_category(c);
+            marks_in_a_row =
+                if matches!(category, NonspacingMark | EnclosingMark | Format) { marks_in_a_row + 1 } else { 0 };
+            let is_harmless =
+                c.is_whitespace() || JOINERS.contains(&c) || !matches!(category, Control | Format | PrivateUse);
+            is_harmless && marks_in_a_row <= MARKS_IN_A_ROW_MAX
+        };
+        let kept: String = raw.nfc().filter(is_kept).collect();
+        let words = kept.split_whitespace().map(|word| word.trim_matches(JOINERS)).filter(|word| !word.is_empty());
+        let text: String = words.collect::<Vec<_>>().join(" ").nfc().collect();
+        match text.chars().count() {
+            0 => Err(BadText::Empty),
+            count if count > MAX => Err(BadText::TooLong(MAX)),
+            _ => Ok(Text(text)),
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Whether a reader would take the two for the same.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        let folded = |text: &Self| -> String {
+            text.0.nfkc().filter(|c| !JOINERS.contains(c)).flat_map(char::to_lowercase).collect()
+        };
+        folded(self) == folded(other)
+    }
+}
+
+impl<const MAX: usize> TryFrom<String> for Text<MAX> {
+    type Error = BadText;
+    fn try_from(raw: String) -> Result<Self, BadText> {
+        Text::new(&raw)
+    }
+}
+
+impl<const MAX: usize> fmt::Display for Text<MAX> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// A friendly name, the same for the same `number`. The first sixteen share no word.
+pub fn nickname(number: u32) -> Name {
+    const TRAITS: [&str; 16] = [
+        "Zippy", "Sly", "Jolly", "Dizzy", "Plucky", "Bendy", "Nimble", "Sunny", "Cosmic", "Lucky", "Fuzzy", "Bold",
+        "Turbo", "Merry", "Twisty", "Snappy",
+    ];
+    const THINGS: [&str; 16] = [
+        "Noodle", "Eel", "Pretzel", "Comet", "Ribbon", "Doodle", "Sprout", "Wriggle", "Spiral", "Lasso", "Slinker",
+        "Churro", "Zigzag", "Squiggle", "Twirl", "Inchling",
+    ];
+    let number = number as usize % 256;
+    Text(format!("{} {}", TRAITS[number % 16], THINGS[(number + number / 16) % 16]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_in_any_script_are_kept_and_tricks_are_not() {
+        let cases = [
+            ("Zoe\u{308}", "Zoë"),
+            ("Червяк", "Червяк"),
+            ("みみず 虫", "みみず 虫"),
+            ("👩\u{200d}🚀", "👩\u{200d}🚀"),
+            ("  two\r\n\tlines ", "two lines"),
+            ("\u{1b}[31mred\u{7}", "[31mred"),
+            ("\u{202e}evil\u{2066}", "evil"),
+        ];
+        for (raw, clean) in cases {
+            assert_eq!(Name::new(raw).unwrap().as_str(), clean);
+        }
+        assert_eq!(Name::new(" \u{200d}\u{200b} "), Err(BadText::Empty));
+        assert_eq!(Name::new(&"x".repeat(21)), Err(BadText::TooLong(20)));
+        assert!(Name::new("ＡＮＮ").unwrap().reads_like(&Name::new("ann").unwrap()));
+    }
+}

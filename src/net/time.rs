@@ -1,0 +1,61 @@
+//! The server's clock, and how a round's ticks lie on it.
+
+use crate::engine::units::{TICKS_PER_SECOND, Tick};
+use serde::{Deserialize, Serialize};
+use std::ops::{Add, Sub};
+use std::time::Duration;
+
+/// Microseconds since the server started.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Moment(pub i64);
+
+impl Moment {
+    pub fn millis(self) -> i64 {
+        self.0.div_euclid(1000)
+    }
+}
+
+impl Add<Duration> for Moment {
+    type Output = Moment;
+    fn add(self, duration: Duration) -> Moment {
+        Moment(self.0.saturating_add(duration.as_micros() as i64))
+    }
+}
+
+/// Zero if `earlier` is later.
+impl Sub for Moment {
+    type Output = Duration;
+    fn sub(self, earlier: Moment) -> Duration {
+        Duration::from_micros(self.0.saturating_sub(earlier.0).max(0) as u64)
+    }
+}
+
+/// A round stands at `tick` until `at`, and then runs at `percent` of the normal speed. That one
+/// idea is the countdown, the pause, the game speed and fast-forward.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pace {
+    pub tick: Tick,
+    pub at: Moment,
+    pub percent: u16,
+}
+
+impl Pace {
+    /// The ticks played by `now`, with the part of the current one.
+    pub fn position(self, now: Moment) -> f64 {
+        f64::from(self.tick) + (now - self.at).as_secs_f64() * self.ticks_per_s()
+    }
+
+    /// When `tick` has been played; never, while paused.
+    pub fn due(self, tick: Tick) -> Option<Moment> {
+        let ticks = f64::from(tick.saturating_sub(self.tick));
+        (self.percent > 0).then(|| self.at + Duration::from_secs_f64(ticks / self.ticks_per_s()))
+    }
+
+    pub fn is_running(self, now: Moment) -> bool {
+        self.percent > 0 && now >= self.at
+    }
+
+    pub fn ticks_per_s(self) -> f64 {
+        f64::from(TICKS_PER_SECOND) * f64::from(self.percent) / 100.0
+    }
+}

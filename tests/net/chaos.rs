@@ -1,0 +1,121 @@
+//! Faults from a seed, then healing, then agreement.
+
+use crate::sim::*;
+use networmrace::engine::WormId;
+use networmrace::engine::bots::Level;
+use networmrace::engine::keys::Keys;
+use networmrace::engine::rules::{Preset, Rules};
+use networmrace::net::client::{Pilot, Status};
+use networmrace::net::protocol::*;
+use networmrace::net::room::Hosting;
+use networmrace::net::text::ChatLine;
+use rand::RngExt;
+
+fn stir(sim: &mut Sim, seated: &mut Vec<usize>) {
+    let node = sim.rng.random_range(0..sim.nodes.len());
+    let while_s = [0.2, 1.0, 3.0, 7.0][sim.rng.random_range(0..4)] * sim.rng.random_range(0.5..1.5);
+    let (until, is_guest) = (sim.after(while_s), node != HOST);
+    let request = match sim.rng.random_range(0..if sim.nodes.len() < 4 { 4 } else { 240 }) {
+        0..4 => {
+            let rng = &mut sim.rng;
+            let round_trip_ms = rng.random_range(0..400);
+            let quality = Quality {
+                round_trip_ms,
+                jitter_ms: rng.random_range(0..=round_trip_ms / 4),
+                loss: rng.random_range(0.0..0.2),
+                doubling: rng.random_range(0.0..0.1),
+            };
+            let names = [format!("P{}", sim.nodes.len()), format!("Q{}", sim.nodes.len())];
+            let party = party(&[names[0].as_str(), names[1].as_str()][..sim.rng.random_range(1..=2)]);
+            let node = sim.add_remote(Entry::Join(Application { party, os: Os::Other, always_ready: true }), quality);
+            sim.nodes[node].drift_ppm = sim.rng.random_range(-500..=500);
+            sim.nodes[node].pilot = sim.rng.random_bool(0.7).then(|| Pilot::new(sim.rng.random()));
+            return;
+        }
+        4..10 if is_guest => return sim.nodes[node].cut_until = until,
+        10..13 if is_guest => {
+            return (sim.nodes[node].frozen_until, sim.nodes[node].sleeps) = (until, sim.rng.random());
+        }
+        13..15 if is_guest => {
+            seated.retain(|&other| other != node);
+            return sim.nodes[node].client.leave();
+        }
+        15 => return sim.server_frozen_until = sim.after(while_s / 3.0),
+        16..18 => Request::Pause,
+        18..40 => return sim.nodes[HOST].client.request(&Request::Resume),
+        40..60 => return sim.nodes[HOST].client.request(&Request::Order(Order::Start)),
+        60 => return sim.nodes[HOST].client.request(&Request::Order(Order::AddBot(Level::Easy))),
+        61 => return sim.nodes[HOST].client.request(&Request::Order(Order::EndGame)),
+        62..66 => Request::Chat(ChatLine::new("hi").unwrap()),
+        66..68 => Request::Repair,
+        68..72 => Request::Ready(sim.rng.random_bool(0.8)),
+        _ => {
+            let keys = Keys::from(sim.rng.random::<u8>());
+            return sim.hold(node, keys);
+        }
+    };
+    sim.nodes[node].client.request(&request);
+}
+
+fn survive(seed: u64) {
+    let preset = &Preset::shipped()[seed as usize % Preset::shipped().len()];
+    let game_speed_percent = [100, 100, 50, 200][seed as usize / 4 % 4];
+    let rules = Rules { countdown_s: 1, target_score: 4, anyone_pauses: true, game_speed_percent, ..preset.rules };
+    let mut sim = Sim::new(Hosting::Embedded { ask_first: false }, rules, seed);
+    sim.ask(HOST, Request::AlwaysReady(true));
+    let mut seated = Vec::new();
+    for _ in 0..400 {
+        stir(&mut sim, &mut seated);
+        sim.run(0.05);
+        for (index, node) in sim.nodes.iter_mut().enumerate() {
+            node.client.scene(node.now);
+            if *node.client.status() == Status::Joined && !seated.contains(&index) {
+                seated.push(index);
+            }
+        }
+    }
+
+    let now = sim.now;
+    sim.server_frozen_until = now;
+    for node in &mut sim.nodes {
+        (node.quality.loss, node.cut_until, node.frozen_until) = (0.0, now, now);
+    }
+    sim.run(6.0);
+    sim.ask(HOST, Request::Ready(true));
+    sim.order(Order::Start);
+    sim.ask(HOST, Request::Pause);
+    sim.run(4.0);
+
+    for &node in &seated {
+        assert_eq!((sim.status(node), sim.nodes[node].client.tally().desyncs), (&Status::Joined, 0), "node {node}");
+        let (view, host_view) = (sim.view(node), sim.view(HOST));
+        assert_eq!(
+            (&view.players, &view.stage, view.rules),
+            (&host_view.players, &host_view.stage, host_view.rules),
+            "node {node}"
+        );
+        let (Some(play), Some(live)) = (sim.nodes[node].client.play(), sim.server.room().live()) else {
+            assert!(sim.nodes[node].client.play().is_none() && sim.server.room().live().is_none(), "node {node}");
+            continue;
+        };
+        let (round, truth) = (play.round(), live.round());
+        assert_eq!((&**play.header(), play.pace()), (live.header(), live.pace()), "node {node}");
+        assert_eq!(
+            (round.tick(), round.worms(), round.drops(), round.events()),
+            (truth.tick(), truth.worms(), truth.drops(), truth.events())
+        );
+        assert!(WormId::first(truth.worms().len()).all(|worm| round.trails().of(worm) == truth.trails().of(worm)));
+    }
+}
+
+/// `SEEDS=10000 cargo test --release --test net chaos` is the long run; `FIRST_SEED` repeats one.
+#[test]
+fn all_agree_once_the_links_heal() {
+    let number = |name, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let first = number("FIRST_SEED", 0);
+    let failed: Vec<u64> = (first..first + number("SEEDS", 48))
+        .filter(|&seed| std::panic::catch_unwind(|| survive(seed)).is_err())
+        .take(5)
+        .collect();
+    assert!(failed.is_empty(), "failing seeds: {failed:?}");
+}

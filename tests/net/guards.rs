@@ -1,0 +1,130 @@
+//! What the server and the client do with messages that should not be.
+
+use crate::sim::*;
+use networmrace::engine::keys::Keys;
+use networmrace::net::client::Status;
+use networmrace::net::protocol::*;
+use networmrace::net::room::{Hosting, Origin};
+use networmrace::net::server::PeerId;
+use networmrace::net::time::Moment;
+use rand::RngExt;
+
+fn steering(round: u8, slot: u8) -> Packet {
+    let changes = vec![SlotChange { tick: 0, slot, keys: Keys::LEFT }];
+    Packet::datagram(&Up {
+        number: 0,
+        stamp_ms: i64::MIN,
+        ping_ms: 0,
+        steering: Some(Steering { round, confirmed: u32::MAX, missing: true, skipped: 0, changes }),
+    })
+}
+
+#[test]
+fn a_client_that_sends_what_it_never_may_is_disconnected() {
+    let forbidden = [
+        Packet::message(&Request::Order(Order::EndGame)),
+        Packet::message(&Request::Order(Order::Kick(PlayerId(2)))),
+        Packet::Message(vec![0xfd; 9].into()),
+        Packet::Message(vec![0, 1, 0].into()),
+        Packet::Datagram(vec![0xff].into()),
+    ];
+    for packet in forbidden {
+        let mut sim = Sim::playing(slow(), &["Ann", "Bob"]);
+        sim.forge(1, packet);
+        sim.run(0.1);
+        assert_eq!((sim.farewell(1), sim.names(2, |player| player.in_game).len()), (Some(&Farewell::Misbehaved), 2));
+    }
+}
+
+#[test]
+fn a_flood_of_requests_is_disconnected() {
+    let mut sim = Sim::lobby(quick(), &["Ann"]);
+    (0..101).for_each(|_| sim.forge(1, Packet::message(&Request::Ready(true))));
+    sim.run(0.1);
+    assert_eq!(sim.farewell(1), Some(&Farewell::Misbehaved));
+}
+
+#[test]
+fn steering_that_is_late_or_for_no_seat_of_ones_own_is_ignored() {
+    let mut sim = Sim::playing(slow(), &["Ann"]);
+    let round = sim.server.room().live().unwrap().header().id;
+    sim.forge(1, steering(round - 1, 0));
+    sim.forge(1, steering(round, 1));
+    sim.run(0.1);
+    assert!(sim.round().worms().iter().all(|worm| worm.keys() == Keys::NONE));
+    sim.order(Order::EndGame);
+    sim.forge(1, steering(round, 0));
+    sim.run(0.1);
+    assert_eq!(sim.status(1), &Status::Joined);
+}
+
+#[test]
+fn the_handshake_refuses_another_version_another_game_and_silence() {
+    let cases = [
+        (
+            Some(Packet::message(&Hello { version: VERSION + 1, ..Hello::OURS })),
+            Farewell::OtherVersion { version: VERSION },
+        ),
+        (Some(Packet::Message("GET / HTTP/3".into())), Farewell::OtherGame),
+        (Some(Packet::message(&Hello::OURS)), Farewell::NoJoinRequest),
+        (None, Farewell::NoJoinRequest),
+    ];
+    for (first, farewell) in cases {
+        let mut server = Sim::new(Hosting::Open, quick(), 1).server;
+        server.connect(Moment(0), PeerId(1), Origin::Remote(([192, 0, 2, 1], 1).into()));
+        first.into_iter().for_each(|packet| server.receive(Moment(0), PeerId(1), Traffic::Packet(packet)));
+        server.advance(Moment(5_000_000));
+        assert_eq!(
+            std::iter::from_fn(|| server.poll_outgoing()).last(),
+            Some((PeerId(1), Traffic::Close(Some(farewell))))
+        );
+    }
+}
+
+#[test]
+fn the_bytes_that_every_version_must_understand_stay_as_they_are() {
+    assert_eq!(&codec::encode(&Hello { version: 7, ..Hello::OURS })[..], b"networmrace\x07");
+    assert_eq!(&codec::encode(&Farewell::OtherVersion { version: 7 })[..], [0, 7]);
+}
+
+#[test]
+fn a_client_drops_a_bad_message_and_carries_on() {
+    let mut sim = Sim::playing(slow(), &["Ann"]);
+    let live = sim.server.room().live().unwrap();
+    let mut header = live.header().clone();
+    header.entrants.pop();
+    let lopsided = Update::Round(Box::new(Snapshot { header, pace: live.pace(), history: live.ticks_from(0, 9) }));
+    let node = &mut sim.nodes[1];
+    for packet in
+        [Packet::Message(vec![0xfd; 40].into()), Packet::Datagram(Vec::new().into()), Packet::message(&lopsided)]
+    {
+        node.client.receive(node.now, Traffic::Packet(packet));
+    }
+    let tick = sim.round().tick();
+    sim.run(1.0);
+    assert!(sim.status(1) == &Status::Joined && sim.round_at(1).tick() > tick + 50);
+}
+
+#[test]
+fn damaged_messages_never_bring_a_client_down() {
+    let mut sim = Sim::playing(quick(), &["Ann", "Bob"]);
+    sim.hold(2, Keys::LEFT);
+    sim.run(0.5);
+    let live = sim.server.room().live().unwrap();
+    let snapshot = Snapshot { header: live.header().clone(), pace: live.pace(), history: live.ticks_from(0, 9) };
+    let progress = Some(Progress { round: live.header().id, ticks: live.ticks_from(10, 9), handled: Some(1) });
+    let message = codec::encode(&Update::Round(Box::new(snapshot)));
+    let datagram =
+        codec::encode(&Down { number: 1, stamp_ms: [0; 2], transit_ms: Some(3), up_loss_percent: 0, progress });
+    for nth in 0..6000 {
+        let mut bytes = [&message, &datagram][nth % 2].to_vec();
+        let at = sim.rng.random_range(0..bytes.len());
+        bytes[at] = sim.rng.random();
+        let node = &mut sim.nodes[1];
+        node.client.receive(node.now, Traffic::Packet([Packet::Message, Packet::Datagram][nth % 2](bytes.into())));
+        node.client.hold(node.now, 0, Keys::from(nth as u8));
+        node.client.scene(node.now);
+        while node.client.poll_action().is_some() {}
+    }
+    assert_eq!(sim.status(1), &Status::Joined);
+}

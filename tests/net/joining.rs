@@ -1,0 +1,128 @@
+use crate::sim::*;
+use networmrace::engine::bots::Level;
+use networmrace::engine::rules::Rules;
+use networmrace::net::client::{Ending, Status};
+use networmrace::net::protocol::*;
+use networmrace::net::room::Hosting;
+use networmrace::net::text::{ChatLine, Name};
+
+fn asking() -> Sim {
+    Sim::new(Hosting::Embedded { ask_first: true }, quick(), 1)
+}
+
+#[test]
+fn the_host_is_player_0_and_others_get_the_lowest_free_number() {
+    let mut sim = Sim::lobby(quick(), &["Ann", "Bob"]);
+    sim.nodes[1].client.leave();
+    sim.run(0.1);
+    let pair = sim.join(&["Червяк", "みみず"]);
+    assert_eq!(sim.names(pair, |_| true), ["0 Host", "1 Червяк", "2 Bob", "3 みみず"]);
+    assert_eq!(sim.names(pair, |player| player.gamemaster), ["0 Host"]);
+    assert_eq!(sim.log(2), ["Ann left", "Червяк joined", "みみず joined"]);
+}
+
+#[test]
+fn players_who_pick_one_colour_are_given_different_ones() {
+    let sim = Sim::lobby(quick(), &["Ann", "Bob"]);
+    let colours: Vec<String> = sim.view(1).players.values().map(|player| player.profile.colour.to_string()).collect();
+    assert_eq!(colours, ["#f02d26", "#ffe529", "#29a4fc"]);
+}
+
+#[test]
+fn applicants_wait_as_long_as_it_takes_and_are_decided_one_by_one() {
+    let mut sim = asking();
+    let [ann, bob, cat] = ["Ann", "Bob", "Cat"].map(|name| sim.join(&[name]));
+    sim.run(120.0);
+    assert_eq!(sim.status(ann), &Status::Waiting { game_running: false });
+    let applicants = sim.view(HOST).applicants.clone();
+    assert_eq!((applicants.len(), applicants[0].address.to_string().as_str()), (3, "192.0.2.1:4000"));
+
+    sim.nodes[cat].client.leave();
+    sim.order(Order::Decide { applicant: applicants[0].id, accept: true });
+    sim.order(Order::Decide { applicant: applicants[1].id, accept: false });
+    sim.order(Order::Decide { applicant: applicants[2].id, accept: true });
+    assert_eq!((sim.status(ann), sim.farewell(bob)), (&Status::Joined, Some(&Farewell::Refused)));
+    assert_eq!((sim.view(HOST).applicants.len(), sim.view(HOST).players.len()), (0, 2));
+}
+
+#[test]
+fn an_applicant_is_told_that_a_game_is_running_and_vanishes_if_it_crashes() {
+    let mut sim = asking();
+    sim.ask(HOST, Request::Ready(true));
+    sim.order(Order::Start);
+    let ann = sim.join(&["Ann"]);
+    assert_eq!(sim.status(ann), &Status::Waiting { game_running: true });
+    sim.nodes[ann].frozen_until = sim.after(99.0);
+    sim.run_until(13.0, |sim| sim.view(HOST).applicants.is_empty());
+}
+
+#[test]
+fn each_refusal_has_its_own_reason() {
+    let mut sim = Sim::lobby(Rules { player_limit: 3, ..quick() }, &["Ann"]);
+    let (twin, pair) = (sim.join(&["ANN "]), sim.join(&["Bob", "Cat"]));
+    assert_eq!(sim.farewell(twin), Some(&Farewell::NameTaken(Name::new("ANN").unwrap())));
+    assert_eq!(sim.farewell(pair), Some(&Farewell::RoomFull));
+    sim.order(Order::AddBot(Level::Easy));
+    sim.order(Order::AddBot(Level::Easy));
+    assert_eq!((sim.view(HOST).players.len(), sim.last_line(HOST).as_str()), (3, "The room is full."));
+
+    let unheard = sim.add_remote(entry(&["Dan"]), Quality::default());
+    sim.nodes[unheard].cut_until = sim.after(99.0);
+    sim.run(5.1);
+    assert_eq!(sim.status(unheard), &Status::Ended(Ending::NoAnswer));
+}
+
+#[test]
+fn a_room_takes_64_players_and_16_applicants() {
+    let mut sim = Sim::new(Hosting::Open, quick(), 1);
+    let nodes: Vec<usize> =
+        (0..65).map(|nth| sim.add_remote(entry(&[&format!("P{nth}")]), Quality::default())).collect();
+    sim.run(0.1);
+    assert_eq!((sim.view(nodes[63]).players.len(), sim.farewell(nodes[64])), (64, Some(&Farewell::RoomFull)));
+
+    let mut sim = asking();
+    let last = (0..17).map(|nth| sim.join(&[&format!("P{nth}")])).fold(0, usize::max);
+    assert_eq!((sim.view(HOST).applicants.len(), sim.farewell(last)), (16, Some(&Farewell::Busy)));
+}
+
+#[test]
+fn a_kicked_player_is_told_and_cannot_rejoin_with_the_token() {
+    let mut sim = Sim::playing(slow(), &["Ann", "Bob"]);
+    let token = sim.nodes[1].client.token().unwrap();
+    sim.order(Order::Kick(PlayerId(1)));
+    let again = sim.add_remote(Entry::Rejoin(token), Quality::default());
+    sim.run(0.1);
+    assert_eq!((sim.farewell(1), sim.farewell(again)), (Some(&Farewell::Kicked), Some(&Farewell::SeatGone)));
+    assert_eq!(sim.last_line(2), "Ann was kicked out");
+}
+
+#[test]
+fn only_the_host_sees_addresses_and_all_see_pings() {
+    let mut sim = Sim::lobby(quick(), &["Ann"]);
+    sim.add_remote(entry(&["Far"]), Quality { round_trip_ms: 120, ..Quality::default() });
+    sim.run(5.0);
+    assert_eq!((sim.view(HOST).addresses.len(), sim.view(1).addresses.len()), (2, 0));
+    assert!(sim.view(1).pings_ms[&PlayerId(2)].abs_diff(120) <= 8, "{:?}", sim.view(1).pings_ms);
+}
+
+#[test]
+fn chat_carries_its_true_sender_and_is_rate_limited() {
+    let mut sim = Sim::lobby(quick(), &["Ann", "Bob"]);
+    (0..8).for_each(|_| sim.nodes[1].client.request(&Request::Chat(ChatLine::new("hi").unwrap())));
+    sim.run(0.1);
+    assert_eq!(sim.log(2), ["Ann: hi"; 5]);
+    assert_eq!(sim.last_line(1), Refusal::TooFast.to_string());
+}
+
+#[test]
+fn local_players_and_names_change_in_the_lobby_but_not_in_a_game() {
+    let mut sim = Sim::lobby(slow(), &["Ann"]);
+    sim.ask(1, Request::Party(party(&["Anna", "Bob", "Cat"])));
+    sim.ask(1, Request::Party(party(&["Anna", "Cat"])));
+    sim.ask(1, Request::Party(party(&["host"])));
+    assert_eq!(sim.last_line(1), "The name \u{201c}host\u{201d} is taken.");
+    sim.order(Order::Start);
+    sim.ask(1, Request::Party(party(&["Dan"])));
+    assert_eq!(sim.last_line(1), Refusal::GameRunning.to_string());
+    assert_eq!(sim.names(HOST, |player| player.in_game), ["0 Host", "1 Anna", "2 Cat"]);
+}

@@ -1,0 +1,9 @@
+//! Rooms, the server and the client: in virtual time, and on real loopback sockets.
+
+mod chaos;
+mod games;
+mod guards;
+mod joining;
+mod lag;
+mod sim;
+mod sockets;

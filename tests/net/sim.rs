@@ -1,0 +1,339 @@
+//! The real server and clients in virtual time, joined by links that misbehave on a seed's say.
+
+use networmrace::engine::keys::Keys;
+use networmrace::engine::rules::Rules;
+use networmrace::engine::survival::Round;
+use networmrace::net::client::{Action, Client, Ending, LogEntry, Pilot, RoomView, Status};
+use networmrace::net::colour::Colour;
+use networmrace::net::protocol::*;
+use networmrace::net::room::{Hosting, Origin, Room};
+use networmrace::net::server::{PeerId, Server};
+use networmrace::net::text::Name;
+use networmrace::net::time::Moment;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use std::collections::{BTreeMap, VecDeque};
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+const STEP: Duration = Duration::from_millis(4);
+pub const HOST: usize = 0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Quality {
+    pub round_trip_ms: u64,
+    /// Either way, in each direction. It reorders datagrams.
+    pub jitter_ms: u64,
+    pub loss: f64,
+    pub doubling: f64,
+}
+
+/// One direction of a connection.
+#[derive(Default)]
+struct Lane {
+    stream: VecDeque<(Moment, Traffic)>,
+    datagrams: Vec<(Moment, Traffic)>,
+}
+
+struct Connection {
+    node: usize,
+    is_up: bool,
+    up: Lane,
+    down: Lane,
+}
+
+pub struct Node {
+    pub client: Client,
+    pub quality: Quality,
+    pub pilot: Option<Pilot>,
+    pub cut_until: Moment,
+    /// Frozen, like a stopped process or a sleeping laptop.
+    pub frozen_until: Moment,
+    /// While frozen its clock stands still too.
+    pub sleeps: bool,
+    /// Parts per million that its clock runs fast.
+    pub drift_ppm: i64,
+    pub now: Instant,
+    pub origin: Origin,
+    peer: Option<PeerId>,
+}
+
+pub struct Sim {
+    pub server: Server,
+    pub nodes: Vec<Node>,
+    pub now: Moment,
+    pub server_frozen_until: Moment,
+    pub rng: Pcg32,
+    connections: BTreeMap<PeerId, Connection>,
+    dials: u64,
+}
+
+pub fn party(names: &[&str]) -> Party {
+    let profile = |name: &&str| Profile { name: Name::new(name).unwrap(), colour: Colour::PALETTE[2] };
+    names.iter().map(profile).collect::<Vec<_>>().try_into().unwrap()
+}
+
+pub fn entry(names: &[&str]) -> Entry {
+    Entry::Join(Application { party: party(names), os: Os::Linux, always_ready: false })
+}
+
+/// A game that is over in a few seconds.
+pub fn quick() -> Rules {
+    Rules { field_width_px: 640, countdown_s: 1, target_score: 2, ..Rules::default() }
+}
+
+/// A round that lasts most of a minute with nobody steering.
+pub fn slow() -> Rules {
+    Rules { min_speed_px_s: 10, field_width_px: 4096, start_area_percent: 50, ..quick() }
+}
+
+impl Lane {
+    fn send(&mut self, now: Moment, traffic: Traffic, quality: Quality, rng: &mut Pcg32) {
+        let delay = |rng: &mut Pcg32| {
+            Duration::from_millis(
+                (quality.round_trip_ms / 2 + rng.random_range(0..=2 * quality.jitter_ms))
+                    .saturating_sub(quality.jitter_ms),
+            )
+        };
+        let copies = match traffic {
+            Traffic::Packet(Packet::Message(_)) => {
+                let mut due = now + delay(rng);
+                while rng.random_bool(quality.loss) {
+                    due = due + Duration::from_millis(quality.round_trip_ms + 30);
+                }
+                return self.stream.push_back((due, traffic));
+            }
+            Traffic::Packet(Packet::Datagram(_)) => 1 + usize::from(rng.random_bool(quality.doubling)),
+            Traffic::Close(_) => 3,
+        };
+        for _ in 0..copies {
+            if !rng.random_bool(quality.loss) {
+                self.datagrams.push((now + delay(rng), traffic.clone()));
+            }
+        }
+    }
+
+    /// A cut loses datagrams, and holds the stream up.
+    fn arrivals(&mut self, now: Moment, is_cut: bool) -> Vec<Traffic> {
+        let mut arrived: Vec<Traffic> =
+            std::iter::from_fn(|| self.stream.pop_front_if(|(due, _)| *due <= now && !is_cut))
+                .map(|(_, traffic)| traffic)
+                .collect();
+        arrived.extend(
+            self.datagrams.extract_if(.., |(due, _)| *due <= now).map(|(_, traffic)| traffic).filter(|_| !is_cut),
+        );
+        arrived
+    }
+}
+
+impl Sim {
+    pub fn new(hosting: Hosting, rules: Rules, seed: u64) -> Sim {
+        let mut rng = Pcg32::seed_from_u64(seed);
+        let server = Server::new(Room::new(hosting, rules, rng.random()), rng.random());
+        let mut sim = Sim {
+            server,
+            nodes: Vec::new(),
+            now: Moment(0),
+            server_frozen_until: Moment(0),
+            rng,
+            connections: BTreeMap::new(),
+            dials: 0,
+        };
+        if hosting != Hosting::Open {
+            sim.add(entry(&["Host"]), Origin::Host, Quality::default());
+            sim.run(0.1);
+        }
+        sim
+    }
+
+    /// A host and `guests`, all in and ready.
+    pub fn lobby(rules: Rules, guests: &[&str]) -> Sim {
+        let mut sim = Sim::new(Hosting::Embedded { ask_first: false }, rules, 1);
+        for guest in guests {
+            sim.join(&[guest]);
+        }
+        (0..=guests.len()).for_each(|node| sim.ask(node, Request::Ready(true)));
+        sim
+    }
+
+    /// The same, half a second into the first round.
+    pub fn playing(rules: Rules, guests: &[&str]) -> Sim {
+        let mut sim = Sim::lobby(rules, guests);
+        sim.order(Order::Start);
+        sim.run(f64::from(rules.countdown_s) + 0.4);
+        sim
+    }
+
+    pub fn add(&mut self, entry: Entry, origin: Origin, quality: Quality) -> usize {
+        let (now, never) = (Instant::now(), Moment(0));
+        let client = Client::new(now, entry, origin == Origin::Host);
+        self.nodes.push(Node {
+            client,
+            quality,
+            pilot: None,
+            cut_until: never,
+            frozen_until: never,
+            sleeps: false,
+            drift_ppm: 0,
+            now,
+            origin,
+            peer: None,
+        });
+        self.nodes.len() - 1
+    }
+
+    pub fn add_remote(&mut self, entry: Entry, quality: Quality) -> usize {
+        self.add(entry, Origin::Remote(SocketAddr::from(([192, 0, 2, self.nodes.len() as u8], 4000))), quality)
+    }
+
+    pub fn join(&mut self, names: &[&str]) -> usize {
+        let node = self.add_remote(entry(names), Quality::default());
+        self.run(0.1);
+        node
+    }
+
+    pub fn ask(&mut self, node: usize, request: Request) {
+        self.nodes[node].client.request(&request);
+        self.run(0.1);
+    }
+
+    pub fn order(&mut self, order: Order) {
+        self.ask(HOST, Request::Order(order));
+    }
+
+    pub fn hold(&mut self, node: usize, keys: Keys) {
+        let Node { client, now, .. } = &mut self.nodes[node];
+        client.hold(*now, 0, keys);
+    }
+
+    /// Hands the server a packet as if `node`'s client had sent it.
+    pub fn forge(&mut self, node: usize, packet: Packet) {
+        self.server.receive(self.now, self.nodes[node].peer.unwrap(), Traffic::Packet(packet));
+    }
+
+    pub fn after(&self, seconds: f64) -> Moment {
+        self.now + Duration::from_secs_f64(seconds)
+    }
+
+    pub fn view(&self, node: usize) -> &RoomView {
+        self.nodes[node].client.view()
+    }
+
+    pub fn status(&self, node: usize) -> &Status {
+        self.nodes[node].client.status()
+    }
+
+    pub fn farewell(&self, node: usize) -> Option<&Farewell> {
+        if let Status::Ended(Ending::Farewell(farewell)) = self.status(node) { Some(farewell) } else { None }
+    }
+
+    pub fn round_at(&self, node: usize) -> &Round {
+        self.nodes[node].client.play().expect("a round").round()
+    }
+
+    pub fn round(&self) -> &Round {
+        self.server.room().live().expect("a round").round()
+    }
+
+    /// `node`'s list of players, as "number name".
+    pub fn names(&self, node: usize, which: impl Fn(&PlayerInfo) -> bool) -> Vec<String> {
+        let players = self.view(node).players.iter().filter(|(_, player)| which(player));
+        players.map(|(id, player)| format!("{} {}", id.0, player.profile.name)).collect()
+    }
+
+    pub fn log(&self, node: usize) -> Vec<String> {
+        let words = |entry: &LogEntry| match entry {
+            LogEntry::News(news) => Some(news.to_string()),
+            LogEntry::Refused(refusal) => Some(refusal.to_string()),
+            LogEntry::Crash { .. } => None,
+        };
+        self.view(node).log.iter().filter_map(|line| words(&line.entry)).collect()
+    }
+
+    pub fn last_line(&self, node: usize) -> String {
+        self.log(node).pop().unwrap_or_default()
+    }
+
+    pub fn run(&mut self, seconds: f64) {
+        let end = self.after(seconds);
+        while self.now < end {
+            self.step();
+        }
+    }
+
+    /// Returns how many seconds it took.
+    #[track_caller]
+    pub fn run_until(&mut self, seconds_max: f64, mut is_done: impl FnMut(&mut Sim) -> bool) -> f64 {
+        let (start, end) = (self.now, self.after(seconds_max));
+        while !is_done(self) {
+            assert!(self.now < end, "not within {seconds_max} s");
+            self.step();
+        }
+        (self.now - start).as_secs_f64()
+    }
+
+    fn step(&mut self) {
+        self.now = self.now + STEP;
+        (0..self.nodes.len()).for_each(|node| self.step_client(node));
+        if self.now >= self.server_frozen_until {
+            self.step_server();
+        }
+    }
+
+    fn step_client(&mut self, index: usize) {
+        let (now, node) = (self.now, &mut self.nodes[index]);
+        let is_frozen = now < node.frozen_until;
+        if !(is_frozen && node.sleeps) {
+            node.now += Duration::from_nanos((STEP.as_micros() as i64 * (1_000_000 + node.drift_ppm) / 1000) as u64);
+        }
+        if let Some(connection) = node.peer.and_then(|peer| self.connections.get_mut(&peer)) {
+            let arrivals = connection.down.arrivals(now, now < node.cut_until || is_frozen);
+            arrivals.into_iter().for_each(|traffic| node.client.receive(node.now, traffic));
+        }
+        if is_frozen {
+            return;
+        }
+        if let Some(pilot) = node.pilot.as_mut().filter(|_| now.millis() % 16 == 0) {
+            pilot.fly(node.now, &mut node.client);
+        }
+        node.client.advance(node.now);
+        while let Some(action) = node.client.poll_action() {
+            match (action, node.peer.and_then(|peer| self.connections.get_mut(&peer))) {
+                (Action::Dial, old) => {
+                    old.into_iter().for_each(|old| old.up.stream.clear());
+                    self.dials += 1;
+                    node.peer = Some(PeerId(self.dials));
+                    self.connections.insert(
+                        PeerId(self.dials),
+                        Connection { node: index, is_up: false, up: Lane::default(), down: Lane::default() },
+                    );
+                }
+                (Action::Send(traffic), Some(connection)) => {
+                    let handshake =
+                        Duration::from_millis(if connection.is_up { 0 } else { node.quality.round_trip_ms });
+                    connection.up.send(now + handshake, traffic, node.quality, &mut self.rng);
+                }
+                (Action::Send(_), None) => {}
+            }
+        }
+    }
+
+    fn step_server(&mut self) {
+        for (&peer, connection) in &mut self.connections {
+            let node = &self.nodes[connection.node];
+            for traffic in connection.up.arrivals(self.now, self.now < node.cut_until) {
+                if !std::mem::replace(&mut connection.is_up, true) {
+                    self.server.connect(self.now, peer, node.origin);
+                }
+                self.server.receive(self.now, peer, traffic);
+            }
+        }
+        self.server.advance(self.now);
+        while let Some((peer, traffic)) = self.server.poll_outgoing() {
+            if let Some(connection) = self.connections.get_mut(&peer) {
+                connection.down.send(self.now, traffic, self.nodes[connection.node].quality, &mut self.rng);
+            }
+        }
+        self.server.think();
+    }
+}

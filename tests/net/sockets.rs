@@ -1,0 +1,148 @@
+//! The real threads and QUIC, on loopback.
+
+use crate::sim::{entry, quick};
+use networmrace::net::client::{Client, Status};
+use networmrace::net::protocol::*;
+use networmrace::net::room::Hosting;
+use networmrace::net::shell::{Destination, Host, HostError, Listen, Session};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+const V4: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
+
+fn host(ip: IpAddr, port: u16, hosting: Hosting) -> Result<Host, HostError> {
+    Host::start(Some(Listen { ip: Some(ip), port }), hosting, quick())
+}
+
+fn join(address: SocketAddr, name: &str) -> Session {
+    Session::start(Destination::Remote(address.into()), entry(&[name]), || {}).unwrap()
+}
+
+/// The limit only keeps a failure from hanging.
+#[track_caller]
+fn until(session: &Session, is_done: impl Fn(&Client) -> bool) {
+    let started = Instant::now();
+    while !session.look(|client| is_done(client)) {
+        assert!(started.elapsed() < Duration::from_secs(90), "{:?}", session.look(|client| client.status().clone()));
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+#[test]
+fn a_host_and_a_guest_play_a_game_and_the_port_is_free_at_once_afterwards() {
+    let server = host(V4, 0, Hosting::Embedded { ask_first: true }).unwrap();
+    let address = server.address().unwrap();
+    assert!(matches!(host(V4, address.port(), Hosting::Open), Err(HostError::PortInUse(_))));
+    let guest = join(address, "Ann");
+    let own = Session::start(Destination::Own(&server), entry(&["Host"]), || {}).unwrap();
+    let order = |order| own.act(|client| client.request(&Request::Order(order)));
+
+    until(&own, |client| !client.view().applicants.is_empty());
+    order(Order::Decide { applicant: own.look(|client| client.view().applicants[0].id), accept: true });
+    until(&guest, |client| *client.status() == Status::Joined);
+    [&own, &guest].into_iter().for_each(|session| session.act(|client| client.request(&Request::Ready(true))));
+    until(&own, |client| client.view().players.values().filter(|player| player.ready).count() == 2);
+    order(Order::Start);
+    [&own, &guest].into_iter().for_each(|session| until(session, |client| client.view().results.is_some()));
+    let outcome = |session: &Session| session.look(|client| (client.view().results.clone(), client.tally().desyncs));
+    assert_eq!(outcome(&guest), (outcome(&own).0, 0));
+
+    drop((own, server));
+    assert!(host(V4, address.port(), Hosting::Open).is_ok());
+    until(&guest, Client::has_ended);
+    assert_eq!(guest.ending(), Some(Farewell::GamemasterLeft.to_string()));
+}
+
+#[test]
+fn ipv6_and_host_names_work_and_leaving_is_seen() {
+    let server = host(Ipv6Addr::LOCALHOST.into(), 0, Hosting::Open).unwrap();
+    let ann = join(server.address().unwrap(), "Ann");
+    until(&ann, |client| client.view().players.len() == 1);
+
+    let server = host(V4, 0, Hosting::Open).unwrap();
+    let by_name = format!("localhost:{}", server.address().unwrap().port()).parse().unwrap();
+    let (bob, cat) = (
+        Session::start(Destination::Remote(by_name), entry(&["Bob"]), || {}).unwrap(),
+        join(server.address().unwrap(), "Cat"),
+    );
+    until(&bob, |client| client.view().players.len() == 2);
+    drop(cat);
+    until(&bob, |client| client.view().players.len() == 1);
+}
+
+#[test]
+fn a_game_on_one_computer_opens_no_socket() {
+    let server = Host::start(None, Hosting::Embedded { ask_first: false }, quick()).unwrap();
+    let own = Session::start(Destination::Own(&server), entry(&["Ann", "Bob"]), || {}).unwrap();
+    until(&own, |client| client.view().players.len() == 2);
+    assert_eq!((server.address(), own.bytes()), (None, [0, 0]));
+}
+
+#[test]
+fn a_client_whose_address_changes_keeps_its_seat() {
+    let server = host(V4, 0, Hosting::Embedded { ask_first: false }).unwrap();
+    let own = Session::start(Destination::Own(&server), entry(&["Host"]), || {}).unwrap();
+    // A router that can be told to use another outside port, or to stop.
+    let [inside, first, second] = [(); 3].map(|()| UdpSocket::bind((V4, 0)).unwrap());
+    [&inside, &first, &second].into_iter().for_each(|socket| socket.set_nonblocking(true).unwrap());
+    let (in_use, started) = (AtomicUsize::new(0), Instant::now());
+    let guest = join(inside.local_addr().unwrap(), "Ann");
+    let (outsides, server_address) = ([&first, &second], server.address().unwrap());
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            let (mut buffer, mut client) = ([0; 2000], None);
+            while let Some(outside) =
+                outsides.get(in_use.load(Ordering::Relaxed)).filter(|_| started.elapsed().as_secs() < 90)
+            {
+                while let Ok((length, from)) = inside.recv_from(&mut buffer) {
+                    client = Some(from);
+                    outside.send_to(&buffer[..length], server_address).unwrap();
+                }
+                while let (Ok(length), Some(client)) = (outside.recv(&mut buffer), client) {
+                    inside.send_to(&buffer[..length], client).unwrap();
+                }
+                std::thread::sleep(Duration::from_millis(1));
+            }
+        });
+        for outside in outsides {
+            until(&own, |client| client.view().addresses.values().eq([&outside.local_addr().unwrap()]));
+            let ready = outside.local_addr().unwrap() == first.local_addr().unwrap();
+            until(&guest, |client| *client.status() == Status::Joined);
+            guest.act(|client| client.request(&Request::Ready(ready)));
+            until(&guest, |client| client.view().am_ready() == ready);
+            in_use.fetch_add(1, Ordering::Relaxed);
+        }
+    });
+    assert_eq!(own.look(|client| client.view().players.len()), 2);
+}
+
+fn bots(address: SocketAddr, arguments: &[&str]) -> (bool, serde_json::Value, String) {
+    let output = Command::new(env!("CARGO_BIN_EXE_networmrace"))
+        .args(["bots", &address.to_string(), "--json"])
+        .args(arguments)
+        .output()
+        .unwrap();
+    (
+        output.status.success(),
+        serde_json::from_slice(&output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+#[test]
+fn the_bots_command_plays_and_reports() {
+    let server = host(V4, 0, Hosting::Open).unwrap();
+    let (succeeded, report, _) = bots(server.address().unwrap(), &["--count", "3", "--seconds", "9"]);
+    assert!(succeeded && report["ticks"].as_u64() > Some(0) && report["inputs"].as_u64() > Some(0), "{report}");
+    assert_eq!([&report["joined"], &report["dropped"], &report["desyncs"]], [3, 0, 0]);
+}
+
+#[test]
+fn a_host_that_does_not_answer_is_named_with_udp_and_the_port() {
+    let silent = UdpSocket::bind((V4, 0)).unwrap();
+    let (succeeded, report, message) = bots(silent.local_addr().unwrap(), &[]);
+    let expected = format!("No answer from 127.0.0.1 on UDP port {}", silent.local_addr().unwrap().port());
+    assert!(!succeeded && report["joined"] == 0 && message.contains(&expected), "{message}");
+}
