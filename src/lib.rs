@@ -1,4 +1,6 @@
 //! Net Worm Race. Imports run one way: `cli -> app -> net -> engine`.
 
+pub mod app;
+pub mod cli;
 pub mod engine;
 pub mod net;

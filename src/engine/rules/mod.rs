@@ -133,6 +133,20 @@ impl Rules {
         self.max_speed_px_s > self.min_speed_px_s
     }
 
+    /// False for a rule that the others leave nothing to do.
+    pub fn use_for(&self, rule: &Rule) -> bool {
+        let is_quantum = |style| style == Style::Quantum;
+        match rule.key {
+            "target_score" => !self.single_round,
+            "acceleration_style" => self.has_throttle(),
+            "acceleration_px_s2" => self.has_throttle() && !is_quantum(self.acceleration_style),
+            "speed_step_px_s" => self.has_throttle() && is_quantum(self.acceleration_style),
+            "turn_rate_deg_s" => !is_quantum(self.steering_style),
+            "turn_step_deg" => is_quantum(self.steering_style),
+            _ => rule.power_up().is_none() || self.power_up_every_s > 0,
+        }
+    }
+
     /// The score that wins a game among `sides` players or teams. Training and single rounds have none.
     pub fn target(&self, sides: usize) -> Option<u32> {
         let auto = 10 * sides.saturating_sub(1) as u32;
@@ -141,7 +155,7 @@ impl Rules {
 
     /// Whether a round plays the same under both, whatever they say about scores and the room.
     pub fn play_like(&self, other: &Rules) -> bool {
-        Rule::all().iter().all(|rule| rule.group == Group::Game || rule.get(self) == rule.get(other))
+        Rule::all().iter().filter(|rule| rule.affects_play()).all(|rule| rule.get(self) == rule.get(other))
     }
 }
 

@@ -78,6 +78,11 @@ impl Rule {
         Rule::all().iter().find(|rule| rule.key.eq_ignore_ascii_case(key))
     }
 
+    /// False for those about scores and the room.
+    pub fn affects_play(&self) -> bool {
+        self.group != Group::Game
+    }
+
     pub fn power_up(&self) -> Option<PowerUp> {
         match self.place {
             Place::Field { .. } => None,

@@ -15,7 +15,8 @@ const JUMP_MS: i64 = 250;
 const JUMP_SAMPLES: usize = 4;
 /// Beyond this, more lead would cost more in wrong guesses than it saves in late inputs.
 const JITTER_MAX_MS: i64 = 120;
-const SAFETY: Duration = Duration::from_millis(2);
+/// For a thread that wakes a little late.
+const SAFETY: Duration = Duration::from_millis(5);
 /// While steering, the lead changes by at most a 12th of the time that passes when it grows, and a
 /// 50th when it shrinks, which nobody sees.
 const SLEW: (i64, i64) = (12, 50);
@@ -118,14 +119,14 @@ mod tests {
 
     #[test]
     fn the_lead_covers_jitter_ignores_a_spike_and_comes_down_again() {
-        assert_eq!(lead_after(&[&[50, 80].repeat(20)]), 82);
-        assert_eq!(lead_after(&[&[50; 60], &[900], &[50; 3]]), 52);
-        assert_eq!(lead_after(&[&[50, 80].repeat(20), &[50; 90]]), 52);
+        assert_eq!(lead_after(&[&[50, 80].repeat(20)]), 85);
+        assert_eq!(lead_after(&[&[50; 60], &[900], &[50; 3]]), 55);
+        assert_eq!(lead_after(&[&[50, 80].repeat(20), &[50; 90]]), 55);
     }
 
     #[test]
     fn a_clock_that_slept_or_leapt_is_right_again_at_once() {
-        assert_eq!(lead_after(&[&[50; 60], &[30_050; JUMP_SAMPLES]]), 30_052);
-        assert_eq!(lead_after(&[&[50; 60], &[-5_000]]), -4_998);
+        assert_eq!(lead_after(&[&[50; 60], &[30_050; JUMP_SAMPLES]]), 30_055);
+        assert_eq!(lead_after(&[&[50; 60], &[-5_000]]), -4_995);
     }
 }

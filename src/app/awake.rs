@@ -1,0 +1,23 @@
+//! Keeps the screen on during a game, since gamepads and watching do not count as activity.
+
+use crossbeam_channel::Sender;
+
+/// For as long as it lives. The system is asked on a thread, since it may be slow to answer.
+pub struct Awake {
+    _until_dropped: Sender<()>,
+}
+
+impl Awake {
+    pub fn begin() -> Awake {
+        let (until_dropped, dropped) = crossbeam_channel::bounded(0);
+        std::thread::spawn(move || {
+            let request =
+                keepawake::Builder::default().display(true).reason("A game is running").app_name(super::TITLE).create();
+            match request {
+                Ok(_granted) => _ = dropped.recv(),
+                Err(error) => log::debug!("The screen may go to sleep: {error}"),
+            }
+        });
+        Awake { _until_dropped: until_dropped }
+    }
+}

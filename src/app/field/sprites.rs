@@ -1,0 +1,99 @@
+//! Small drawings used on the field and in the menus alike.
+
+use super::canvas::{Brush, Canvas};
+use super::texture::Look;
+use crate::app::theme;
+use crate::engine::survival::{PowerUp, Target};
+use egui::{Align2, Color32, Id, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, Vec2, pos2, vec2};
+use std::f32::consts::TAU;
+
+pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+
+/// A head whose eyes look `gaze` radians off its heading, or are crossed out for None.
+pub fn head(painter: &Painter, at: Pos2, radius: f32, heading: f32, colour: Color32, gaze: Option<f32>) {
+    painter.circle_filled(at, radius, colour);
+    let (forward, eye_radius) = (Vec2::angled(heading), (radius * 0.56).max(1.6));
+    let opacity = f32::from(colour.a()) / 255.0;
+    for side in [-1.0, 1.0] {
+        let eye = at + forward * radius * 0.2 + forward.rot90() * side * eye_radius * 1.02;
+        let dark = theme::BACKGROUND.gamma_multiply(opacity);
+        painter.circle(eye, eye_radius, Color32::WHITE.gamma_multiply(opacity), Stroke::new(eye_radius * 0.16, dark));
+        match gaze {
+            Some(gaze) => drop(painter.circle_filled(
+                eye + Vec2::angled(heading + gaze) * eye_radius * 0.42,
+                eye_radius * 0.56,
+                dark,
+            )),
+            None => cross(painter, eye, eye_radius * 0.55, Stroke::new(eye_radius * 0.4, dark)),
+        }
+    }
+}
+
+pub fn cross(painter: &Painter, at: Pos2, reach: f32, stroke: Stroke) {
+    for arm in [vec2(reach, reach), vec2(reach, -reach)] {
+        painter.line_segment([at - arm, at + arm], stroke);
+    }
+}
+
+/// Clockwise from the top, `share` of the way round.
+pub fn arc(painter: &Painter, centre: Pos2, radius: f32, share: f32, stroke: Stroke) {
+    let steps = (share * 32.0).ceil().max(1.0) as usize;
+    painter.line(
+        (0..=steps)
+            .map(|step| centre + Vec2::angled(TAU * (share * step as f32 / steps as f32 - 0.25)) * radius)
+            .collect(),
+        stroke,
+    );
+}
+
+/// Its shape says whom it acts on, as its colour does: round for you, pointed for the others,
+/// square for all.
+pub fn power_up(painter: &Painter, power_up: PowerUp, at: Pos2, radius: f32, grown: f32) {
+    let target = power_up.about().target;
+    let (colour, size) = (theme::target_colour(target), radius * grown);
+    painter.circle_filled(at, size * 1.4, colour.gamma_multiply(0.1));
+    painter.add(match target {
+        Target::You => Shape::circle_filled(at, size, colour),
+        Target::Others => Shape::convex_polygon(
+            (0..4).map(|corner| at + Vec2::angled(corner as f32 * TAU / 4.0) * size * 1.28).collect(),
+            colour,
+            Stroke::NONE,
+        ),
+        Target::All => Shape::rect_filled(Rect::from_center_size(at, Vec2::splat(size * 1.8)), size * 0.3, colour),
+    });
+    let icon = theme::power_up_icon(power_up).unicode();
+    // Twice, a little apart, for a bolder line.
+    for nudge in [-0.3, 0.3] {
+        painter.text(
+            at + vec2(nudge, 0.0),
+            Align2::CENTER_CENTER,
+            icon,
+            theme::icons((radius * 1.25).round()),
+            theme::BACKGROUND.gamma_multiply(grown.clamp(0.0, 1.0).powi(4)),
+        );
+    }
+}
+
+/// A little worm that fills `rect`, standing for a player in lists.
+pub fn token(painter: &Painter, rect: Rect, look: Look, is_alive: bool) {
+    const SIZE: [usize; 2] = [96, 48];
+    let id = Id::unique(("token", look.pattern));
+    let texture = painter.ctx().data(|data| data.get_temp::<TextureHandle>(id)).unwrap_or_else(|| {
+        let mut canvas = Canvas::new(SIZE);
+        let point = |x: f32| pos2(10.0 + x, 24.0 - 7.0 * (x / 68.0 * TAU).sin());
+        for x in (0..68).step_by(2).map(|x| x as f32) {
+            canvas.stroke(
+                point(x),
+                point(x + 2.0),
+                &Brush { pattern: look.pattern, along: x * 1.4, ..Brush::plain(9.0, Color32::WHITE) },
+            );
+        }
+        let texture = painter.ctx().load_texture("token", canvas.image().clone(), egui::TextureOptions::LINEAR);
+        painter.ctx().data_mut(|data| data.insert_temp(id, texture.clone()));
+        texture
+    });
+    let (rect, colour) = (Rect::from_center_size(rect.center(), vec2(rect.width(), rect.width() / 2.0)), look.colour);
+    let colour = if is_alive { colour } else { colour.lerp_to_gamma(theme::PANEL, 0.55) };
+    painter.image(texture.id(), rect, WHOLE_TEXTURE, colour);
+    head(painter, rect.lerp_inside(vec2(0.82, 0.48)), rect.width() * 0.15, -0.3, colour, is_alive.then_some(0.3));
+}

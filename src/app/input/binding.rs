@@ -1,0 +1,186 @@
+//! Keys, mouse buttons and gamepad controls, and their names.
+
+use crate::engine::keys::Keys;
+use crate::net::text::Name;
+use serde::de::{self, IntoDeserializer};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt;
+use winit::keyboard::KeyCode;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Control {
+    Left,
+    Right,
+    Gas,
+    Brake,
+}
+
+impl Control {
+    pub const ALL: [Control; 4] = [Control::Left, Control::Right, Control::Gas, Control::Brake];
+
+    pub fn key(self) -> Keys {
+        [Keys::LEFT, Keys::RIGHT, Keys::GAS, Keys::BRAKE][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Binding {
+    None,
+    /// By its place, whatever the layout prints on it.
+    Key(KeyCode),
+    /// 1 is left, 2 right and 3 middle.
+    Mouse(u16),
+    /// Gamepads count from 1.
+    Pad(u16, Control),
+}
+
+impl Binding {
+    /// What the game itself needs.
+    pub fn is_reserved(self) -> bool {
+        use KeyCode::*;
+        matches!(self, Binding::Key(Escape | F1 | F3 | F5 | F6 | F11))
+    }
+
+    /// Short enough for a key cap. `labels` has what the player's own layout prints.
+    pub fn label(self, labels: &BTreeMap<String, Name>) -> String {
+        use KeyCode::*;
+        let name = self.to_string();
+        match self {
+            _ if labels.contains_key(&name) => labels[&name].to_string(),
+            Binding::None => "–".into(),
+            Binding::Key(ArrowLeft) => "←".into(),
+            Binding::Key(ArrowRight) => "→".into(),
+            Binding::Key(ArrowUp) => "↑".into(),
+            Binding::Key(ArrowDown) => "↓".into(),
+            Binding::Key(_) => match (name.strip_suffix("Left"), name.strip_suffix("Right")) {
+                (Some(key), _) => format!("L {key}"),
+                (_, Some(key)) => format!("R {key}"),
+                _ => name.replace("Key", "").replace("Digit", "").replace("Numpad", "Num "),
+            }
+            .replace("Control", "Ctrl"),
+            Binding::Mouse(button) => format!("Mouse {button}"),
+            Binding::Pad(pad, control) => format!("Pad{pad} {}", ["←", "→", "A", "B"][control as usize]),
+        }
+    }
+}
+
+impl fmt::Display for Binding {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Binding::None => f.write_str("none"),
+            Binding::Key(code) => write!(f, "{code:?}"),
+            Binding::Mouse(button) => write!(f, "Mouse{button}"),
+            Binding::Pad(pad, control) => write!(f, "Pad{pad}{control:?}"),
+        }
+    }
+}
+
+impl From<Binding> for String {
+    fn from(binding: Binding) -> String {
+        binding.to_string()
+    }
+}
+
+impl TryFrom<String> for Binding {
+    type Error = String;
+
+    /// In any letter case, and "A", "1" and "Left" will do for KeyA, Digit1 and ArrowLeft.
+    fn try_from(typed: String) -> Result<Binding, String> {
+        let is_typed = |name: &str| {
+            ["", "Key", "Digit", "Arrow"]
+                .iter()
+                .any(|prefix| name.eq_ignore_ascii_case(&format!("{prefix}{}", typed.trim())))
+        };
+        let key = |name: &str| KeyCode::deserialize(name.into_deserializer()).map(Binding::Key);
+        let Err(KeyNames(key_names)) = key("") else { unreachable!("no key has an empty name") };
+        let number = typed.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(0);
+        let others = Control::ALL
+            .map(|control| Binding::Pad(number, control))
+            .into_iter()
+            .chain([Binding::Mouse(number), Binding::None]);
+        let keys = key_names.iter().filter(|name| is_typed(name)).filter_map(|name| key(name).ok());
+        match keys.chain(others).find(|binding| is_typed(&binding.to_string())) {
+            Some(binding) if binding.is_reserved() => Err(format!("the game itself needs {binding}")),
+            Some(binding) => Ok(binding),
+            None => Err(
+                "expected a key such as \"KeyA\", \"ArrowLeft\", \"ShiftLeft\", \"Numpad4\", \"Mouse1\" or \"none\""
+                    .into(),
+            ),
+        }
+    }
+}
+
+/// winit lists its key codes nowhere but in the error for an unknown one.
+#[derive(Debug, thiserror::Error)]
+#[error("unknown key")]
+struct KeyNames(&'static [&'static str]);
+
+impl de::Error for KeyNames {
+    fn custom<T: fmt::Display>(_: T) -> KeyNames {
+        KeyNames(&[])
+    }
+
+    fn unknown_variant(_: &str, expected: &'static [&'static str]) -> KeyNames {
+        KeyNames(expected)
+    }
+}
+
+/// One player's bindings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct KeyMap {
+    left: Binding,
+    right: Binding,
+    gas: Binding,
+    brake: Binding,
+}
+
+impl KeyMap {
+    pub const EMPTY: KeyMap =
+        KeyMap { left: Binding::None, right: Binding::None, gas: Binding::None, brake: Binding::None };
+
+    pub fn get(&self, control: Control) -> Binding {
+        [self.left, self.right, self.gas, self.brake][control as usize]
+    }
+
+    pub fn set(&mut self, control: Control, binding: Binding) {
+        *[&mut self.left, &mut self.right, &mut self.gas, &mut self.brake][control as usize] = binding;
+    }
+
+    pub fn control_of(&self, binding: Binding) -> Option<Control> {
+        Control::ALL.into_iter().find(|&control| binding != Binding::None && self.get(control) == binding)
+    }
+}
+
+/// The arrows are in no system's way on their own.
+impl Default for KeyMap {
+    fn default() -> KeyMap {
+        let [left, right, gas, brake] =
+            [KeyCode::ArrowLeft, KeyCode::ArrowRight, KeyCode::ArrowUp, KeyCode::ArrowDown].map(Binding::Key);
+        KeyMap { left, right, gas, brake }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bindings_read_as_people_type_them() {
+        let read = |typed: &str| Binding::try_from(typed.to_owned()).ok().map(String::from);
+        let cases = [
+            ("a", "KeyA"),
+            ("1", "Digit1"),
+            (" left", "ArrowLeft"),
+            ("SHIFTRIGHT", "ShiftRight"),
+            ("numpad4", "Numpad4"),
+            ("mouse2", "Mouse2"),
+            ("pad2gas", "Pad2Gas"),
+            ("None", "none"),
+        ];
+        cases.into_iter().for_each(|(typed, name)| assert_eq!(read(typed).as_deref(), Some(name)));
+        assert_eq!([read("Escape"), read("Shift"), read("")], [None, None, None]);
+    }
+}

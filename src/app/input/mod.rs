@@ -1,0 +1,135 @@
+//! Steering input. It goes from the system's event straight to the client, not through a frame,
+//! and not through egui, which merges the numpad with the top row and swallows some chords.
+
+mod binding;
+mod capture;
+#[cfg(any(feature = "gamepads", not(target_os = "linux")))]
+pub mod gamepads;
+
+pub use binding::{Binding, Control, KeyMap};
+pub use capture::Capture;
+
+use crate::engine::keys::Keys;
+use crate::net::shell::Session;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Instant;
+
+/// Who gets a press besides the worm.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// The menus get it too.
+    #[default]
+    Menus,
+    /// Steering keys never reach the menus, so that no popup can take them.
+    Driving,
+    /// Keys that write do not steer.
+    Typing,
+    /// The next press is wanted as a binding.
+    Capturing,
+}
+
+/// A press, with the character that the player's layout gives it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Press {
+    pub binding: Binding,
+    pub character: Option<String>,
+}
+
+#[derive(Default)]
+struct State {
+    mode: Mode,
+    maps: Vec<KeyMap>,
+    down: Vec<Binding>,
+    session: Weak<Session>,
+    captured: Vec<Press>,
+    /// From gamepads.
+    menu_keys: Vec<egui::Key>,
+}
+
+#[derive(Clone, Default)]
+pub struct Controls(Arc<Mutex<State>>);
+
+impl Controls {
+    /// True if the press is used up, and the menus must not see it. Repeats change nothing.
+    pub fn press(&self, press: Press) -> bool {
+        let (mut state, binding) = (self.state(), press.binding);
+        let is_repeat = state.down.contains(&binding);
+        if state.mode == Mode::Typing && press.character.is_some() {
+            return false;
+        }
+        if !is_repeat {
+            state.down.push(binding);
+            state.steer();
+        }
+        match state.mode {
+            Mode::Capturing if !binding.is_reserved() => {
+                state.captured.extend((!is_repeat).then_some(press));
+                true
+            }
+            Mode::Driving => {
+                !matches!(binding, Binding::Mouse(_)) && state.maps.iter().any(|map| map.control_of(binding).is_some())
+            }
+            _ => false,
+        }
+    }
+
+    /// Releases all that `is_up` holds for: one key, or all when the window loses the focus.
+    pub fn release(&self, is_up: impl Fn(Binding) -> bool) {
+        let mut state = self.state();
+        state.down.retain(|&binding| !is_up(binding));
+        state.steer();
+    }
+
+    pub fn is_down(&self, binding: Binding) -> bool {
+        self.state().down.contains(&binding)
+    }
+
+    /// What the local player in `slot` holds.
+    pub fn held(&self, slot: usize) -> Keys {
+        self.state().held(slot)
+    }
+
+    pub fn set_mode(&self, mode: Mode) {
+        self.state().mode = mode;
+    }
+
+    pub fn set_maps(&self, maps: Vec<KeyMap>) {
+        let mut state = self.state();
+        state.maps = maps;
+        state.steer();
+    }
+
+    pub fn steer(&self, session: &Arc<Session>) {
+        self.state().session = Arc::downgrade(session);
+    }
+
+    pub fn take_captured(&self) -> Vec<Press> {
+        std::mem::take(&mut self.state().captured)
+    }
+
+    pub fn push_menu_key(&self, key: egui::Key) {
+        self.state().menu_keys.push(key);
+    }
+
+    pub fn take_menu_keys(&self) -> Vec<egui::Key> {
+        std::mem::take(&mut self.state().menu_keys)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    fn held(&self, slot: usize) -> Keys {
+        let controls = self.down.iter().filter_map(|&binding| self.maps.get(slot)?.control_of(binding));
+        controls.fold(Keys::NONE, |keys, control| keys.with(control.key()))
+    }
+
+    fn steer(&self) {
+        if let Some(session) = self.session.upgrade() {
+            let now = Instant::now();
+            session.act(|client| (0..self.maps.len()).for_each(|slot| client.hold(now, slot, self.held(slot))));
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! The window. Screens show state and return intents; no rule of the game lives here.
+
+mod awake;
+mod field;
+mod icon;
+pub mod input;
+mod intents;
+mod native;
+mod screens;
+mod sound;
+pub mod store;
+mod theme;
+mod visit;
+mod widgets;
+
+pub use native::run;
+
+use crate::net::address::Address;
+use crate::net::client::Status;
+use egui::{Context, Key, KeyboardShortcut, Modifiers, Ui, ViewportCommand};
+use input::{Capture, Controls, Mode};
+use intents::Intent;
+use screens::Env;
+use sound::Speaker;
+use std::net::IpAddr;
+use std::path::Path;
+use std::time::SystemTime;
+use store::Store;
+use store::ticket::Ticket;
+use visit::Visit;
+
+const TITLE: &str = "Net Worm Race";
+
+/// Where the window starts.
+pub enum Launch {
+    Title,
+    Host { bind: Option<IpAddr>, port: Option<u16> },
+    Join(Address),
+}
+
+/// What lies over the screen, if anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Panel {
+    Join,
+    MySettings,
+    Help,
+    Menu,
+    /// During a game; in the lobby it is the screen itself.
+    GameSettings,
+}
+
+/// Something that the player must acknowledge.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Notice {
+    title: &'static str,
+    text: String,
+    /// Offers to host on another port, at this address.
+    retry_host: Option<Option<IpAddr>>,
+}
+
+pub struct App {
+    context: Context,
+    store: Store,
+    controls: Controls,
+    speaker: Speaker,
+    /// Whether it may use the sound card and keep the screen on.
+    has_devices: bool,
+    visit: Option<Visit>,
+    /// A seat that a crashed copy left, and until when it is held.
+    ticket: Option<(Ticket, SystemTime)>,
+    panel: Option<Panel>,
+    capture: Option<Capture>,
+    notice: Option<Notice>,
+    backdrop: screens::Backdrop,
+    join: screens::Join,
+    my_settings: screens::MySettings,
+    stats: screens::Stats,
+}
+
+impl App {
+    pub fn new(context: &Context, config_dir: &Path, controls: Controls, launch: Launch) -> App {
+        theme::install(context);
+        let store = Store::open(config_dir);
+        let notice = store.load_fault().map(|fault| Notice {
+            title: "Playing with default settings",
+            text: fault.to_owned(),
+            retry_host: None,
+        });
+        let mut app = App {
+            context: context.clone(),
+            store,
+            controls,
+            speaker: Speaker::default(),
+            has_devices: false,
+            visit: None,
+            ticket: Ticket::find(config_dir),
+            panel: None,
+            capture: None,
+            notice,
+            backdrop: Default::default(),
+            join: Default::default(),
+            my_settings: Default::default(),
+            stats: Default::default(),
+        };
+        app.apply_settings(None);
+        match launch {
+            Launch::Title => {}
+            Launch::Host { bind, port } => app.carry_out(Intent::Host { bind, port }),
+            Launch::Join(address) => app.carry_out(Intent::Join(address)),
+        }
+        app
+    }
+
+    fn with_devices(mut self) -> App {
+        self.speaker.connect();
+        self.has_devices = true;
+        self
+    }
+
+    fn shortcuts(&mut self, context: &Context) {
+        let mac = KeyboardShortcut::new(Modifiers::CTRL | Modifiers::MAC_CMD, Key::F);
+        if widgets::pressed(context, Key::F11) || context.input_mut(|input| input.consume_shortcut(&mac)) {
+            let is_full = context.input(|input| input.viewport().fullscreen.unwrap_or(false));
+            context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
+        }
+        if widgets::pressed(context, Key::F3) {
+            self.stats.toggle();
+        }
+        if widgets::pressed(context, Key::F1) {
+            self.carry_out(Intent::Show((self.panel != Some(Panel::Help)).then_some(Panel::Help)));
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui) -> Vec<Intent> {
+        let context = &ui.ctx().clone();
+        let has_dialog = self.capture.is_some() || self.notice.is_some();
+        let env = &mut Env {
+            folder: self.store.folder().to_owned(),
+            settings: &mut self.store.settings,
+            controls: &self.controls,
+            speaker: &self.speaker,
+            is_covered: has_dialog || self.panel.is_some(),
+            intents: Vec::new(),
+        };
+        if !self.visit.as_ref().is_some_and(Visit::is_in_round) {
+            self.backdrop.show(ui, self.visit.is_none(), env.settings.reduced_motion);
+        }
+        match &mut self.visit {
+            Some(visit) if matches!(visit.status, Status::Joined | Status::Reconnecting) && visit.has_entered() => {
+                screens::room(ui, env, visit)
+            }
+            Some(visit) => screens::connecting(context, env, visit),
+            None => screens::title(ui, env, self.ticket.as_ref()),
+        }
+
+        let is_locked = self.visit.as_ref().is_some_and(|visit| visit.view.am_in_game());
+        match (self.panel, &mut self.visit) {
+            (Some(Panel::Join), _) => self.join.show(context, env),
+            (Some(Panel::MySettings), _) => self.my_settings.show(context, env, is_locked),
+            (Some(Panel::Help), _) => screens::help(context, env),
+            (Some(Panel::Menu), Some(visit)) => screens::menu(context, env, visit),
+            (Some(Panel::GameSettings), Some(visit)) => screens::game_settings(context, env, visit),
+            _ => {}
+        }
+        match (&mut self.capture, &self.notice) {
+            (Some(capture), _) => screens::capture(context, env, capture),
+            (None, Some(notice)) => screens::notice(context, env, notice),
+            (None, None) if self.panel.is_some() && widgets::pressed(context, Key::Escape) => {
+                env.intend(Intent::Show(None))
+            }
+            (None, None) => {}
+        }
+        std::mem::take(&mut env.intents)
+    }
+
+    fn input_mode(&self, context: &Context) -> Mode {
+        let is_driving = self.visit.as_ref().is_some_and(|visit| visit.view.am_in_game())
+            && self.panel.is_none()
+            && self.notice.is_none();
+        match self.capture {
+            Some(_) => Mode::Capturing,
+            None if context.text_edit_focused() => Mode::Typing,
+            None if is_driving => Mode::Driving,
+            None => Mode::Menus,
+        }
+    }
+}
+
+impl eframe::App for App {
+    /// Runs while the window is hidden too.
+    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
+        self.follow_visit();
+        if let Some(text) = self.notice.is_none().then(|| self.store.poll_save_fault()).flatten() {
+            self.notice = Some(Notice { title: "Settings not saved", text, retry_host: None });
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        let context = &ui.ctx().clone();
+        theme::fit_zoom(context, self.store.settings.ui_scale_percent.share());
+        self.shortcuts(context);
+        for intent in self.show(ui) {
+            self.carry_out(intent);
+            context.request_repaint();
+        }
+        self.stats.show(context, frame.info().cpu_usage, self.visit.as_ref());
+        widgets::paint_focus_ring(context);
+        if let Some(before) = self.store.commit() {
+            self.apply_settings(Some(&before));
+        }
+        self.controls.set_mode(self.input_mode(context));
+    }
+
+    fn raw_input_hook(&mut self, _: &Context, input: &mut egui::RawInput) {
+        let tap = |key| {
+            [true, false].map(|pressed| egui::Event::Key {
+                key,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers: Modifiers::NONE,
+            })
+        };
+        input.events.extend(self.controls.take_menu_keys().into_iter().flat_map(tap));
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        theme::BACKGROUND.to_normalized_gamma_f32()
+    }
+}

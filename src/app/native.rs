@@ -1,0 +1,111 @@
+//! The OS window. Keys are read here, by their physical place, before eframe sees them.
+
+use super::input::{Binding, Controls, Press};
+use super::{App, Launch, TITLE, icon};
+use eframe::{EframeWinitApplication, UserEvent};
+use std::cell::OnceCell;
+use std::error::Error;
+use std::path::Path;
+use winit::application::ApplicationHandler;
+use winit::event::{MouseButton, StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::keyboard::{Key, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
+use winit::window::WindowId;
+
+pub fn run(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {
+    let no_window = |cause: &dyn Error| format!("Could not open a window: {cause}");
+    let event_loop = EventLoop::<UserEvent>::with_user_event().build().map_err(|error| no_window(&error))?;
+    let viewport = egui::ViewportBuilder::default()
+        .with_title(TITLE)
+        .with_app_id("networmrace")
+        .with_inner_size([1280.0, 720.0])
+        .with_min_inner_size([800.0, 600.0])
+        .with_icon(icon::draw());
+    let options = eframe::NativeOptions { viewport, centered: true, dithering: false, ..Default::default() };
+    let (controls, context) = (Controls::default(), OnceCell::new());
+    let create: eframe::AppCreator = Box::new(|creation| {
+        let context = context.get_or_init(|| creation.egui_ctx.clone());
+        #[cfg(any(feature = "gamepads", not(target_os = "linux")))]
+        super::input::gamepads::listen(controls.clone(), context.clone());
+        Ok(Box::new(App::new(context, config_dir, controls.clone(), launch).with_devices()))
+    });
+    let eframe = eframe::create_native(TITLE, options, create, &event_loop);
+    event_loop.run_app(&mut Window { eframe, controls: &controls, context: &context })?;
+    context.get().map(drop).ok_or_else(|| "Could not open a window. The game needs OpenGL 2.1 or later.".into())
+}
+
+struct Window<'a> {
+    eframe: EframeWinitApplication<'a>,
+    controls: &'a Controls,
+    context: &'a OnceCell<egui::Context>,
+}
+
+impl Window<'_> {
+    /// True if the event is used up.
+    fn steer(&self, event: &WindowEvent) -> bool {
+        let (press, state) = match event {
+            // winit makes up presses for keys that are down when the focus comes back.
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } if !(*is_synthetic && event.state.is_pressed()) => {
+                let PhysicalKey::Code(code) = event.physical_key else { return false };
+                let character =
+                    if let Key::Character(text) = event.key_without_modifiers() { Some(text.into()) } else { None };
+                (Press { binding: Binding::Key(code), character }, event.state)
+            }
+            WindowEvent::MouseInput { button, state, .. } => {
+                let number = match *button {
+                    MouseButton::Left => 1,
+                    MouseButton::Right => 2,
+                    MouseButton::Middle => 3,
+                    MouseButton::Back => 4,
+                    MouseButton::Forward => 5,
+                    MouseButton::Other(number) => number.saturating_add(6),
+                };
+                (Press { binding: Binding::Mouse(number), character: None }, *state)
+            }
+            WindowEvent::Focused(false) => {
+                self.controls.release(|binding| !matches!(binding, Binding::Pad(..)));
+                return false;
+            }
+            _ => return false,
+        };
+        if !state.is_pressed() {
+            self.controls.release(|binding| binding == press.binding);
+        }
+        state.is_pressed() && self.controls.press(press)
+    }
+}
+
+impl ApplicationHandler<UserEvent> for Window<'_> {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+        if self.steer(&event) {
+            self.context.get().inspect(|context| context.request_repaint());
+        } else {
+            self.eframe.window_event(event_loop, window, event);
+        }
+    }
+
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.eframe.resumed(event_loop);
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        self.eframe.new_events(event_loop, cause);
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, event: UserEvent) {
+        self.eframe.user_event(event_loop, event);
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.eframe.about_to_wait(event_loop);
+    }
+
+    fn suspended(&mut self, event_loop: &ActiveEventLoop) {
+        self.eframe.suspended(event_loop);
+    }
+
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        self.eframe.exiting(event_loop);
+    }
+}

@@ -1,0 +1,72 @@
+//! Behind the menus: a round of real bots, which comes to rest after a few seconds.
+
+use crate::app::field::{Look, Subject, TrailTexture, sprites};
+use crate::app::widgets;
+use crate::engine::WormId;
+use crate::engine::bots::{Crew, Level};
+use crate::engine::rules::{Preset, Rules};
+use crate::engine::survival::{Round, Setup, Side};
+use crate::net::colour::Colour;
+use crate::net::protocol::PlayerId;
+use egui::emath::easing;
+use egui::{Color32, Rect, Ui, Vec2};
+
+const WORMS: usize = 14;
+const SECONDS: f64 = 4.0;
+const TICKS: f32 = 560.0;
+const SIZE: [usize; 2] = [1920, 1080];
+
+pub struct Backdrop {
+    round: Round,
+    crew: Crew,
+    trails: TrailTexture,
+    began_s: Option<f64>,
+}
+
+impl Default for Backdrop {
+    fn default() -> Backdrop {
+        let kurve = Preset::named("kurve").expect("it is shipped").rules;
+        let rules = Rules { field_width_px: 1280, worm_width_px: 9, start_area_percent: 95, ..kurve };
+        let setup = Setup { rules, seed: rand::random(), sides: (0..WORMS as u8).map(Side).collect() };
+        let crew = Crew::new(WormId::first(WORMS).map(|worm| (worm, Level::Normal)), rand::random());
+        Backdrop {
+            round: Round::new(&setup).expect("there is room"),
+            crew,
+            trails: TrailTexture::default(),
+            began_s: None,
+        }
+    }
+}
+
+impl Backdrop {
+    pub fn show(&mut self, ui: &Ui, is_bright: bool, is_still: bool) {
+        let now_s = ui.input(|input| input.time);
+        let part =
+            if is_still { 1.0 } else { ((now_s - *self.began_s.get_or_insert(now_s)) / SECONDS).min(1.0) as f32 };
+        while (self.round.tick() as f32) < easing::quadratic_out(part) * TICKS {
+            self.round.step(&self.crew.steer(&self.round));
+        }
+        let looks: Vec<Look> = (0..WORMS).map(|nth| Look::of(PlayerId(0), Colour::PALETTE[nth % 7], false)).collect();
+        let batch =
+            self.trails.collect(Subject { round: 0, erasures: 0, size: SIZE, looks: looks.clone() }, &self.round);
+        if part < 1.0 || !batch.is_last {
+            widgets::keep_animating(ui.ctx());
+        }
+
+        let (screen, field) = (ui.ctx().content_rect(), Vec2::from(self.round.field().to_f32()));
+        let scale = (screen.size() / field).max_elem();
+        let rect = Rect::from_center_size(screen.center(), field * scale);
+        let strength = if is_bright { 0.42 } else { 0.16 };
+        if let Some(texture) = self.trails.paint(ui.ctx(), &batch) {
+            ui.painter().image(texture, rect, sprites::WHOLE_TEXTURE, Color32::WHITE.gamma_multiply(strength));
+        }
+        for (worm, look) in self.round.worms().iter().zip(looks).filter(|_| is_bright) {
+            let (at, colour) = (
+                rect.min + Vec2::from(worm.at.to_f32()) * scale,
+                crate::app::theme::BACKGROUND.lerp_to_gamma(look.colour, 0.6),
+            );
+            let gaze = worm.alive.then_some(worm.keys().side() as f32);
+            sprites::head(ui.painter(), at, worm.radius.to_f32() * scale + 1.5, worm.heading.radians(), colour, gaze);
+        }
+    }
+}

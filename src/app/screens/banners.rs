@@ -1,0 +1,110 @@
+//! Words over the field: the countdown, who won, who paused, and passing warnings.
+
+use crate::app::field::Sight;
+use crate::app::visit::Visit;
+use crate::app::{theme, widgets};
+use crate::engine::WormId;
+use crate::engine::survival::Outcome;
+use crate::net::client::{LogEntry, Status};
+use crate::net::colour::Colour;
+use crate::net::protocol::Stage;
+use egui::emath::easing;
+use egui::{Align2, Area, Color32, Context, Frame, Id, Order, Rect, RichText, Ui, Vec2, vec2};
+use std::time::Duration;
+
+const REFUSAL_SHOWN_FOR: Duration = Duration::from_secs(5);
+
+pub fn over_field(ui: &Ui, field: Rect, visit: &Visit, sight: &Sight, is_lively: bool) {
+    let context = ui.ctx();
+    // On the half with fewer heads, so that it does not hide how the round ended.
+    let is_low = |y: f32| y > sight.header.setup.rules.field_size(sight.looks.len()).y.to_f32() / 2.0;
+    let low = sight.scene.heads.iter().filter(|head| is_low(head.at[1])).count();
+    let clear_half = field.lerp_inside(vec2(0.5, if low * 2 >= sight.looks.len() { 0.14 } else { 0.86 }));
+    let top = field.center_top() + vec2(0.0, 30.0);
+
+    match (&visit.view.stage, sight.outcome) {
+        (Stage::Playing { paused_by: Some(name) }, _) => {
+            banner(context, clear_half, &format!("Paused by {name}"), theme::TEXT, 28.0)
+        }
+        (_, Some(outcome)) => {
+            let (words, colour) = verdict(outcome, sight);
+            banner(context, clear_half, &words, colour, 28.0);
+        }
+        _ if sight.countdown_s > -0.5 => countdown(ui, field, sight, is_lively),
+        _ if sight.is_warning_of_walls() => banner(context, top, "The walls are closing in!", theme::DANGER, 18.0),
+        _ if sight.is_fast_forward => banner(context, top, "Only bots are left: fast-forward", theme::FAINT, 14.0),
+        _ => {}
+    }
+}
+
+fn verdict(outcome: Outcome, sight: &Sight) -> (String, Color32) {
+    let setup = &sight.header.setup;
+    match outcome {
+        Outcome::TrainingOver => (format!("Survived {}", widgets::stopwatch(sight.played_s)), theme::TEXT),
+        Outcome::Draw => ("Nobody wins the round".into(), theme::TEXT),
+        Outcome::Won(team) if setup.rules.teams > 0 => {
+            (format!("Team {} wins the round", Colour::team_name(team)), theme::ink(Colour::of_team(team, 0)))
+        }
+        Outcome::Won(side) => {
+            let winner = sight.profile(WormId(setup.sides.iter().position(|&other| other == side).unwrap_or(0) as u8));
+            (format!("{} wins the round", winner.name), theme::ink(winner.colour))
+        }
+    }
+}
+
+fn countdown(ui: &Ui, field: Rect, sight: &Sight, is_lively: bool) {
+    let count = sight.countdown_s.ceil().max(0.0);
+    let part = if count > 0.0 { count - sight.countdown_s } else { -sight.countdown_s * 2.0 };
+    let grown = if is_lively { 0.6 + 0.4 * easing::back_out((part * 4.0).min(1.0)) } else { 1.0 };
+    let (words, colour) = if count > 0.0 { (count.to_string(), theme::TEXT) } else { ("Go!".into(), theme::ACCENT) };
+    // Above the start area, where it hides nobody.
+    let centre = field.center_top() + vec2(0.0, (field.height() * 0.08).max(44.0));
+    widgets::floating_text(
+        &ui.painter_at(field),
+        centre,
+        &words,
+        theme::heavy(76.0),
+        colour.gamma_multiply(((1.0 - part) * 3.0).min(1.0)),
+        grown,
+    );
+}
+
+fn banner(context: &Context, centre: egui::Pos2, words: &str, colour: Color32, size: f32) {
+    let area = Area::new(Id::unique(("banner", words))).order(Order::Middle).interactable(false);
+    area.pivot(Align2::CENTER_CENTER)
+        .fixed_pos(centre)
+        .show(context, |ui| pill(ui, RichText::new(words).font(theme::heavy(size)), colour, size));
+}
+
+fn pill(ui: &mut Ui, words: RichText, colour: Color32, size: f32) {
+    let frame = Frame::new()
+        .fill(theme::PANEL.gamma_multiply(0.92))
+        .stroke((1.5, colour.gamma_multiply(0.6)))
+        .corner_radius(size);
+    frame
+        .inner_margin(Vec2::new(size, size * 0.4))
+        .show(ui, |ui| ui.add(egui::Label::new(words.color(colour)).wrap_mode(egui::TextWrapMode::Extend)));
+}
+
+/// The state of the link, or the last request that was refused.
+pub fn toast(context: &Context, visit: &Visit) {
+    let recent = visit.view.log.iter().rev().take_while(|line| line.at.elapsed() < REFUSAL_SHOWN_FOR);
+    let refusal = recent
+        .filter_map(|line| if let LogEntry::Refused(refusal) = &line.entry { Some((refusal, line.at)) } else { None })
+        .next();
+    let (words, colour) = match refusal {
+        _ if visit.status == Status::Reconnecting => {
+            ("Reconnecting… Your seat is held for a minute.".to_owned(), theme::GOLD)
+        }
+        Some((refusal, at)) => {
+            context.request_repaint_after(REFUSAL_SHOWN_FOR.saturating_sub(at.elapsed()));
+            (refusal.to_string(), theme::DANGER)
+        }
+        None => return,
+    };
+    let area = Area::new(Id::unique(("toast", &words)))
+        .order(Order::Tooltip)
+        .interactable(false)
+        .anchor(Align2::CENTER_TOP, vec2(0.0, 60.0));
+    area.show(context, |ui| pill(ui, RichText::new(words).font(theme::bold(16.0)), colour, 18.0));
+}

@@ -1,0 +1,137 @@
+//! The small boxes: connecting, notices, binding a key, and the menu during a game.
+
+use super::Env;
+use crate::app::input::{Capture, Control};
+use crate::app::intents::Intent;
+use crate::app::visit::Visit;
+use crate::app::widgets::{self, button, dialog, focus_first};
+use crate::app::{Notice, Panel, theme};
+use crate::net::client::Status;
+use crate::net::protocol::{Order, Request, Stage};
+use egui::{Context, Key, RichText};
+use lucide_icons::Icon;
+
+pub fn connecting(context: &Context, env: &mut Env, visit: &Visit) {
+    let Some(address) = visit.session.address() else { return };
+    let (title, text) = match visit.status {
+        Status::Waiting { game_running: true } => (
+            "Waiting for the gamemaster",
+            "They have been asked to let you in. A game is running, so it may take a moment.".into(),
+        ),
+        Status::Waiting { game_running: false } => {
+            ("Waiting for the gamemaster", "They have been asked to let you in.".into())
+        }
+        _ => ("Connecting", format!("Calling {address}…")),
+    };
+    dialog(context, title, 360.0, |ui| {
+        ui.label(text);
+        ui.add_space(8.0);
+        focus_first(env.offer(ui, button(None, "Cancel").size(360.0, 40.0), Intent::Leave));
+    });
+    if !env.is_covered && widgets::pressed(context, Key::Escape) {
+        env.intend(Intent::Leave);
+    }
+}
+
+pub fn notice(context: &Context, env: &mut Env, notice: &Notice) {
+    dialog(context, notice.title, 440.0, |ui| {
+        // Further lines quote a file, and point into it.
+        let (text, quote) = notice.text.split_once('\n').unwrap_or((&notice.text, ""));
+        ui.label(text);
+        if !quote.is_empty() {
+            let quote: String = quote.chars().take(600).collect();
+            widgets::well().show(ui, |ui| ui.label(RichText::new(quote.trim_end()).monospace().size(12.0)));
+        }
+        ui.add_space(8.0);
+        ui.horizontal(|ui| {
+            if let Some(bind) = notice.retry_host {
+                super::my_settings::port_field(ui, env.settings);
+                if env
+                    .offer(ui, button(Icon::RotateCcw, "Try again").size(130.0, 40.0), Intent::DismissNotice)
+                    .clicked()
+                {
+                    env.intend(Intent::Host { bind, port: None });
+                }
+            }
+            focus_first(env.offer(
+                ui,
+                button(None, "OK").primary(true).size(ui.available_width(), 40.0),
+                Intent::DismissNotice,
+            ));
+        });
+    });
+    if widgets::pressed(context, Key::Escape) {
+        env.intend(Intent::DismissNotice);
+    }
+}
+
+pub fn capture(context: &Context, env: &mut Env, capture: &mut Capture) {
+    if env.controls.take_captured().iter().any(|press| capture.take(press, env.settings)) {
+        return env.intend(Intent::Capture(None));
+    }
+    let can_finish = capture.slot.is_none() && !capture.wanted.contains(&Control::Right);
+    dialog(context, if capture.slot.is_some() { "Change a key" } else { "Add a player" }, 380.0, |ui| {
+        ui.label(
+            RichText::new(format!("Press the key for {:?}", capture.wanted[0]))
+                .font(theme::heavy(26.0))
+                .color(theme::ACCENT),
+        );
+        widgets::note(ui, "Any key, mouse button or gamepad will do.");
+        if capture.slot.is_none() {
+            ui.horizontal(|ui| {
+                for control in Control::ALL.into_iter().take_while(|control| !capture.wanted.contains(control)).take(3)
+                {
+                    widgets::key_cap(ui, &capture.keys.get(control).label(&env.settings.key_labels), None);
+                    widgets::note(ui, format!("{control:?}"));
+                }
+            });
+        }
+        capture.clash.as_ref().map(|clash| widgets::problem(ui, clash));
+        ui.horizontal(|ui| {
+            widgets::key_cap(ui, "Esc", None);
+            widgets::note(ui, if can_finish { "Play without it" } else { "Cancel" });
+        });
+    });
+    if widgets::pressed(context, Key::Escape) {
+        if can_finish {
+            capture.finish(env.settings);
+        }
+        env.intend(Intent::Capture(None));
+    }
+}
+
+/// What the local player may ask about pausing just now, if anything.
+pub fn pause_request(visit: &Visit) -> Option<(Icon, &'static str, Request)> {
+    let Stage::Playing { paused_by } = &visit.view.stage else { return None };
+    let may_pause = visit.view.am_gamemaster() || (visit.view.rules.anyone_pauses && visit.view.am_in_game());
+    may_pause.then(|| {
+        if paused_by.is_some() {
+            (Icon::Play, "Resume", Request::Resume)
+        } else {
+            (Icon::Pause, "Pause", Request::Pause)
+        }
+    })
+}
+
+pub fn menu(context: &Context, env: &mut Env, visit: &Visit) {
+    dialog(context, "Menu", 280.0, |ui| {
+        let wide = |icon, name: &str| button(icon, name).size(280.0, 40.0);
+        focus_first(env.offer(ui, wide(Icon::ArrowLeft, "Back to the game").primary(true), Intent::Show(None)));
+        if let Some((icon, name, request)) = pause_request(visit).filter(|_| !visit.is_local())
+            && env.offer(ui, wide(icon, name), request).clicked()
+        {
+            env.intend(Intent::Show(None));
+        }
+        env.offer(ui, wide(Icon::SlidersHorizontal, "Game settings"), Panel::GameSettings);
+        env.offer(ui, wide(Icon::Settings, "My settings"), Panel::MySettings);
+        env.offer(ui, wide(Icon::CircleQuestionMark, "Help"), Panel::Help);
+        ui.add_space(6.0);
+        if visit.view.am_gamemaster() {
+            env.offer(ui, wide(Icon::Flag, "End the game"), Order::EndGame);
+        }
+        env.offer(ui, wide(Icon::LogOut, "Leave game"), Intent::Leave);
+        if visit.view.am_gamemaster() && !visit.is_local() {
+            widgets::note(ui, "If you leave, the game ends for everyone.");
+        }
+    });
+}

@@ -1,0 +1,87 @@
+//! The Game settings window: the players, the rules, and getting ready.
+
+use super::Env;
+use crate::app::intents::Intent;
+use crate::app::visit::Visit;
+use crate::app::widgets::{self, button, focus_first};
+use crate::net::protocol::{Order, Request, Stage};
+use egui::{Align, Context, Layout, Rect, Ui, UiBuilder, vec2};
+use lucide_icons::Icon;
+
+const FOOTER_HEIGHT: f32 = 46.0;
+
+pub fn game_settings(context: &Context, env: &mut Env, visit: &mut Visit) {
+    let mut is_open = true;
+    widgets::window(context, "Game settings", vec2(1020.0, 640.0), visit.is_in_round().then_some(&mut is_open), |ui| {
+        let all = ui.available_rect_before_wrap();
+        let (body, footer) = all.split_top_bottom_at_y(all.max.y - FOOTER_HEIGHT);
+        let (left, right) = body.with_max_y(body.max.y - 12.0).split_left_right_at_fraction(0.5);
+        let chat_height = if visit.is_local() { 0.0 } else { (left.height() * 0.33).clamp(96.0, 170.0) };
+        let (players, chat) = left.with_max_x(left.max.x - 10.0).split_top_bottom_at_y(left.max.y - chat_height);
+        let within = |rect: Rect| UiBuilder::new().max_rect(rect);
+        // First, so that the focus starts on the thing to do next.
+        ui.scope_builder(within(footer).layout(Layout::right_to_left(Align::Center)), |ui| footer_row(ui, env, visit));
+        ui.scope_builder(within(players), |ui| super::players::players(ui, env, visit));
+        if !visit.is_local() {
+            ui.scope_builder(within(chat.with_min_y(chat.min.y + 8.0)), |ui| {
+                visit.screens.chat.show_whole(ui, env, &visit.view)
+            });
+        }
+        let (rules, is_editable) = (visit.rules(), visit.view.am_gamemaster() && !visit.is_in_round());
+        ui.scope_builder(within(right.with_min_x(right.min.x + 10.0)), |ui| {
+            visit.screens.rules.show(ui, env, rules, is_editable)
+        });
+    });
+    if !is_open {
+        env.intend(Intent::Show(None));
+    }
+}
+
+fn footer_row(ui: &mut Ui, env: &mut Env, visit: &Visit) {
+    let (view, is_running) = (&visit.view, matches!(visit.view.stage, Stage::Playing { .. }));
+    let ready = view.players.values().filter(|player| player.ready).count();
+    let unplayable = visit.rules().check(ready.max(1)).err();
+    // At one computer there is nobody to wait for, so starting is getting ready.
+    let start = (view.am_gamemaster() && !is_running).then(|| {
+        let can_start = unplayable.is_none() && (ready > 0 || visit.is_local());
+        ui.add_enabled(
+            can_start,
+            button(Icon::Play, "Start the game")
+                .primary(view.am_ready() || visit.is_local())
+                .size(200.0, FOOTER_HEIGHT),
+        )
+    });
+    if start.as_ref().is_some_and(egui::Response::clicked) {
+        env.intents.extend(visit.is_local().then_some(Request::Ready(true).into()));
+        env.intend(Order::Start);
+    }
+    let mut first = start.clone();
+    if !visit.is_local() && !view.am_in_game() {
+        let is_ready = view.am_ready();
+        let toggle = button(if is_ready { Icon::SquareCheckBig } else { Icon::Square }, "I am ready")
+            .primary(!is_ready)
+            .size(170.0, FOOTER_HEIGHT);
+        let toggle = env.offer(ui, toggle, Request::Ready(!is_ready));
+        toggle
+            .widget_info(|| egui::WidgetInfo::selected(egui::accesskit::Role::CheckBox, true, is_ready, "I am ready"));
+        first = first.filter(|_| is_ready).or(Some(toggle));
+    }
+    first.map(focus_first);
+
+    ui.with_layout(Layout::left_to_right(Align::Center).with_main_wrap(true), |ui| {
+        let status = match super::lobby::starts_in(ui, visit) {
+            _ if is_running => "A game is running, so the rules are locked.".into(),
+            Some(countdown) => countdown,
+            None if view.players.len() == 1 => "Alone, you train: how long can you last?".into(),
+            None if visit.is_local() => String::new(),
+            None if ready == view.players.len() && !view.am_gamemaster() => {
+                "Everyone is ready. The gamemaster starts the game.".into()
+            }
+            None => format!("{ready} of {} are ready. Whoever is not, watches.", view.players.len()),
+        };
+        match unplayable {
+            Some(cause) => widgets::problem(ui, cause),
+            None => widgets::note(ui, status),
+        }
+    });
+}

@@ -1,0 +1,77 @@
+//! How to play, and what each power-up does.
+
+use super::Env;
+use crate::app::field::sprites;
+use crate::app::input::{Binding, Control};
+use crate::app::intents::Intent;
+use crate::app::{theme, widgets};
+use crate::engine::survival::{PowerUp, Target};
+use egui::{Context, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
+
+const KEYS: [(&str, &str); 6] = [
+    ("Esc", "Menu"),
+    ("P", "Pause"),
+    ("Enter", "Chat"),
+    ("F1", "Help"),
+    ("F3", "Link and frame figures"),
+    ("F11", "Full screen"),
+];
+
+pub fn help(context: &Context, env: &mut Env) {
+    let mut is_open = true;
+    widgets::window(context, "How to play", vec2(860.0, 470.0), Some(&mut is_open), |ui| {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.label(
+                "Your worm never stops, and leaves a trail. Touch a wall or any trail and you are out. \
+                 You score a point for each opponent you outlive, and the first to the target score wins.",
+            );
+            ui.add_space(6.0);
+            let keys = env.settings.players()[0].keys;
+            let own = Control::ALL.into_iter().filter(|&control| keys.get(control) != Binding::None);
+            key_row(ui, own.map(|control| (keys.get(control).label(&env.settings.key_labels), format!("{control:?}"))));
+            key_row(ui, KEYS.into_iter().map(|(key, meaning)| (key.to_owned(), meaning.to_owned())));
+            ui.add_space(10.0);
+            ui.columns(3, |columns| {
+                let groups = [
+                    (Target::You, "Power-ups for you"),
+                    (Target::Others, "Against the others"),
+                    (Target::All, "For everyone"),
+                ];
+                for (ui, (target, title)) in columns.iter_mut().zip(groups) {
+                    widgets::caption(ui, title);
+                    PowerUp::ALL
+                        .into_iter()
+                        .filter(|power_up| power_up.about().target == target)
+                        .for_each(|power_up| entry(ui, power_up));
+                }
+            });
+        });
+    });
+    if !is_open {
+        env.intend(Intent::Show(None));
+    }
+}
+
+fn key_row(ui: &mut Ui, keys: impl Iterator<Item = (String, String)>) {
+    ui.horizontal_wrapped(|ui| {
+        for (key, meaning) in keys {
+            widgets::key_cap(ui, &key, None);
+            widgets::note(ui, meaning);
+            ui.add_space(10.0);
+        }
+    });
+}
+
+fn entry(ui: &mut Ui, power_up: PowerUp) {
+    let about = power_up.about();
+    ui.horizontal(|ui| {
+        let (rect, _) = ui.allocate_exact_size(Vec2::splat(40.0), Sense::hover());
+        sprites::power_up(ui.painter(), power_up, rect.center(), 15.0, 1.0);
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            let lasts = if about.seconds > 0 { format!("{} s", about.seconds) } else { "at once".into() };
+            ui.label(RichText::new(format!("{} · {lasts}", about.name)).font(theme::bold(15.0)));
+            widgets::note(ui, about.effect);
+        });
+    });
+}

@@ -1,0 +1,60 @@
+//! Between games: the bar with the addresses to share, and the results or Game settings beneath it.
+
+use super::Env;
+use crate::app::intents::Intent;
+use crate::app::visit::Visit;
+use crate::app::widgets::{self, button, icon_button};
+use crate::app::{Panel, theme};
+use crate::net::address::Address;
+use crate::net::protocol::Stage;
+use egui::{Align, Id, Layout, RichText, Ui, UiBuilder};
+use lucide_icons::Icon;
+use std::time::{Duration, Instant};
+
+pub fn lobby(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {
+    let bar = ui.max_rect().shrink(10.0).with_max_y(ui.max_rect().min.y + 50.0);
+    ui.scope_builder(UiBuilder::new().max_rect(bar).layout(Layout::left_to_right(Align::Center)), |ui| {
+        env.offer(ui, button(Icon::LogOut, "Leave game"), Intent::Leave);
+        ui.add_space(12.0);
+        match (visit.addresses.split_first(), visit.session.address()) {
+            (Some((first, others)), _) => share(ui, first, others),
+            (None, Some(address)) => drop(widgets::note(ui, format!("Connected to {address}"))),
+            (None, None) => drop(widgets::note(ui, "A game on this computer")),
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            env.offer(ui, icon_button(Icon::CircleQuestionMark, "Help"), Panel::Help);
+            env.offer(ui, button(Icon::Settings, "My settings"), Panel::MySettings);
+        });
+    });
+    if !super::results::results(ui.ctx(), env, visit) {
+        super::game_settings(ui.ctx(), env, visit);
+    }
+}
+
+fn share(ui: &mut Ui, first: &Address, others: &[Address]) {
+    widgets::note(ui, "Friends join at");
+    copyable(ui, first);
+    if !others.is_empty() {
+        ui.menu_button(format!("{} more", others.len()), |ui| {
+            others.iter().for_each(|address| _ = ui.horizontal(|ui| copyable(ui, address)))
+        });
+    }
+}
+
+fn copyable(ui: &mut Ui, address: &Address) {
+    let (text, id) = (address.to_string(), Id::unique("copied"));
+    ui.label(RichText::new(&text).font(theme::bold(17.0)).color(theme::ACCENT));
+    let is_copied = ui.data(|data| data.get_temp::<String>(id)).as_ref() == Some(&text);
+    if ui.add(icon_button(if is_copied { Icon::Check } else { Icon::Copy }, format!("Copy {text}"))).clicked() {
+        ui.ctx().copy_text(text.clone());
+        ui.data_mut(|data| data.insert_temp(id, text));
+    }
+}
+
+/// When a room without a gamemaster will start, in words.
+pub fn starts_in(ui: &Ui, visit: &Visit) -> Option<String> {
+    let Stage::Lobby { starts_at: Some(starts_at) } = visit.view.stage else { return None };
+    let left = starts_at - visit.session.look(|client| client.moment(Instant::now()))?;
+    ui.ctx().request_repaint_after(Duration::from_millis(200));
+    Some(format!("The game starts in {} s", left.as_secs_f32().ceil()))
+}

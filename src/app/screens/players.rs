@@ -1,0 +1,155 @@
+//! The list of players in Game settings, and adding more.
+
+use super::Env;
+use crate::app::field::{Look, sprites};
+use crate::app::input::{Binding, Capture, Control};
+use crate::app::intents::Intent;
+use crate::app::theme;
+use crate::app::visit::Visit;
+use crate::app::widgets::{self, button, icon_button};
+use crate::engine::bots::Level;
+use crate::engine::survival::Side;
+use crate::net::colour::Colour;
+use crate::net::protocol::{Driver, LOCAL_PLAYERS_MAX, Order, Os, PlayerId, PlayerInfo, Request};
+use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
+use lucide_icons::Icon;
+
+const ROW_HEIGHT: f32 = 38.0;
+
+pub fn players(ui: &mut Ui, env: &mut Env, visit: &Visit) {
+    let view = &visit.view;
+    ui.horizontal(|ui| {
+        widgets::caption(ui, &format!("Players · {} of {}", view.players.len(), view.rules.player_limit));
+        if view.am_gamemaster() && !visit.is_local() {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.checkbox(
+                    &mut env.settings.ask_before_joining,
+                    RichText::new("Ask me before a player joins").font(theme::regular(13.5)),
+                );
+            });
+        }
+    });
+    let crashed: Vec<PlayerId> = visit.session.look(|client| {
+        let worms = client.play().into_iter().flat_map(|play| play.header().entrants.iter().zip(play.round().worms()));
+        worms.filter(|(_, worm)| !worm.alive).map(|(entrant, _)| entrant.player).collect()
+    });
+    let height = ui.available_height() - 40.0;
+    widgets::well().inner_margin(4).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let list = ScrollArea::vertical().id_salt("players").auto_shrink(false).max_height(height - 8.0);
+        list.show(ui, |ui| {
+            for (&id, player) in &view.players {
+                let layout = Layout::right_to_left(Align::Center);
+                ui.push_id(id, |ui| {
+                    ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW_HEIGHT), layout, |ui| {
+                        row(ui, env, visit, id, player, crashed.contains(&id))
+                    })
+                });
+            }
+        });
+    });
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let has_room = view.players.len() < view.rules.player_limit as usize;
+        ui.add_enabled_ui(has_room && !view.am_in_game() && env.settings.players().len() < LOCAL_PLAYERS_MAX, |ui| {
+            let add = Intent::Capture(Some(Capture::new_player(view.rules.has_throttle())));
+            env.offer(ui, button(Icon::Keyboard, "Add a player").size(0.0, 32.0), add)
+                .on_hover_text("Another player at this computer");
+        });
+        if view.am_gamemaster() {
+            ui.add_space(8.0);
+            widgets::note(ui, "Add a bot");
+            for level in Level::ALL {
+                let add = |ui: &mut Ui| ui.add_enabled(has_room, button(None, format!("{level:?}")).size(0.0, 32.0));
+                env.offer(ui, add, Order::AddBot(level)).accessible_name(format!("Add a bot: {level:?}"));
+            }
+        }
+    });
+}
+
+/// Laid out from the right, so that the name gets what is left.
+fn row(ui: &mut Ui, env: &mut Env, visit: &Visit, id: PlayerId, player: &PlayerInfo, has_crashed: bool) {
+    let (view, name) = (&visit.view, &player.profile.name);
+    let own_slot = if let Driver::Person { slot, .. } = player.driver {
+        view.is_mine(player.driver).then_some(usize::from(slot))
+    } else {
+        None
+    };
+    ui.set_min_height(ROW_HEIGHT);
+    ui.spacing_mut().item_spacing.x = 5.0;
+    match own_slot {
+        Some(slot @ 1..) if !view.am_in_game() => {
+            if ui.add(icon_button(Icon::X, format!("Remove {name}"))).clicked() {
+                let players = env.settings.players().into_iter().enumerate().filter(|&(other, _)| other != slot);
+                env.settings.set_players(players.map(|(_, player)| player).collect());
+            }
+        }
+        None if view.am_gamemaster() => {
+            drop(env.offer(ui, icon_button(Icon::X, format!("Kick {name}")), Order::Kick(id)))
+        }
+        _ => ui.add_space(35.0),
+    }
+
+    let (status, colour) = match (player.reconnecting, player.in_game, visit.is_in_round()) {
+        (true, ..) => ("Reconnecting", theme::GOLD),
+        (_, true, _) if has_crashed => ("Crashed", theme::DANGER),
+        (_, true, _) => ("Playing", theme::ACCENT),
+        (_, false, true) => ("Watching", theme::FAINT),
+        _ if player.ready || visit.is_local() => ("Ready", theme::ACCENT),
+        _ => ("Not ready", theme::FAINT),
+    };
+    ui.add_sized([68.0, 20.0], Label::new(RichText::new(status).font(theme::bold(13.0)).color(colour)).extend());
+    if let Some(team) = player.team {
+        let next = Side((team.0 + 1) % view.rules.teams.max(1) as u8);
+        let chip = RichText::new(Colour::team_name(team)).size(12.5).color(theme::BACKGROUND);
+        let chip =
+            egui::Button::new(chip).small().fill(theme::paint(Colour::of_team(team, 0))).min_size(vec2(62.0, 22.0));
+        let can_change = (own_slot.is_some() || view.am_gamemaster()) && !player.in_game;
+        let chip = chip.sense(if can_change { Sense::click() } else { Sense::hover() });
+        env.offer(ui, chip, Request::Team(id, next))
+            .accessible_name(format!("{name} is in team {}", Colour::team_name(team)));
+    }
+
+    let local = own_slot.and_then(|slot| env.settings.players().get(slot).cloned());
+    let controls = &Control::ALL[..if view.rules.has_throttle() { 4 } else { 2 }];
+    for binding in local
+        .iter()
+        .flat_map(|local| controls.iter().rev().map(|&control| local.keys.get(control)))
+        .filter(|&binding| binding != Binding::None)
+    {
+        let lit = env.controls.is_down(binding).then_some(theme::paint(player.profile.colour));
+        widgets::key_cap(ui, &binding.label(&env.settings.key_labels), lit)
+            .on_hover_text("Hold everyone's keys at once: one that stays dark is dropped by your keyboard.");
+    }
+
+    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+        ui.add_space(4.0);
+        let (token, _) = ui.allocate_exact_size(vec2(38.0, 20.0), Sense::hover());
+        let colour = player.team.map_or(player.profile.colour, |team| Colour::of_team(team, 0));
+        sprites::token(ui.painter(), token, Look::of(id, colour, env.settings.trail_patterns), !has_crashed);
+        let size = vec2((ui.available_width() - 4.0).max(40.0), ROW_HEIGHT - 4.0);
+        ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
+            ui.add(Label::new(RichText::new(name.as_str()).font(theme::bold(14.5))).truncate());
+            ui.add(Label::new(RichText::new(details(visit, id, player)).size(11.5).color(theme::FAINT)).truncate());
+        });
+    });
+}
+
+fn details(visit: &Visit, id: PlayerId, player: &PlayerInfo) -> String {
+    let view = &visit.view;
+    let (member, os) = match player.driver {
+        Driver::Bot(level) => return format!("{level:?} bot"),
+        Driver::Person { .. } if visit.is_local() => return "At this computer".into(),
+        Driver::Person { member, os, .. } => (member, os),
+    };
+    let os = match os {
+        Os::Windows => "Windows",
+        Os::MacOs => "macOS",
+        Os::Linux => "Linux",
+        Os::Other => "Other system",
+    };
+    let ping =
+        if player.gamemaster { Some("Gamemaster".into()) } else { view.pings_ms.get(&id).map(|ms| format!("{ms} ms")) };
+    let parts = [ping, Some(os.into()), view.addresses.get(&member).map(ToString::to_string)];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}

@@ -1,0 +1,211 @@
+//! After a game: the podium, the scores by round, and everyone's place.
+
+use super::Env;
+use crate::app::field::{Look, sprites};
+use crate::app::theme;
+use crate::app::visit::Visit;
+use crate::app::widgets::{self, button, focus_first};
+use crate::engine::units::TICKS_PER_SECOND;
+use crate::net::colour::Colour;
+use crate::net::protocol::{Order, PlayerId, Request, Results, Standing};
+use egui::emath::easing;
+use egui::{
+    Align, Align2, Context, CornerRadius, Layout, Pos2, Rect, RichText, ScrollArea, Sense, Stroke, Ui, UiBuilder, pos2,
+    vec2,
+};
+use lucide_icons::Icon;
+use std::sync::Arc;
+
+const ENTRANCE_S: f32 = 1.2;
+/// A key that was steering a moment ago must not dismiss the results unseen.
+const DEAF_FOR_S: f32 = 0.7;
+
+#[derive(Default)]
+pub struct Podium {
+    of: Option<Arc<Results>>,
+    since_s: f64,
+    is_dismissed: bool,
+}
+
+/// False if there are none to show.
+pub fn results(context: &Context, env: &mut Env, visit: &mut Visit) -> bool {
+    let Some(results) = visit.view.results.clone() else { return false };
+    let (podium, now_s) = (&mut visit.screens.results, context.input(|input| input.time));
+    if !podium.of.as_ref().is_some_and(|known| Arc::ptr_eq(known, &results)) {
+        *podium = Podium { of: Some(results.clone()), since_s: now_s, is_dismissed: false };
+    }
+    if podium.is_dismissed {
+        return false;
+    }
+    let age_s = (now_s - podium.since_s) as f32;
+    if age_s < ENTRANCE_S {
+        widgets::keep_animating(context);
+    }
+    let entered = if env.settings.reduced_motion { 1.0 } else { easing::cubic_out((age_s / ENTRANCE_S).min(1.0)) };
+    let size = if matches!(*results, Results::Game { .. }) { vec2(920.0, 560.0) } else { vec2(460.0, 290.0) };
+    widgets::window(context, "Results", size, None, |ui| {
+        let all = ui.available_rect_before_wrap();
+        let (body, footer) = all.split_top_bottom_at_y(all.max.y - 46.0);
+        ui.scope_builder(UiBuilder::new().max_rect(body.with_max_y(body.max.y - 12.0)), |ui| match &*results {
+            Results::Game { standings, rounds } => game(ui, standings, *rounds, entered),
+            Results::Training { by, survived } => {
+                let best = visit.view.is_mine(*by).then_some(visit.best_before_s);
+                training(ui, f64::from(*survived) / f64::from(TICKS_PER_SECOND), best);
+            }
+        });
+        ui.scope_builder(UiBuilder::new().max_rect(footer).layout(Layout::right_to_left(Align::Center)), |ui| {
+            let again = ui.add(button(Icon::RotateCcw, "Play again").primary(true).size(170.0, 46.0));
+            let again = if age_s > DEAF_FOR_S { focus_first(again) } else { again };
+            if again.clicked() {
+                env.intend(Request::Ready(true));
+                env.intents.extend(visit.is_local().then_some(Order::Start.into()));
+            }
+            visit.screens.results.is_dismissed = ui.add(button(None, "Back to the lobby").size(180.0, 46.0)).clicked()
+                || again.clicked()
+                || (!env.is_covered && widgets::pressed(context, egui::Key::Escape));
+            super::lobby::starts_in(ui, visit).map(|countdown| widgets::note(ui, countdown));
+        });
+    });
+    true
+}
+
+/// `best` is the time to beat, for the one who trained.
+fn training(ui: &mut Ui, seconds: f64, best: Option<Option<f64>>) {
+    ui.vertical_centered(|ui| {
+        ui.add_space(12.0);
+        widgets::caption(ui, "Time survived");
+        ui.label(RichText::new(widgets::stopwatch(seconds)).font(theme::heavy(64.0)));
+        match best {
+            Some(Some(best)) if seconds < best + 0.005 => {
+                drop(ui.label(format!("Your personal best is {}.", widgets::stopwatch(best))))
+            }
+            Some(_) => {
+                drop(ui.label(RichText::new("A new personal best!").font(theme::heavy(20.0)).color(theme::GOLD)))
+            }
+            None => {}
+        }
+    });
+}
+
+fn total(standing: &Standing) -> u32 {
+    standing.scores.last().copied().unwrap_or(0)
+}
+
+fn title(standing: &Standing) -> String {
+    standing.team.map_or(standing.profile.name.to_string(), |team| format!("Team {}", Colour::team_name(team)))
+}
+
+fn game(ui: &mut Ui, standings: &[Standing], rounds: u32, entered: f32) {
+    let mut sides: Vec<&Standing> = standings.iter().collect();
+    sides.dedup_by(|a, b| a.team.is_some() && a.team == b.team);
+    let place = |standing: &Standing| 1 + sides.iter().filter(|other| total(other) > total(standing)).count();
+    let (headline, colour) = match standings.iter().find(|standing| standing.won) {
+        Some(winner) => (format!("{} wins the game!", title(winner)), theme::ink(winner.profile.colour)),
+        None => ("Nobody wins the game".into(), theme::TEXT),
+    };
+    ui.vertical_centered(|ui| ui.label(RichText::new(headline).font(theme::heavy(34.0)).color(colour)));
+
+    let (left, right) = ui.available_rect_before_wrap().split_left_right_at_fraction(0.5);
+    let stage = left.shrink2(vec2(6.0, 0.0));
+    for (standing, column) in sides.iter().zip([1.0, 0.0, 2.0]) {
+        let width = stage.width() / 3.0;
+        let shift = if sides.len() == 2 { 0.5 } else { 0.0 };
+        let room = Rect::from_min_size(stage.min + vec2((column + shift) * width, 0.0), vec2(width, stage.height()));
+        step(ui, room.shrink2(vec2(4.0, 0.0)), standing, place(standing), entered);
+    }
+    let list_height = (standings.len() as f32 * 24.0).min(right.height() * 0.42);
+    let (graph, list) = right.with_min_x(right.min.x + 16.0).split_top_bottom_at_y(right.max.y - list_height);
+    chart(ui, graph.with_max_y(graph.max.y - 10.0), &sides, rounds, entered);
+    ui.scope_builder(UiBuilder::new().max_rect(list), |ui| {
+        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 22.0);
+        ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+            for standing in standings {
+                ui.horizontal(|ui| {
+                    ui.add_sized(
+                        [26.0, 20.0],
+                        egui::Label::new(RichText::new(place(standing).to_string()).color(theme::FAINT)),
+                    );
+                    ui.label(
+                        RichText::new(standing.profile.name.as_str())
+                            .font(theme::bold(15.0))
+                            .color(theme::ink(standing.profile.colour)),
+                    );
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        ui.label(RichText::new(format!("{} ", total(standing))).font(theme::heavy(15.0)))
+                    });
+                });
+            }
+        });
+    });
+}
+
+fn step(ui: &Ui, room: Rect, standing: &Standing, place: usize, entered: f32) {
+    let (painter, colour) = (ui.painter(), theme::paint(standing.profile.colour));
+    let height = (room.height() - 130.0) * [1.0, 0.72, 0.5][place.min(3) - 1] * entered;
+    let block = room.with_min_y(room.max.y - height);
+    painter.rect_filled(
+        block,
+        CornerRadius { nw: 10, ne: 10, sw: 2, se: 2 },
+        theme::RAISED.lerp_to_gamma(colour, 0.16),
+    );
+    let inside = painter.with_clip_rect(block);
+    inside.text(
+        block.center_top() + vec2(0.0, 34.0),
+        Align2::CENTER_CENTER,
+        place,
+        theme::heavy(40.0),
+        if standing.won { theme::GOLD } else { theme::TEXT },
+    );
+    let points = format!("{} point{}", total(standing), if total(standing) == 1 { "" } else { "s" });
+    inside.text(block.center_top() + vec2(0.0, 70.0), Align2::CENTER_CENTER, points, theme::bold(14.0), theme::TEXT);
+    let look = Look::of(PlayerId(0), standing.profile.colour, false);
+    sprites::token(painter, Rect::from_center_size(block.center_top() - vec2(0.0, 20.0), vec2(88.0, 44.0)), look, true);
+    let name = painter.layout_no_wrap(title(standing), theme::bold(16.0), theme::TEXT);
+    widgets::floating_text(
+        painter,
+        block.center_top() - vec2(0.0, 56.0),
+        &title(standing),
+        theme::bold(16.0),
+        theme::TEXT,
+        (room.width() / name.size().x).min(1.0),
+    );
+    if standing.won {
+        painter.text(
+            block.center_top() - vec2(0.0, 92.0),
+            Align2::CENTER_CENTER,
+            Icon::Crown.unicode(),
+            theme::icons(36.0),
+            theme::GOLD,
+        );
+    }
+}
+
+fn chart(ui: &Ui, rect: Rect, sides: &[&Standing], rounds: u32, entered: f32) {
+    let painter = ui.painter();
+    ui.interact(rect, egui::Id::unique("chart"), Sense::hover())
+        .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, "Scores by round"));
+    painter.rect_filled(rect, theme::ROUNDING, theme::WELL);
+    let plot = Rect::from_min_max(rect.min + vec2(40.0, 20.0), rect.max - vec2(20.0, 28.0));
+    let best = sides.iter().map(|side| total(side)).max().unwrap_or(0).max(1);
+    let y = |score: u32| plot.max.y - plot.height() * score as f32 / best as f32;
+    for score in [0, best / 2, best] {
+        painter.hline(plot.x_range(), y(score), Stroke::new(1.0, theme::RAISED));
+        painter.text(pos2(plot.min.x - 8.0, y(score)), Align2::RIGHT_CENTER, score, theme::regular(12.0), theme::FAINT);
+    }
+    painter.text(plot.left_bottom() + vec2(0.0, 8.0), Align2::LEFT_TOP, "Start", theme::regular(12.0), theme::FAINT);
+    painter.text(
+        plot.right_bottom() + vec2(0.0, 8.0),
+        Align2::RIGHT_TOP,
+        format!("Round {rounds}"),
+        theme::regular(12.0),
+        theme::FAINT,
+    );
+    let revealed = painter.with_clip_rect(rect.with_max_x(plot.min.x + (plot.width() + 12.0) * entered));
+    for (rank, side) in sides.iter().enumerate().rev() {
+        let x = |nth: usize| plot.min.x + plot.width() * nth as f32 / (side.scores.len().max(2) - 1) as f32;
+        let points: Vec<Pos2> = side.scores.iter().enumerate().map(|(nth, &score)| pos2(x(nth), y(score))).collect();
+        let colour = theme::paint(side.profile.colour).gamma_multiply(if rank < 8 { 1.0 } else { 0.25 });
+        points.last().map(|&end| revealed.circle_filled(end, 4.5, colour));
+        revealed.line(points, Stroke::new(if side.won { 3.5 } else { 2.0 }, colour));
+    }
+}

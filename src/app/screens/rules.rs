@@ -1,0 +1,182 @@
+//! The rules in Game settings: the preset first, and the details folded away beneath it.
+
+use super::Env;
+use crate::app::field::sprites;
+use crate::app::intents::Intent;
+use crate::app::store::presets;
+use crate::app::theme;
+use crate::app::widgets::{self, button};
+use crate::engine::rules::{Group, Kind, Preset, Rule, Rules};
+use egui::{Align, CollapsingHeader, DragValue, Label, Layout, RichText, ScrollArea, Sense, Slider, Ui, vec2};
+use lucide_icons::Icon;
+
+const GROUPS: [(Group, &str); 4] =
+    [(Group::Game, "Game"), (Group::Field, "Field"), (Group::Worms, "Worms"), (Group::PowerUps, "Power-ups")];
+
+#[derive(Default)]
+pub struct RulesEditor {
+    /// Read when first shown.
+    saved: Option<Vec<(String, Result<Preset, String>)>>,
+    new_name: String,
+    save_fault: Option<String>,
+}
+
+impl RulesEditor {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env, before: Rules, is_editable: bool) {
+        let mut rules = before;
+        ui.horizontal(|ui| widgets::caption(ui, if is_editable { "Rules" } else { "Rules · locked" }));
+        ScrollArea::vertical().id_salt("rules").auto_shrink(false).show(ui, |ui| {
+            self.presets(ui, env, &mut rules, is_editable);
+            for (group, title) in GROUPS {
+                let heading = RichText::new(title).font(theme::bold(15.0));
+                let fold = CollapsingHeader::new(heading).show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 2.0;
+                    for rule in Rule::all().iter().filter(|rule| rule.group == group && before.use_for(rule)) {
+                        ui.push_id(rule.key, |ui| row(ui, rule, &mut rules, is_editable));
+                    }
+                });
+                let corner = egui::pos2(ui.max_rect().max.x - 6.0, fold.header_response.rect.center().y);
+                ui.painter().text(
+                    corner,
+                    egui::Align2::RIGHT_CENTER,
+                    summary(group, &before),
+                    theme::regular(13.0),
+                    theme::FAINT,
+                );
+            }
+            if is_editable {
+                self.saving(ui, env, &rules);
+            }
+        });
+        if rules != before {
+            env.intend(Intent::SetRules(rules));
+        }
+    }
+
+    fn presets(&mut self, ui: &mut Ui, env: &Env, rules: &mut Rules, is_editable: bool) {
+        let saved = self.saved.get_or_insert_with(|| presets::load(&env.folder));
+        let all: Vec<&Preset> = Preset::shipped()
+            .iter()
+            .chain(saved.iter().filter(|_| is_editable).flat_map(|(_, preset)| preset))
+            .collect();
+        let exact = all.iter().position(|preset| preset.rules == *rules);
+        let current = exact.or_else(|| all.iter().position(|preset| preset.rules.play_like(rules)));
+        let width = (ui.available_width() - 6.0 - 3.0 * 6.0) / 4.0;
+        ui.add_space(3.0);
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = vec2(6.0, 6.0);
+            for (index, preset) in all.iter().enumerate() {
+                let card = button(None, widgets::capitalised(&preset.name))
+                    .primary(current == Some(index))
+                    .size(width.floor(), 44.0);
+                if ui.add_enabled(is_editable, card).on_hover_text(&preset.about).clicked() {
+                    *rules = preset.rules;
+                }
+            }
+        });
+        widgets::note(ui, current.map_or("Custom rules.", |index| &all[index].about));
+        for (name, fault) in
+            saved.iter().filter(|_| is_editable).filter_map(|(name, preset)| Some((name, preset.as_ref().err()?)))
+        {
+            widgets::problem(ui, format!("The preset {name:?} cannot be read."))
+                .on_hover_text(RichText::new(fault).monospace());
+        }
+    }
+
+    fn saving(&mut self, ui: &mut Ui, env: &Env, rules: &Rules) {
+        CollapsingHeader::new(RichText::new("Save as a preset").font(theme::bold(15.0))).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.add(widgets::text_field(&mut self.new_name, "Its name").char_limit(20).desired_width(180.0))
+                    .accessible_name("Preset name");
+                if ui.add(button(Icon::Save, "Save")).clicked() {
+                    self.save_fault = presets::save(&env.folder, &self.new_name, rules).err();
+                    if self.save_fault.is_none() {
+                        *self = RulesEditor::default();
+                    }
+                }
+            });
+            self.save_fault.as_ref().map(|fault| widgets::problem(ui, fault));
+        });
+    }
+}
+
+fn summary(group: Group, rules: &Rules) -> String {
+    let value = |key| Rule::keyed(key).map_or(String::new(), |rule| words(rule, rule.get(rules)));
+    match group {
+        Group::Game => {
+            let length = match rules.target_score {
+                _ if rules.single_round => "one round".into(),
+                0 => "10 points for each opponent".into(),
+                _ => format!("first to {}", value("target_score")),
+            };
+            if rules.teams > 0 { format!("{}, {length}", value("teams")) } else { length }
+        }
+        Group::Field => format!("{} size, closes after {}", value("field_width_px"), value("walls_close_after_s")),
+        Group::Worms if rules.has_throttle() => {
+            format!("{} wide, {} to {}", value("worm_width_px"), rules.min_speed_px_s, value("max_speed_px_s"))
+        }
+        Group::Worms => format!("{} wide, {}", value("worm_width_px"), value("min_speed_px_s")),
+        Group::PowerUps if rules.power_up_every_s == 0 => "none".into(),
+        Group::PowerUps => format!("one every {}", value("power_up_every_s")),
+    }
+}
+
+fn words(rule: &Rule, value: u32) -> String {
+    match rule.kind {
+        Kind::Number { zero: Some(word), .. } if value == 0 => word.into(),
+        Kind::Number { unit, .. } if unit.starts_with(['°', '%']) => format!("{value}{unit}"),
+        Kind::Number { unit, .. } => format!("{value} {unit}"),
+        Kind::Switch => if value == 0 { "no" } else { "yes" }.into(),
+        Kind::Choice(words) => words[value as usize].into(),
+    }
+}
+
+fn row(ui: &mut Ui, rule: &Rule, rules: &mut Rules, is_editable: bool) {
+    let mut value = rule.get(rules);
+    ui.horizontal(|ui| {
+        ui.allocate_ui_with_layout(vec2(142.0, 28.0), Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_width(142.0);
+            if let Some(power_up) = rule.power_up() {
+                let (rect, _) = ui.allocate_exact_size(vec2(26.0, 26.0), Sense::hover());
+                sprites::power_up(ui.painter(), power_up, rect.center(), 10.0, 1.0);
+            }
+            ui.add(Label::new(RichText::new(rule.label).size(14.0))).on_hover_text(rule.help);
+        });
+        match rule.kind {
+            _ if !is_editable => drop(ui.label(RichText::new(words(rule, value)).font(theme::bold(14.0)))),
+            Kind::Number { min, max, zero, .. } => {
+                value = number(ui, rule, value, if zero.is_some() { min - 1 } else { min }..=max)
+            }
+            Kind::Switch => {
+                let mut is_on = value != 0;
+                ui.checkbox(&mut is_on, "").accessible_name(rule.label);
+                value = is_on.into();
+            }
+            Kind::Choice(words) => {
+                value = widgets::choice(ui, rule.label, words, value as usize).map_or(value, |index| index as u32)
+            }
+        }
+    });
+    rule.set(rules, value);
+}
+
+/// Where 0 has a meaning of its own, it sits one step below the least number.
+fn number(ui: &mut Ui, rule: &Rule, value: u32, range: std::ops::RangeInclusive<u32>) -> u32 {
+    let meant = |shown: u32| if rule.kind.allows(shown) { shown } else { 0 };
+    let mut shown = value.max(*range.start());
+    ui.spacing_mut().slider_width = (ui.available_width() - 118.0).max(50.0);
+    ui.spacing_mut().interact_size = vec2(100.0, 24.0);
+    ui.spacing_mut().button_padding = vec2(4.0, 3.0);
+    let slider = Slider::new(&mut shown, range.clone())
+        .show_value(false)
+        .logarithmic(range.end() - range.start() > 300)
+        .smallest_positive(1.0);
+    ui.add(slider).accessible_name(rule.label);
+    let typed = |text: &str| {
+        text.trim().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok().or(rule.kind.allows(0).then_some(0.0))
+    };
+    let field = DragValue::new(&mut shown).range(range).update_while_editing(false).custom_parser(typed);
+    ui.add(field.custom_formatter(|shown, _| words(rule, meant(shown as u32))))
+        .accessible_name(format!("{}, as a number", rule.label));
+    meant(shown)
+}

@@ -1,0 +1,145 @@
+//! The live scores, or in training the time.
+
+use crate::app::field::{Sight, sprites};
+use crate::app::visit::Visit;
+use crate::app::{theme, widgets};
+use crate::engine::WormId;
+use crate::net::colour::Colour;
+use egui::accesskit::Role;
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align2, Id, Rect, RichText, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
+use std::cmp::Reverse;
+
+const SLIDE_S: f32 = 0.3;
+
+pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) {
+    let header = &sight.header;
+    ui.spacing_mut().item_spacing.y = 2.0;
+    if header.setup.is_training() {
+        return training(ui, visit, sight);
+    }
+    ui.heading(format!("Round {}", header.number));
+    widgets::note(ui, header.target.map_or("One round decides".into(), |target| format!("First to {target} wins")));
+    ui.add_space(8.0);
+
+    let mut ranking: Vec<WormId> = WormId::first(header.entrants.len()).collect();
+    ranking.sort_by_key(|&worm| (Reverse(sight.score(worm)), header.setup.sides[worm.index()]));
+    let height = (ui.available_height() / ranking.len() as f32).clamp(22.0, 42.0).floor();
+    // In a long list, your own worms also stand above it, where they cannot scroll away.
+    if ranking.len() as f32 * height > ui.available_height() {
+        for &(_, worm) in sight.own.iter().take(4) {
+            let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+            row(ui, rect, visit, sight, worm, is_lively);
+        }
+        ui.add_space(4.0);
+    }
+    ScrollArea::vertical().id_salt("scores").auto_shrink(false).show(ui, |ui| {
+        let (list, _) =
+            ui.allocate_exact_size(vec2(ui.available_width(), height * ranking.len() as f32), Sense::hover());
+        for (rank, &worm) in ranking.iter().enumerate() {
+            let id = Id::unique(("rank", header.entrants[worm.index()].player));
+            let place = ui.ctx().animate_value_with_time(id, rank as f32, if is_lively { SLIDE_S } else { 0.0 });
+            let rect = Rect::from_min_size(list.min + vec2(0.0, place * height), vec2(list.width(), height));
+            if ui.is_rect_visible(rect) {
+                row(ui, rect, visit, sight, worm, is_lively);
+                let label = || {
+                    WidgetInfo::labeled(
+                        Role::Label,
+                        true,
+                        format!("{}: {} points", sight.profile(worm).name, sight.score(worm)),
+                    )
+                };
+                ui.interact(rect, id, Sense::hover()).widget_info(label);
+            }
+        }
+    });
+}
+
+fn row(ui: &Ui, rect: Rect, visit: &Visit, sight: &Sight, id: WormId, is_lively: bool) {
+    let (painter, rect, is_roomy) = (ui.painter(), rect.shrink2(vec2(0.0, 1.5)), rect.height() >= 32.0);
+    let (worm, entrant, look) =
+        (&sight.scene.heads[id.index()].worm, &sight.header.entrants[id.index()], sight.looks[id.index()]);
+    painter.rect_filled(rect, 6, if sight.slot_of(id).is_some() { theme::RAISED } else { theme::WELL });
+    if let Some(target) = sight.header.target {
+        let share = (sight.score(id) as f32 / target.max(1) as f32).min(1.0);
+        let share = ui.ctx().animate_value_with_time(
+            Id::unique(("share", entrant.player)),
+            share,
+            if is_lively { SLIDE_S } else { 0.0 },
+        );
+        let bar = Rect::from_min_size(rect.left_bottom() + vec2(4.0, -3.0), vec2((rect.width() - 8.0) * share, 2.0));
+        painter.rect_filled(bar, 1, look.colour);
+    }
+    let token = vec2(if is_roomy { 36.0 } else { 26.0 }, 16.0);
+    sprites::token(painter, Rect::from_min_size(rect.left_center() + vec2(5.0, -8.0), token), look, worm.alive);
+
+    let (ink, size) = (if worm.alive { theme::TEXT } else { theme::FAINT }, if is_roomy { 14.5 } else { 12.5 });
+    let mut right = painter
+        .text(
+            rect.right_center() - vec2(8.0, 0.0),
+            Align2::RIGHT_CENTER,
+            sight.score(id),
+            theme::heavy(size + 3.0),
+            ink,
+        )
+        .min
+        .x
+        - 5.0;
+    if worm.points > 0 {
+        right = painter
+            .text(
+                pos2(right, rect.center().y),
+                Align2::RIGHT_CENTER,
+                format!("+{}", worm.points),
+                theme::bold(11.5),
+                theme::ACCENT,
+            )
+            .min
+            .x
+            - 4.0;
+    }
+    let player = visit.view.players.get(&entrant.player).filter(|player| player.driver == entrant.driver);
+    let aside = match player {
+        None => Some(("Left".to_owned(), theme::FAINT)),
+        Some(player) if player.reconnecting => Some(("Reconnecting".to_owned(), theme::GOLD)),
+        Some(player) => {
+            player.team.filter(|_| is_roomy).map(|team| (format!("Team {}", Colour::team_name(team)), theme::FAINT))
+        }
+    };
+    let left = rect.min.x + token.x + 12.0;
+    let mut name_y = rect.center().y;
+    match aside {
+        Some((words, colour)) if is_roomy => {
+            name_y -= 6.0;
+            painter.text(pos2(left, name_y + 14.0), Align2::LEFT_CENTER, words, theme::regular(11.0), colour);
+        }
+        Some((words, colour)) => {
+            right =
+                painter.text(pos2(right, name_y), Align2::RIGHT_CENTER, words, theme::regular(10.0), colour).min.x - 2.0
+        }
+        None => {}
+    }
+    let mut name = LayoutJob::simple_singleline(entrant.profile.name.to_string(), theme::bold(size), ink);
+    name.wrap = TextWrapping::truncate_at_width((right - left).floor());
+    let name = painter.layout_job(name);
+    painter.galley(pos2(left, name_y - name.size().y / 2.0), name, ink);
+}
+
+fn training(ui: &mut Ui, visit: &Visit, sight: &Sight) {
+    ui.heading("Training");
+    ui.add_space(8.0);
+    widgets::caption(ui, "Time survived");
+    let is_record = visit.best_before_s.is_some_and(|best| sight.played_s > best);
+    ui.label(RichText::new(widgets::stopwatch(sight.played_s)).font(theme::heavy(36.0)).color(if is_record {
+        theme::GOLD
+    } else {
+        theme::TEXT
+    }));
+    if !sight.own.is_empty() {
+        ui.add_space(8.0);
+        widgets::caption(ui, "Personal best");
+        ui.label(
+            RichText::new(visit.best_before_s.map_or("None yet".into(), widgets::stopwatch)).font(theme::bold(20.0)),
+        );
+    }
+}

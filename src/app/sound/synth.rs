@@ -1,0 +1,137 @@
+//! Every sound, as a few enveloped tones and bursts of noise.
+
+use kira::Frame;
+use kira::sound::static_sound::StaticSoundData;
+use rand::{RngExt, SeedableRng};
+use std::f32::consts::TAU;
+
+pub const SAMPLE_RATE: u32 = 48_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cue {
+    Count,
+    Go,
+    Crash,
+    OwnCrash,
+    PowerUp,
+    Curse,
+    Sweep,
+    Alarm,
+    RoundWon,
+    RoundOver,
+    Fanfare,
+    Knock,
+    Message,
+}
+
+#[derive(Clone, Copy)]
+enum Timbre {
+    /// A sine with a few quickly fading overtones, like a mallet on wood.
+    Mallet,
+    /// Odd harmonics.
+    Reed,
+    /// Noise, low-passed at the pitch.
+    Noise,
+}
+
+/// Pitches are MIDI notes, and glide from the first to the second.
+struct Voice {
+    timbre: Timbre,
+    start_s: f32,
+    length_s: f32,
+    pitch: (f32, f32),
+    level: f32,
+}
+
+fn voice(timbre: Timbre, start_s: f32, length_s: f32, pitch: (f32, f32), level: f32) -> Voice {
+    Voice { timbre, start_s, length_s, pitch, level }
+}
+
+fn tune(notes: &[f32], apart_s: f32, length_s: f32, level: f32) -> Vec<Voice> {
+    notes
+        .iter()
+        .enumerate()
+        .map(|(nth, &note)| voice(Timbre::Mallet, nth as f32 * apart_s, length_s, (note, note), level))
+        .collect()
+}
+
+impl Cue {
+    fn voices(self) -> Vec<Voice> {
+        use Timbre::*;
+        match self {
+            Cue::Count => tune(&[72.0], 0.0, 0.2, 0.4),
+            Cue::Go => tune(&[79.0, 84.0, 72.0], 0.0, 0.55, 0.2),
+            Cue::Crash => {
+                vec![voice(Noise, 0.0, 0.25, (112.0, 70.0), 0.45), voice(Mallet, 0.0, 0.2, (57.0, 36.0), 0.3)]
+            }
+            Cue::OwnCrash => vec![
+                voice(Noise, 0.0, 0.5, (118.0, 55.0), 0.55),
+                voice(Mallet, 0.0, 0.4, (50.0, 26.0), 0.35),
+                voice(Reed, 0.08, 0.5, (67.0, 48.0), 0.12),
+            ],
+            Cue::PowerUp => tune(&[79.0, 84.0, 88.0, 91.0], 0.04, 0.16, 0.24),
+            Cue::Curse => vec![voice(Reed, 0.0, 0.16, (63.0, 61.0), 0.25), voice(Reed, 0.13, 0.3, (57.0, 52.0), 0.25)],
+            Cue::Sweep => vec![voice(Noise, 0.0, 0.5, (75.0, 125.0), 0.5), voice(Mallet, 0.0, 0.4, (67.0, 91.0), 0.18)],
+            Cue::Alarm => (0..3).map(|nth| voice(Reed, nth as f32 * 0.28, 0.26, (64.0, 70.0), 0.25)).collect(),
+            Cue::RoundWon => tune(&[72.0, 76.0, 79.0, 84.0], 0.09, 0.45, 0.27),
+            Cue::RoundOver => tune(&[67.0, 64.0], 0.14, 0.4, 0.25),
+            Cue::Fanfare => {
+                let chord = [60.0, 67.0, 76.0, 84.0].map(|note| voice(Reed, 0.66, 1.3, (note, note), 0.1));
+                tune(&[67.0, 72.0, 76.0, 79.0, 76.0, 79.0, 84.0], 0.11, 0.35, 0.25).into_iter().chain(chord).collect()
+            }
+            Cue::Knock => tune(&[76.0, 81.0], 0.12, 0.35, 0.3),
+            Cue::Message => tune(&[86.0], 0.0, 0.1, 0.18),
+        }
+    }
+
+    pub fn render(self) -> StaticSoundData {
+        let index = |seconds: f32| (seconds * SAMPLE_RATE as f32) as usize;
+        let (mut samples, mut noise) = (Vec::<f32>::new(), rand_pcg::Pcg32::seed_from_u64(0));
+        for Voice { timbre, start_s, length_s, pitch, level } in self.voices() {
+            let (start, length) = (index(start_s), index(length_s));
+            samples.resize(samples.len().max(start + length), 0.0);
+            let (mut phase, mut filtered) = (0.0f32, 0.0f32);
+            for (nth, sample) in samples[start..start + length].iter_mut().enumerate() {
+                let part = nth as f32 / length as f32;
+                let step =
+                    TAU * 440.0 * ((pitch.0 + (pitch.1 - pitch.0) * part - 69.0) / 12.0).exp2() / SAMPLE_RATE as f32;
+                phase = (phase + step) % TAU;
+                let wave = match timbre {
+                    Timbre::Mallet => {
+                        phase.sin() + (1.0 - part).powi(6) * (0.3 * (2.0 * phase).sin() + 0.15 * (4.0 * phase).sin())
+                    }
+                    Timbre::Reed => phase.sin() + (3.0 * phase).sin() / 3.0 + (5.0 * phase).sin() / 6.0,
+                    Timbre::Noise => {
+                        filtered += (noise.random_range(-1.0..1.0) - filtered) * (1.0 - (-step).exp());
+                        filtered
+                    }
+                };
+                // A 3 ms attack and a decay to nothing leave no click at either end.
+                *sample += wave * level * (nth as f32 / index(0.003) as f32).min(1.0) * (1.0 - part).powf(2.5);
+            }
+        }
+        StaticSoundData {
+            sample_rate: SAMPLE_RATE,
+            frames: samples.into_iter().map(Frame::from_mono).collect(),
+            settings: Default::default(),
+            slice: None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Cue::*;
+
+    #[test]
+    fn every_sound_is_audible_and_neither_clips_nor_clicks() {
+        for cue in
+            [Count, Go, Crash, OwnCrash, PowerUp, Curse, Sweep, Alarm, RoundWon, RoundOver, Fanfare, Knock, Message]
+        {
+            let frames = cue.render().frames;
+            let peak = frames.iter().map(|frame| frame.left.abs()).fold(0.0, f32::max);
+            assert!((0.1..0.9).contains(&peak), "{cue:?} peaks at {peak}");
+            assert!(frames[0].left.abs() < 0.001 && frames[frames.len() - 1].left.abs() < 0.001, "{cue:?}");
+        }
+    }
+}

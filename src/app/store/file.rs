@@ -1,0 +1,102 @@
+//! Reading and writing the files that players also edit.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use toml_edit::{Item, TableLike};
+
+const BYTES_MAX: u64 = 256 << 10;
+
+pub fn read(path: &Path) -> io::Result<String> {
+    let mut text = String::new();
+    if File::open(path)?.take(BYTES_MAX + 1).read_to_string(&mut text)? as u64 > BYTES_MAX {
+        return Err(io::Error::other("it is larger than 256 KiB"));
+    }
+    Ok(text)
+}
+
+/// All or nothing. A link keeps pointing at the file.
+pub fn write(path: &Path, text: &str) -> io::Result<()> {
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().sync_all()?;
+    draft.persist(&path)?;
+    Ok(())
+}
+
+/// Writes into `file` only what differs between `old` and `new`. Comments, unknown keys and what
+/// another running copy has saved all stay.
+pub fn merge(file: &mut dyn TableLike, old: Option<&dyn TableLike>, new: &dyn TableLike) {
+    for (key, item) in new.iter() {
+        let was = old.and_then(|old| old.get(key));
+        if was.is_some_and(|was| flat(was) == flat(item)) {
+            continue;
+        }
+        let spelling = file
+            .iter()
+            .map(|(theirs, _)| theirs)
+            .find(|theirs| theirs.eq_ignore_ascii_case(key))
+            .unwrap_or(key)
+            .to_owned();
+        let blank = if item.is_table() { toml_edit::table() } else { Item::None };
+        merge_item(file.entry(&spelling).or_insert(blank), was, item);
+    }
+}
+
+fn merge_item(slot: &mut Item, old: Option<&Item>, new: &Item) {
+    if let (Some(file), Some(new)) = (slot.as_table_like_mut(), new.as_table_like()) {
+        return merge(file, old.and_then(Item::as_table_like), new);
+    }
+    match (slot, old.and_then(Item::as_array_of_tables), new) {
+        (Item::ArrayOfTables(file), Some(old), Item::ArrayOfTables(new))
+            if file.len() == old.len() && old.len() == new.len() =>
+        {
+            file.iter_mut().zip(old.iter().zip(new)).for_each(|(file, (old, new))| merge(file, Some(old), new));
+        }
+        (Item::Value(value), _, Item::Value(new)) => {
+            let decor = value.decor().clone();
+            *value = new.clone();
+            *value.decor_mut() = decor;
+        }
+        (slot, ..) => *slot = unplaced(new),
+    }
+}
+
+/// The keys of `file` that `known` lacks, as dotted paths.
+pub fn unknown_keys(file: &dyn TableLike, known: &dyn TableLike) -> Vec<String> {
+    let unknown = file.iter().flat_map(|(key, item)| match (item, known.get(key)) {
+        (_, None) => vec![key.to_owned()],
+        (Item::ArrayOfTables(file), Some(Item::ArrayOfTables(known))) => file
+            .iter()
+            .zip(known)
+            .flat_map(|(file, known)| unknown_keys(file, known))
+            .map(|inner| format!("{key}.{inner}"))
+            .collect(),
+        (item, Some(known)) => match (item.as_table_like(), known.as_table_like()) {
+            (Some(file), Some(known)) => {
+                unknown_keys(file, known).iter().map(|inner| format!("{key}.{inner}")).collect()
+            }
+            _ => Vec::new(),
+        },
+    });
+    unknown.collect()
+}
+
+/// An item's whole content as text, nested tables included.
+fn flat(item: &Item) -> String {
+    item.clone().into_value().map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// Tables remember their place in the document that they came from, which means nothing in another.
+fn unplaced(item: &Item) -> Item {
+    let table =
+        |table: &toml_edit::Table| table.iter().map(|(key, item)| (key, unplaced(item))).collect::<toml_edit::Table>();
+    match item {
+        Item::Table(inner) => Item::Table(table(inner)),
+        Item::ArrayOfTables(tables) => Item::ArrayOfTables(tables.iter().map(table).collect()),
+        other => other.clone(),
+    }
+}

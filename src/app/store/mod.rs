@@ -1,0 +1,142 @@
+//! What is kept between launches: settings, saved presets, and the way back to a held seat.
+
+mod file;
+pub mod presets;
+mod settings;
+pub mod ticket;
+
+pub use settings::{LocalPlayer, Percent, Settings};
+
+use crossbeam_channel::{Receiver, Sender, unbounded};
+use std::error::Error;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
+use toml_edit::DocumentMut;
+
+const FILE_NAME: &str = "settings.toml";
+const TEMPLATE: &str = include_str!("../../../settings/defaults.toml");
+
+pub fn default_folder() -> Option<PathBuf> {
+    directories::ProjectDirs::from("", "", "networmrace").map(|folders| folders.config_dir().to_owned())
+}
+
+/// The settings in force. [`Store::commit`] saves changes at once, on a thread of its own so that
+/// a slow disk never holds up a frame. Dropping it waits for that.
+pub struct Store {
+    pub settings: Settings,
+    committed: Settings,
+    folder: PathBuf,
+    load_fault: Option<String>,
+    saver: Option<(Sender<Settings>, JoinHandle<()>)>,
+    save_faults: Receiver<String>,
+}
+
+impl Store {
+    /// With a file that cannot be read, the defaults are in force and the file is left alone.
+    pub fn open(folder: &Path) -> Store {
+        let path = folder.join(FILE_NAME);
+        let (settings, on_disk, load_fault) = match load(&path) {
+            Ok((document, settings)) => {
+                let mut on_disk = document_of(&settings);
+                for key in file::unknown_keys(document.as_table(), on_disk.as_table()) {
+                    log::warn!("{} has the unknown key {key:?}", path.display());
+                }
+                // A nickname that was drawn at random is saved, so that it stays.
+                on_disk.retain(|key, _| key != "nickname" || document.contains_key(key));
+                (settings, Some(on_disk), None)
+            }
+            Err(fault) => (
+                Settings::default(),
+                None,
+                Some(format!("{} cannot be read, and is left as it is.\n{fault}", path.display())),
+            ),
+        };
+        let (report, save_faults) = crossbeam_channel::bounded(1);
+        let saver = on_disk.map(|on_disk| {
+            let (changes, inbox) = unbounded();
+            _ = changes.send(settings.clone());
+            (changes, thread::spawn(move || keep_saving(&path, on_disk, &inbox, report)))
+        });
+        Store { committed: settings.clone(), settings, folder: folder.to_owned(), load_fault, saver, save_faults }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.folder.join(FILE_NAME)
+    }
+
+    pub fn load_fault(&self) -> Option<&str> {
+        self.load_fault.as_deref()
+    }
+
+    /// Only the first failure is reported.
+    pub fn poll_save_fault(&self) -> Option<String> {
+        self.save_faults.try_recv().ok()
+    }
+
+    /// If the settings have changed, saves them and returns how they were.
+    pub fn commit(&mut self) -> Option<Settings> {
+        (self.settings != self.committed).then(|| {
+            self.saver.iter().for_each(|(changes, _)| _ = changes.send(self.settings.clone()));
+            std::mem::replace(&mut self.committed, self.settings.clone())
+        })
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.commit();
+        if let Some((changes, thread)) = self.saver.take() {
+            drop(changes);
+            _ = thread.join();
+        }
+    }
+}
+
+fn document_of(settings: &Settings) -> DocumentMut {
+    settings.to_toml().parse().expect("it was just written")
+}
+
+fn load(path: &Path) -> Result<(DocumentMut, Settings), Box<dyn Error>> {
+    let text = match file::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => TEMPLATE.to_owned(),
+        read => read?,
+    };
+    Ok((text.parse()?, toml_edit::de::from_str(&text)?))
+}
+
+fn keep_saving(path: &Path, mut on_disk: DocumentMut, inbox: &Receiver<Settings>, report: Sender<String>) {
+    let mut report = Some(report);
+    while let Ok(first) = inbox.recv() {
+        let wanted = document_of(&inbox.try_iter().last().unwrap_or(first));
+        if wanted.to_string() == on_disk.to_string() {
+            continue;
+        }
+        match save(path, &on_disk, &wanted) {
+            Ok(()) => on_disk = wanted,
+            Err(fault) => {
+                if let Some(report) = report.take() {
+                    log::warn!("Could not save {}: {fault}", path.display());
+                    _ = report.send(format!(
+                        "Your settings could not be saved to {}. They last until you quit.\n{fault}",
+                        path.display()
+                    ));
+                }
+            }
+        }
+    }
+}
+
+fn save(path: &Path, old: &DocumentMut, new: &DocumentMut) -> Result<(), Box<dyn Error>> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    let lock = File::create(path.with_file_name(".lock"))?;
+    lock.lock()?;
+    let (mut document, _) = load(path)?;
+    file::merge(document.as_table_mut(), Some(old.as_table()), new.as_table());
+    Ok(file::write(path, &document.to_string())?)
+}

@@ -1,0 +1,177 @@
+//! What a player can set, as it stands in settings.toml.
+
+use crate::app::input::KeyMap;
+use crate::engine::rules::{Preset, Rule, Rules};
+use crate::net::address::{Address, DEFAULT_PORT};
+use crate::net::colour::Colour;
+use crate::net::protocol::{LOCAL_PLAYERS_MAX, Party, Profile};
+use crate::net::text::{Name, nickname};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use std::collections::BTreeMap;
+use std::num::NonZeroU16;
+
+const FORMAT: u32 = 1;
+const RECENT_ADDRESSES_MAX: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "i64")]
+pub struct Percent<const MIN: u8, const MAX: u8>(pub u8);
+
+impl<const MIN: u8, const MAX: u8> Percent<MIN, MAX> {
+    pub fn range(self) -> std::ops::RangeInclusive<u8> {
+        MIN..=MAX
+    }
+
+    pub fn share(self) -> f32 {
+        f32::from(self.0) / 100.0
+    }
+}
+
+impl<const MIN: u8, const MAX: u8> TryFrom<i64> for Percent<MIN, MAX> {
+    type Error = String;
+    fn try_from(value: i64) -> Result<Self, String> {
+        let within = u8::try_from(value).ok().filter(|value| (MIN..=MAX).contains(value));
+        within.map(Percent).ok_or_else(|| format!("expected a whole number from {MIN} to {MAX}"))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LocalPlayer {
+    pub nickname: Name,
+    #[serde(default = "first_colour", serialize_with = "write_colour", deserialize_with = "read_colour")]
+    pub colour: Colour,
+    #[serde(default)]
+    pub keys: KeyMap,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    #[serde(deserialize_with = "read_format")]
+    format: u32,
+    nickname: Name,
+    #[serde(serialize_with = "write_colour", deserialize_with = "read_colour")]
+    colour: Colour,
+    pub always_ready: bool,
+    pub port: NonZeroU16,
+    pub ask_before_joining: bool,
+    pub volume_percent: Percent<0, 100>,
+    pub muted: bool,
+    pub ui_scale_percent: Percent<75, 150>,
+    pub reduced_motion: bool,
+    pub trail_patterns: bool,
+    pub recent_addresses: Vec<Address>,
+    keys: KeyMap,
+    /// Those at this computer besides the first.
+    #[serde(deserialize_with = "read_more_players")]
+    more_players: Vec<LocalPlayer>,
+    /// What is printed on a bound key, where that is not as on a US keyboard.
+    pub key_labels: BTreeMap<String, Name>,
+    /// The gamemaster's last.
+    pub rules: Rules,
+    training_best_s: BTreeMap<String, f64>,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            format: FORMAT,
+            nickname: nickname(rand::random()),
+            colour: first_colour(),
+            always_ready: false,
+            port: NonZeroU16::new(DEFAULT_PORT).expect("it is not 0"),
+            ask_before_joining: true,
+            volume_percent: Percent(70),
+            muted: false,
+            ui_scale_percent: Percent(100),
+            reduced_motion: false,
+            trail_patterns: false,
+            recent_addresses: Vec::new(),
+            keys: KeyMap::default(),
+            more_players: Vec::new(),
+            key_labels: BTreeMap::new(),
+            rules: Rules::default(),
+            training_best_s: BTreeMap::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn to_toml(&self) -> String {
+        toml_edit::ser::to_string_pretty(self).expect("settings are plain data")
+    }
+
+    /// By slot. Never empty.
+    pub fn players(&self) -> Vec<LocalPlayer> {
+        let first = LocalPlayer { nickname: self.nickname.clone(), colour: self.colour, keys: self.keys };
+        std::iter::once(first).chain(self.more_players.iter().cloned()).collect()
+    }
+
+    /// An empty list changes nothing.
+    pub fn set_players(&mut self, players: Vec<LocalPlayer>) {
+        let mut players = players.into_iter().take(LOCAL_PLAYERS_MAX);
+        if let Some(first) = players.next() {
+            (self.nickname, self.colour, self.keys, self.more_players) =
+                (first.nickname, first.colour, first.keys, players.collect());
+        }
+    }
+
+    pub fn party(&self) -> Party {
+        let profiles =
+            self.players().into_iter().map(|player| Profile { name: player.nickname, colour: player.colour });
+        profiles.collect::<Vec<_>>().try_into().expect("there are 1 to 8")
+    }
+
+    pub fn remember(&mut self, address: &Address) {
+        self.recent_addresses.retain(|recent| recent != address);
+        self.recent_addresses.insert(0, address.clone());
+        self.recent_addresses.truncate(RECENT_ADDRESSES_MAX);
+    }
+
+    pub fn training_best_s(&self, rules: &Rules) -> Option<f64> {
+        self.training_best_s.get(&training_key(rules)).copied()
+    }
+
+    pub fn record_training(&mut self, rules: &Rules, seconds: f64) {
+        let best = self.training_best_s.entry(training_key(rules)).or_insert(0.0);
+        *best = best.max((seconds * 100.0).round() / 100.0);
+    }
+}
+
+/// Times compare only under the same rules: a preset's name, or what differs from Classic.
+fn training_key(rules: &Rules) -> String {
+    let named = Preset::shipped().iter().find(|preset| preset.rules.play_like(rules)).map(|preset| preset.name.clone());
+    named.unwrap_or_else(|| {
+        let changed =
+            Rule::all().iter().filter(|rule| rule.affects_play() && rule.get(rules) != rule.get(&Rules::default()));
+        changed.map(|rule| format!("{}={}", rule.key, rule.get(rules))).collect::<Vec<_>>().join(" ")
+    })
+}
+
+fn first_colour() -> Colour {
+    Colour::PALETTE[0]
+}
+
+fn write_colour<S: Serializer>(colour: &Colour, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(colour)
+}
+
+fn read_colour<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Colour, D::Error> {
+    String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+}
+
+fn read_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match u32::deserialize(deserializer)? {
+        ..=FORMAT => Ok(FORMAT),
+        _ => Err(de::Error::custom("these settings are from a later version of the game")),
+    }
+}
+
+fn read_more_players<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<LocalPlayer>, D::Error> {
+    let players = Vec::deserialize(deserializer)?;
+    if players.len() < LOCAL_PLAYERS_MAX {
+        Ok(players)
+    } else {
+        Err(de::Error::custom("one computer takes at most 8 players"))
+    }
+}

@@ -1,0 +1,73 @@
+//! The way back to a held seat after a crash. While in a game, a copy keeps a locked file fresh;
+//! one that is fresh but unlocked was left by a copy that died.
+
+use crate::net::address::Address;
+use crate::net::protocol::{SEAT_HELD_FOR, Token};
+use crossbeam_channel::{RecvTimeoutError, Sender};
+use serde::{Deserialize, Serialize};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, SystemTime};
+
+const PREFIX: &str = ".rejoin-";
+const FRESHEN_EVERY: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ticket {
+    pub address: Address,
+    pub token: Token,
+}
+
+/// Dropping it deletes the file.
+pub struct Kept(Option<(Sender<()>, JoinHandle<()>)>);
+
+impl Ticket {
+    pub fn keep(self, folder: &Path) -> Kept {
+        let ((stop, stopped), folder) = (crossbeam_channel::bounded(0), folder.to_owned());
+        let keep = move || -> io::Result<()> {
+            fs::create_dir_all(&folder)?;
+            // Only its owner can read a temporary file.
+            let mut file = tempfile::Builder::new().prefix(PREFIX).tempfile_in(&folder)?;
+            file.as_file().lock()?;
+            file.write_all(toml_edit::ser::to_string(&self).map_err(io::Error::other)?.as_bytes())?;
+            while stopped.recv_timeout(FRESHEN_EVERY) == Err(RecvTimeoutError::Timeout) {
+                file.as_file().set_modified(SystemTime::now())?;
+            }
+            Ok(())
+        };
+        Kept(Some((
+            stop,
+            thread::spawn(move || {
+                keep().unwrap_or_else(|error| log::warn!("Rejoining after a crash will not work: {error}"))
+            }),
+        )))
+    }
+
+    /// A ticket that was left behind, and until when it is good. Stale ones are deleted.
+    pub fn find(folder: &Path) -> Option<(Ticket, SystemTime)> {
+        let entries = fs::read_dir(folder)
+            .ok()?
+            .flatten()
+            .filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX));
+        let left_behind = entries.filter_map(|entry| {
+            File::open(entry.path()).ok()?.try_lock().ok()?;
+            let until = entry.metadata().ok()?.modified().ok()? + SEAT_HELD_FOR + FRESHEN_EVERY;
+            if until < SystemTime::now() {
+                _ = fs::remove_file(entry.path());
+            }
+            Some((toml_edit::de::from_str(&super::file::read(&entry.path()).ok()?).ok()?, until))
+        });
+        left_behind.max_by_key(|&(_, until)| until)
+    }
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.0.take() {
+            drop(stop);
+            _ = thread.join();
+        }
+    }
+}

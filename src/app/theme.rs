@@ -1,0 +1,164 @@
+//! The one dark theme: colours and type by their role.
+
+use crate::engine::survival::{PowerUp, Target};
+use crate::net::colour::Colour;
+use egui::epaint::text::VariationCoords;
+use egui::{
+    Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, Shadow, Stroke, TextStyle,
+    Theme, vec2,
+};
+use lucide_icons::Icon;
+use std::sync::Arc;
+
+pub const BACKGROUND: Color32 = Color32::from_rgb(9, 11, 22);
+pub const FIELD: Color32 = Color32::from_rgb(15, 19, 36);
+pub const FIELD_GRID: Color32 = Color32::from_rgb(21, 26, 47);
+pub const WALL: Color32 = Color32::from_rgb(98, 114, 178);
+pub const PANEL: Color32 = Color32::from_rgb(21, 26, 46);
+pub const WELL: Color32 = Color32::from_rgb(14, 17, 33);
+pub const RAISED: Color32 = Color32::from_rgb(37, 45, 76);
+pub const HOVERED: Color32 = Color32::from_rgb(52, 63, 105);
+pub const OUTLINE: Color32 = Color32::from_rgb(48, 58, 96);
+pub const TEXT: Color32 = Color32::from_rgb(234, 238, 252);
+pub const FAINT: Color32 = Color32::from_rgb(148, 158, 192);
+pub const ACCENT: Color32 = Color32::from_rgb(66, 231, 183);
+pub const ACCENT_DEEP: Color32 = Color32::from_rgb(22, 110, 96);
+pub const ON_ACCENT: Color32 = Color32::from_rgb(6, 28, 24);
+pub const DANGER: Color32 = Color32::from_rgb(255, 107, 107);
+pub const GOLD: Color32 = Color32::from_rgb(255, 208, 84);
+pub const FOR_ALL: Color32 = Color32::from_rgb(110, 178, 255);
+pub const VEIL: Color32 = Color32::from_rgba_premultiplied(5, 6, 14, 190);
+
+pub const ROUNDING: u8 = 8;
+
+pub fn paint(Colour([red, green, blue]): Colour) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+/// A player's colour, light enough to read as text.
+pub fn ink(colour: Colour) -> Color32 {
+    paint(colour).lerp_to_gamma(TEXT, 0.25)
+}
+
+pub fn target_colour(target: Target) -> Color32 {
+    match target {
+        Target::You => ACCENT,
+        Target::Others => DANGER,
+        Target::All => FOR_ALL,
+    }
+}
+
+pub fn power_up_icon(power_up: PowerUp) -> Icon {
+    match power_up {
+        PowerUp::Sprint => Icon::Rabbit,
+        PowerUp::Stroll => Icon::Turtle,
+        PowerUp::Slim => Icon::Minimize2,
+        PowerUp::Ghost => Icon::Ghost,
+        PowerUp::Rush => Icon::Zap,
+        PowerUp::Glue => Icon::Snail,
+        PowerUp::Bloat => Icon::Maximize2,
+        PowerUp::Mirror => Icon::ArrowLeftRight,
+        PowerUp::Corners => Icon::CornerUpRight,
+        PowerUp::Wrap => Icon::SquareDashed,
+        PowerUp::Erase => Icon::Eraser,
+        PowerUp::Swap => Icon::Palette,
+    }
+}
+
+pub fn regular(size: f32) -> FontId {
+    FontId::proportional(size)
+}
+
+pub fn bold(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name("bold".into()))
+}
+
+pub fn heavy(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name("heavy".into()))
+}
+
+pub fn icons(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name("icons".into()))
+}
+
+pub fn install(context: &Context) {
+    context.set_fonts(fonts());
+    context.set_theme(Theme::Dark);
+    // The game has its own UI scale, and Ctrl with + or - may be two players steering.
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.style_mut_of(Theme::Dark, |style| {
+        style.text_styles.extend([
+            (TextStyle::Small, regular(12.0)),
+            (TextStyle::Body, regular(15.0)),
+            (TextStyle::Button, bold(15.0)),
+            (TextStyle::Heading, heavy(20.0)),
+        ]);
+        style.interaction.selectable_labels = false;
+        let spacing = &mut style.spacing;
+        (spacing.item_spacing, spacing.button_padding, spacing.interact_size) =
+            (vec2(8.0, 8.0), vec2(12.0, 6.0), vec2(32.0, 30.0));
+        (spacing.window_margin, spacing.icon_width, spacing.icon_width_inner, spacing.icon_spacing) =
+            (Margin::same(18), 20.0, 12.0, 8.0);
+        (spacing.slider_rail_height, spacing.scroll) = (5.0, egui::style::ScrollStyle::solid());
+
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color, visuals.faint_bg_color) =
+            (BACKGROUND, PANEL, WELL, WELL);
+        (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(1.0, OUTLINE), CornerRadius::same(14));
+        (visuals.window_shadow, visuals.window_highlight_topmost) =
+            (Shadow { offset: [0, 8], blur: 28, spread: 0, color: VEIL }, false);
+        (visuals.weak_text_color, visuals.error_fg_color, visuals.warn_fg_color) = (Some(FAINT), DANGER, GOLD);
+        (visuals.selection.bg_fill, visuals.selection.stroke) = (ACCENT_DEEP, Stroke::new(1.0, TEXT));
+        // A blinking cursor would keep the window redrawing.
+        (visuals.slider_trailing_fill, visuals.text_cursor.blink, visuals.indent_has_left_vline) = (true, false, false);
+        visuals.handle_shape = egui::style::HandleShape::Circle;
+        let widgets = &mut visuals.widgets;
+        let states = [
+            (&mut widgets.noninteractive, PANEL),
+            (&mut widgets.inactive, RAISED),
+            (&mut widgets.hovered, HOVERED),
+            (&mut widgets.active, HOVERED),
+            (&mut widgets.open, RAISED),
+        ];
+        for (state, fill) in states {
+            (state.bg_fill, state.weak_bg_fill, state.bg_stroke, state.fg_stroke) =
+                (fill, fill, Stroke::NONE, Stroke::new(2.0, TEXT));
+            (state.corner_radius, state.expansion) = (CornerRadius::same(ROUNDING - 2), 0.0);
+        }
+        widgets.noninteractive.bg_stroke = Stroke::new(1.0, OUTLINE);
+    });
+}
+
+/// egui's own fonts, and then the system's, stand in for the scripts that Inter lacks.
+fn fonts() -> FontDefinitions {
+    let mut fonts = FontDefinitions::default();
+    let fallbacks = fonts.families[&FontFamily::Proportional].clone();
+    let inter = |weight: f32| {
+        let mut font = FontData::from_static(damascene_fonts_inter::INTER_VARIABLE);
+        font.tweak.coords = VariationCoords::new([(b"wght", weight)]);
+        font
+    };
+    let faces = [
+        (regular(0.0), inter(440.0)),
+        (bold(0.0), inter(620.0)),
+        (heavy(0.0), inter(850.0)),
+        (icons(0.0), FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES)),
+    ];
+    for (FontId { family, .. }, font) in faces {
+        fonts.font_data.insert(family.to_string(), Arc::new(font));
+        fonts
+            .families
+            .insert(family.clone(), std::iter::once(family.to_string()).chain(fallbacks.iter().cloned()).collect());
+    }
+    fonts
+}
+
+/// The interface grows with the window, but never so far that a screen does not fit.
+pub fn fit_zoom(context: &Context, ui_scale: f32) {
+    let size = context.content_rect().size() * context.zoom_factor();
+    let natural = (size.x / 1280.0).min(size.y / 720.0);
+    let wanted = if natural > 1.0 { (natural * 0.85).max(1.0) } else { natural.max(0.8) } * ui_scale;
+    // In steps, since each new zoom draws every glyph again.
+    let zoom = ((wanted.min(size.x / 860.0).min(size.y / 560.0) * 20.0 + 0.05).floor() / 20.0).max(0.5);
+    context.set_zoom_factor(zoom);
+}

@@ -1,0 +1,149 @@
+//! One stay in a room, as host or guest, from connecting to leaving.
+
+use super::awake::Awake;
+use super::screens::RoomScreens;
+use super::sound::{Cue, Speaker};
+use super::store::ticket::{Kept, Ticket};
+use super::store::{Settings, Store};
+use crate::engine::rules::Rules;
+use crate::engine::survival::Outcome;
+use crate::engine::units::TICKS_PER_SECOND;
+use crate::net::address::Address;
+use crate::net::client::{LogEntry, RoomView, Status};
+use crate::net::protocol::{Application, Entry, News, Order, Os, Request, Results, Token};
+use crate::net::room::Hosting;
+use crate::net::shell::{Destination, Host, HostError, Listen, Session};
+use egui::Context;
+use std::io;
+use std::sync::Arc;
+
+pub struct Visit {
+    /// Before the host, so that it is dropped first.
+    pub session: Arc<Session>,
+    host: Option<Host>,
+    /// What friends can join.
+    pub addresses: Vec<Address>,
+    pub status: Status,
+    pub view: RoomView,
+    pub screens: RoomScreens,
+    /// The best time in training before the current or last round.
+    pub best_before_s: Option<f64>,
+    /// The gamemaster's rules as last set, which the room may not have echoed yet.
+    own_rules: Option<Rules>,
+    /// Sent once in the room.
+    opening: Vec<Request>,
+    revision: u64,
+    has_round: bool,
+    ticket: Option<Kept>,
+    awake: Option<Awake>,
+}
+
+fn application(settings: &Settings) -> Entry {
+    Entry::Join(Application { party: settings.party(), os: Os::ours(), always_ready: settings.always_ready })
+}
+
+impl Visit {
+    pub fn host(
+        context: &Context,
+        listen: Option<Listen>,
+        rules: Rules,
+        opening: Vec<Request>,
+        settings: &Settings,
+    ) -> Result<Visit, HostError> {
+        let host = Host::start(listen, Hosting::Embedded { ask_first: settings.ask_before_joining }, rules)?;
+        let visit = Visit::start(context, Destination::Own(&host), application(settings))?;
+        let addresses = host.address().map(Address::to_share).unwrap_or_default();
+        Ok(Visit { host: Some(host), addresses, own_rules: Some(rules), opening, ..visit })
+    }
+
+    pub fn join(context: &Context, address: Address, token: Option<Token>, settings: &Settings) -> io::Result<Visit> {
+        Visit::start(context, Destination::Remote(address), token.map_or_else(|| application(settings), Entry::Rejoin))
+    }
+
+    fn start(context: &Context, destination: Destination, entry: Entry) -> io::Result<Visit> {
+        let context = context.clone();
+        Ok(Visit {
+            session: Arc::new(Session::start(destination, entry, move || super::widgets::keep_animating(&context))?),
+            host: None,
+            addresses: Vec::new(),
+            status: Status::Connecting,
+            view: RoomView::default(),
+            screens: RoomScreens::default(),
+            best_before_s: None,
+            own_rules: None,
+            opening: Vec::new(),
+            revision: 0,
+            has_round: false,
+            ticket: None,
+            awake: None,
+        })
+    }
+
+    /// A game on this computer alone, with no socket.
+    pub fn is_local(&self) -> bool {
+        self.host.as_ref().is_some_and(|host| host.address().is_none())
+    }
+
+    pub fn has_entered(&self) -> bool {
+        self.view.my_players().next().is_some()
+    }
+
+    pub fn is_in_round(&self) -> bool {
+        self.has_round
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.own_rules.unwrap_or(self.view.rules)
+    }
+
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.own_rules = Some(rules);
+        self.session.act(|client| client.request(&Request::Order(Order::Rules(rules))));
+    }
+
+    /// Catches up with the client, and reacts to what is new.
+    pub fn follow(&mut self, store: &mut Store, speaker: &Speaker, has_devices: bool) {
+        let news = self.session.look(|client| {
+            let round = client.play().map(|play| (play.round(), play.own_worms().next().is_some()));
+            let training = round
+                .filter(|(round, is_own)| round.is_training() && *is_own)
+                .map(|(round, _)| (*round.rules(), round.outcome(), round.tick()));
+            let is_new = std::mem::replace(&mut self.revision, client.revision()) != client.revision();
+            is_new.then(|| (client.status().clone(), client.view().clone(), round.is_some(), training, client.token()))
+        });
+        let Some((status, view, has_round, training, token)) = news else { return };
+        // A new connection's view is empty for a moment; the old one is better until it fills.
+        if view.my_players().next().is_some() {
+            play_news(&std::mem::replace(&mut self.view, view), &self.view, speaker);
+        }
+        (self.status, self.has_round) = (status, has_round);
+        self.awake = (has_round && has_devices).then(|| self.awake.take().unwrap_or_else(Awake::begin));
+        match training {
+            Some((rules, None, _)) => self.best_before_s = store.settings.training_best_s(&rules),
+            Some((rules, Some(Outcome::TrainingOver), ticks)) => {
+                store.settings.record_training(&rules, f64::from(ticks) / f64::from(TICKS_PER_SECOND))
+            }
+            _ => {}
+        }
+
+        if self.has_entered() {
+            self.opening.drain(..).for_each(|request| self.session.act(|client| client.request(&request)));
+            if let (None, Some(address), Some(token)) = (&self.ticket, self.session.address(), token) {
+                store.settings.remember(address);
+                self.ticket = Some(Ticket { address: address.clone(), token }.keep(store.folder()));
+            }
+        }
+    }
+}
+
+fn play_news(before: &RoomView, now: &RoomView, speaker: &Speaker) {
+    let last_known = before.log.back().map(|line| line.at);
+    let mut new_lines = now.log.iter().rev().take_while(|line| Some(line.at) > last_known);
+    if matches!(now.results.as_deref(), Some(Results::Game { .. })) && before.results.is_none() {
+        speaker.play(Cue::Fanfare, 0.0);
+    } else if now.applicants.iter().any(|applicant| !before.applicants.contains(applicant)) {
+        speaker.play(Cue::Knock, 0.0);
+    } else if new_lines.any(|line| matches!(line.entry, LogEntry::News(News::Chat(..) | News::Joined(_)))) {
+        speaker.play(Cue::Message, 0.0);
+    }
+}

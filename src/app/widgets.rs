@@ -1,0 +1,248 @@
+//! The few controls that all screens share.
+
+use super::theme;
+use egui::accesskit::Role;
+use egui::{
+    Align2, Color32, Context, FontId, Frame, Id, Key, Modifiers, Painter, Pos2, Rect, Response, RichText, Sense,
+    Stroke, StrokeKind, Ui, Vec2, Widget, WidgetInfo, vec2,
+};
+use lucide_icons::Icon;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Look {
+    Primary,
+    Plain,
+    Quiet,
+}
+
+pub struct Button {
+    icon: Option<Icon>,
+    name: String,
+    shows_name: bool,
+    look: Look,
+    min_size: Vec2,
+}
+
+pub fn button(icon: impl Into<Option<Icon>>, name: impl Into<String>) -> Button {
+    Button { icon: icon.into(), name: name.into(), shows_name: true, look: Look::Plain, min_size: vec2(0.0, 34.0) }
+}
+
+/// Its name is its tooltip, and what a screen reader says.
+pub fn icon_button(icon: Icon, name: impl Into<String>) -> Button {
+    Button { shows_name: false, look: Look::Quiet, min_size: Vec2::splat(30.0), ..button(icon, name) }
+}
+
+impl Button {
+    pub fn primary(self, is_primary: bool) -> Button {
+        Button { look: if is_primary { Look::Primary } else { self.look }, ..self }
+    }
+
+    pub fn quiet(self) -> Button {
+        Button { look: Look::Quiet, ..self }
+    }
+
+    pub fn size(self, width: f32, height: f32) -> Button {
+        Button { min_size: vec2(width, height), ..self }
+    }
+}
+
+impl Widget for Button {
+    fn ui(self, ui: &mut Ui) -> Response {
+        let text_size = if self.min_size.y >= 44.0 { 17.0 } else { 14.5 };
+        let ink = if self.look == Look::Primary { theme::ON_ACCENT } else { theme::TEXT };
+        let icon = self
+            .icon
+            .map(|icon| ui.painter().layout_no_wrap(icon.unicode().into(), theme::icons(text_size + 2.0), ink));
+        let name = self.shows_name.then(|| ui.painter().layout_no_wrap(self.name.clone(), theme::bold(text_size), ink));
+        let parts: Vec<_> = icon.into_iter().chain(name).collect();
+        let width = parts.iter().map(|part| part.size().x + 8.0).sum::<f32>() - 8.0;
+        let (rect, response) = ui.allocate_exact_size(
+            self.min_size.max(vec2(width + if self.shows_name { 24.0 } else { 0.0 }, 0.0)),
+            Sense::click(),
+        );
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), &self.name));
+
+        let fill = match (self.look, response.hovered()) {
+            (Look::Primary, hovered) => theme::ACCENT.lerp_to_gamma(theme::TEXT, if hovered { 0.35 } else { 0.0 }),
+            (_, true) => theme::HOVERED,
+            (Look::Plain, false) => theme::RAISED,
+            (Look::Quiet, false) => Color32::TRANSPARENT,
+        };
+        ui.painter().rect_filled(rect, theme::ROUNDING, fill);
+        let mut left = rect.center().x - width / 2.0;
+        for part in parts {
+            let size = part.size();
+            ui.painter().galley(Pos2::new(left, rect.center().y - size.y / 2.0), part, ink);
+            left += size.x + 8.0;
+        }
+        if self.shows_name { response } else { response.on_hover_text(self.name) }
+    }
+}
+
+/// Gives `response` the focus if nothing has it, so that the keyboard always has somewhere to start.
+pub fn focus_first(response: Response) -> Response {
+    if response.enabled()
+        && response.ctx.memory(|memory| memory.focused().is_none() && memory.allows_interaction(response.layer_id))
+    {
+        response.request_focus();
+    }
+    response
+}
+
+/// Outlines whichever control has the keyboard focus.
+pub fn paint_focus_ring(context: &Context) {
+    if let Some(focused) = context.memory(|memory| memory.focused()).and_then(|id| context.read_response(id)) {
+        let painter = context.layer_painter(focused.layer_id).with_clip_rect(focused.interact_rect.expand(5.0));
+        painter.rect_stroke(
+            focused.rect.expand(2.0),
+            theme::ROUNDING + 2,
+            Stroke::new(1.5, theme::TEXT),
+            StrokeKind::Outside,
+        );
+        if focused.gained_focus() {
+            focused.scroll_to_me(None);
+        }
+    }
+}
+
+pub fn pressed(context: &Context, key: Key) -> bool {
+    context.input_mut(|input| input.consume_key(Modifiers::NONE, key))
+}
+
+pub fn caption(ui: &mut Ui, text: &str) -> Response {
+    ui.label(RichText::new(text.to_uppercase()).font(theme::bold(11.5)).extra_letter_spacing(1.2).color(theme::FAINT))
+}
+
+pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.label(RichText::new(text).size(13.5).color(theme::FAINT))
+}
+
+pub fn problem(ui: &mut Ui, text: impl ToString) -> Response {
+    ui.label(RichText::new(text.to_string()).size(13.5).color(theme::DANGER))
+}
+
+pub fn well() -> Frame {
+    Frame::new().fill(theme::WELL).corner_radius(theme::ROUNDING).inner_margin(10)
+}
+
+pub fn text_field<'a>(text: &'a mut String, hint: &str) -> egui::TextEdit<'a> {
+    egui::TextEdit::singleline(text).hint_text(hint).margin(vec2(10.0, 7.0))
+}
+
+/// One of a few words. Returns the one that was clicked.
+pub fn choice(ui: &mut Ui, what: &str, words: &[impl AsRef<str>], chosen: usize) -> Option<usize> {
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding = vec2(8.0, 3.0);
+        let buttons = words.iter().enumerate().filter(|(index, word)| {
+            let button =
+                egui::Button::new(RichText::new(capitalised(word.as_ref())).size(13.0)).selected(*index == chosen);
+            ui.add(button).accessible_name(format!("{what}: {}", word.as_ref())).clicked()
+        });
+        buttons.map(|(index, _)| index).max()
+    });
+    row.inner
+}
+
+pub fn capitalised(word: &str) -> String {
+    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
+}
+
+pub fn key_cap_size(painter: &Painter, label: &str) -> Vec2 {
+    vec2((painter.layout_no_wrap(label.into(), theme::bold(12.5), theme::TEXT).size().x + 12.0).max(24.0), 24.0)
+}
+
+/// It lights up in `lit` while its key is down.
+pub fn paint_key_cap(painter: &Painter, rect: Rect, label: &str, lit: Option<Color32>) {
+    painter.rect_filled(rect.translate(vec2(0.0, 2.0)), 5, theme::BACKGROUND);
+    painter.rect(rect, 5, lit.unwrap_or(theme::RAISED), Stroke::new(1.0, theme::HOVERED), StrokeKind::Inside);
+    painter.text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        label,
+        theme::bold(12.5),
+        lit.map_or(theme::TEXT, |_| theme::BACKGROUND),
+    );
+}
+
+pub fn key_cap(ui: &mut Ui, label: &str, lit: Option<Color32>) -> Response {
+    let (rect, response) = ui.allocate_exact_size(key_cap_size(ui.painter(), label), Sense::hover());
+    paint_key_cap(ui.painter(), rect, label, lit);
+    response.widget_info(|| {
+        WidgetInfo::labeled(
+            Role::Label,
+            true,
+            if lit.is_some() { format!("{label} is down") } else { label.to_owned() },
+        )
+    });
+    response
+}
+
+/// Text that stays readable over trails. It is laid out once and then scaled, so that growing
+/// does not draw its glyphs again at every size. Returns where it went.
+pub fn floating_text(painter: &Painter, centre: Pos2, text: &str, font: FontId, colour: Color32, scale: f32) -> Rect {
+    let galley = painter.layout_no_wrap(text.into(), font, Color32::PLACEHOLDER);
+    let size = galley.size() * scale;
+    let within = painter.clip_rect().shrink2((size / 2.0 + Vec2::splat(4.0)).min(painter.clip_rect().size() / 2.0));
+    let rect = Rect::from_center_size(within.clamp(centre), size);
+    let shadow = theme::BACKGROUND.gamma_multiply(f32::from(colour.a()) / 255.0);
+    for (offset, colour) in [(vec2(-1.0, -1.0), shadow), (vec2(1.0, 1.5), shadow), (Vec2::ZERO, colour)] {
+        let mut shape = egui::Shape::galley(Pos2::ZERO, galley.clone(), colour);
+        shape.transform(egui::emath::TSTransform::new(rect.min.to_vec2() + offset, scale));
+        painter.add(shape);
+    }
+    rect
+}
+
+/// One of the named windows, with its title and a way to close it if `open` is given.
+pub fn window(context: &Context, title: &str, size: Vec2, open: Option<&mut bool>, contents: impl FnOnce(&mut Ui)) {
+    let room = context.content_rect().size() - vec2(56.0, if open.is_some() { 56.0 } else { 108.0 });
+    let mut window =
+        egui::Window::new(title).title_bar(false).resizable(false).fade_in(false).fixed_size(size.min(room));
+    let layer = egui::LayerId::new(
+        if open.is_some() { egui::Order::Foreground } else { egui::Order::Middle },
+        Id::unique(title),
+    );
+    window = window
+        .id(layer.id)
+        .order(layer.order)
+        .anchor(Align2::CENTER_CENTER, vec2(0.0, if open.is_some() { 0.0 } else { 24.0 }));
+    if open.is_some() {
+        context.memory_mut(|memory| memory.set_modal_layer(layer));
+        context.layer_painter(layer).rect_filled(context.content_rect(), 0, theme::VEIL);
+    }
+    window.show(context, |ui| {
+        ui.set_min_size(ui.available_size());
+        ui.horizontal(|ui| {
+            ui.heading(title);
+            if let Some(open) = open {
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                    *open &= !focus_first(ui.add(icon_button(Icon::X, format!("Close {title}")))).clicked();
+                });
+            }
+        });
+        contents(ui);
+    });
+}
+
+/// A small box in the middle that takes all input until it is answered.
+pub fn dialog(context: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) {
+    let frame = Frame::window(&context.global_style()).inner_margin(24);
+    egui::Modal::new(Id::unique(("dialog", title))).frame(frame).backdrop_color(theme::VEIL).show(context, |ui| {
+        ui.set_width(width);
+        ui.heading(title);
+        ui.add_space(4.0);
+        contents(ui);
+    });
+}
+
+/// Asks for the next frame. Without vsync, or under a covering window, `request_repaint` would spin.
+pub fn keep_animating(context: &Context) {
+    context.request_repaint_after_secs(0.003);
+}
+
+/// Minutes, seconds and hundredths.
+pub fn stopwatch(seconds: f64) -> String {
+    let hundredths = (seconds * 100.0).round() as u64;
+    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}

@@ -1,0 +1,106 @@
+//! The command line.
+
+mod bots;
+mod serve;
+
+use crate::app::{self, Launch, store::Store};
+use crate::net::address::{Address, DEFAULT_PORT};
+use clap::{Parser, Subcommand};
+use std::error::Error;
+use std::io::Write;
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+type Failure = Box<dyn Error>;
+
+/// A party game: worms leave trails, and the last one alive wins. With no command, it opens the window.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// Keep settings in this folder instead of the system's config folder
+    #[arg(long, global = true, value_name = "DIR")]
+    config_dir: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open the window, hosting a game
+    Host {
+        /// Listen on this address only [default: all, IPv4 and IPv6]
+        #[arg(long, value_name = "IP")]
+        bind: Option<IpAddr>,
+        /// The UDP port [default: the one in your settings, at first 5000]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+    },
+    /// Open the window, joining a game
+    Join {
+        /// An IP address or host name, with an optional port
+        address: Address,
+    },
+    /// Print the settings in force as TOML, and their path to stderr
+    Settings,
+    /// Run a server with no window and one open room
+    Serve {
+        /// Listen on this address only [default: all, IPv4 and IPv6]
+        #[arg(long, value_name = "IP")]
+        bind: Option<IpAddr>,
+        /// The UDP port
+        #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
+        port: u16,
+        /// The rules: classic, kurve, party, cycles, or a preset that you saved
+        #[arg(long, value_name = "NAME", default_value = "classic")]
+        preset: String,
+    },
+    /// Join a game with always-ready bots, each on its own connection
+    Bots(bots::Options),
+}
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let is_server = matches!(arguments.command, Some(Command::Serve { .. }));
+    let filter = if is_server { "error,networmrace=info" } else { "error,networmrace=warn" };
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or(filter)).format_target(false).init();
+    match run(arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            eprintln!("{failure}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(Arguments { config_dir, command }: Arguments) -> Result<(), Failure> {
+    let folder = || {
+        config_dir
+            .clone()
+            .or_else(app::store::default_folder)
+            .ok_or("There is no home folder for settings. Give --config-dir.")
+    };
+    match command {
+        None => app::run(&folder()?, Launch::Title),
+        Some(Command::Host { bind, port }) => app::run(&folder()?, Launch::Host { bind, port }),
+        Some(Command::Join { address }) => app::run(&folder()?, Launch::Join(address)),
+        Some(Command::Settings) => print_settings(Store::open(&folder()?)),
+        Some(Command::Serve { bind, port, preset }) => serve::run(bind, port, &preset, folder().ok()),
+        Some(Command::Bots(options)) => bots::run(&options),
+    }
+}
+
+fn print_settings(store: Store) -> Result<(), Failure> {
+    eprintln!("{}", store.path().display());
+    if let Some(fault) = store.load_fault() {
+        return Err(fault.into());
+    }
+    Ok(std::io::stdout().write_all(store.settings.to_toml().as_bytes())?)
+}
+
+/// Gives a message on Ctrl-C or SIGTERM.
+fn interruptions() -> Result<crossbeam_channel::Receiver<()>, ctrlc::Error> {
+    let (interrupt, interruptions) = crossbeam_channel::bounded(1);
+    ctrlc::set_handler(move || _ = interrupt.try_send(()))?;
+    Ok(interruptions)
+}
