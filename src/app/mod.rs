@@ -145,12 +145,14 @@ impl App {
         if !self.visit.as_ref().is_some_and(Visit::is_in_round) {
             self.backdrop.show(ui, self.visit.is_none(), env.settings.reduced_motion);
         }
+        // egui names controls by their place, so without ids of their own a screen would inherit
+        // the focus from whatever stood there before.
         match &mut self.visit {
             Some(visit) if matches!(visit.status, Status::Joined | Status::Reconnecting) && visit.has_entered() => {
-                screens::room(ui, env, visit)
+                ui.push_id(("room", visit.is_in_round()), |ui| screens::room(ui, env, visit)).inner
             }
             Some(visit) => screens::connecting(context, env, visit),
-            None => screens::title(ui, env, self.ticket.as_ref()),
+            None => ui.push_id("title", |ui| screens::title(ui, env, self.ticket.as_ref())).inner,
         }
 
         let is_locked = self.visit.as_ref().is_some_and(|visit| visit.view.am_in_game());

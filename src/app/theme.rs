@@ -111,7 +111,7 @@ pub fn install(context: &Context) {
         (visuals.selection.bg_fill, visuals.selection.stroke) = (ACCENT_DEEP, Stroke::new(1.0, TEXT));
         // A blinking cursor would keep the window redrawing.
         (visuals.slider_trailing_fill, visuals.text_cursor.blink, visuals.indent_has_left_vline) = (true, false, false);
-        visuals.handle_shape = egui::style::HandleShape::Circle;
+        visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.45 };
         let widgets = &mut visuals.widgets;
         let states = [
             (&mut widgets.noninteractive, PANEL),

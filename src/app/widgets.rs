@@ -85,6 +85,7 @@ pub fn focus_first(response: Response) -> Response {
         && response.ctx.memory(|memory| memory.focused().is_none() && memory.allows_interaction(response.layer_id))
     {
         response.request_focus();
+        response.ctx.request_repaint();
     }
     response
 }

@@ -98,6 +98,7 @@ impl Angle {
     }
 
     /// The x and y of `length` in this direction.
+    #[inline]
     pub fn resolve(self, length: Px) -> (Px, Px) {
         let within = i64::from(self.0) & (QUARTER - 1);
         let along = length.scaled(quarter_sine(QUARTER - within), QUARTER).0;
@@ -120,14 +121,13 @@ impl Angle {
 /// The sine of `part / QUARTER` of a right angle, in 1/QUARTER, by its Taylor series.
 fn quarter_sine(part: i64) -> i64 {
     const HALF_PI: i64 = 1_686_629_713;
+    const TERMS: [i64; 5] = [QUARTER / 362_880, QUARTER / 5_040, QUARTER / 120, QUARTER / 6, QUARTER];
     if part == QUARTER {
         return QUARTER;
     }
     let x = (part * HALF_PI) >> 30;
     let square = (x * x) >> 30;
-    let series = [362_880, 5_040, 120, 6, 1]
-        .into_iter()
-        .fold(QUARTER / 39_916_800, |sum, factorial| QUARTER / factorial - ((sum * square) >> 30));
+    let series = TERMS.into_iter().fold(QUARTER / 39_916_800, |sum, term| term - ((sum * square) >> 30));
     (series * x) >> 30
 }
 

@@ -76,7 +76,7 @@ impl<const MAX: usize> fmt::Display for Text<MAX> {
     }
 }
 
-/// A friendly name, the same for the same `number`. The first sixteen share no word.
+/// A friendly name, the same for the same `number`.
 pub fn nickname(number: u32) -> Name {
     const TRAITS: [&str; 16] = [
         "Zippy", "Sly", "Jolly", "Dizzy", "Plucky", "Bendy", "Nimble", "Sunny", "Cosmic", "Lucky", "Fuzzy", "Bold",

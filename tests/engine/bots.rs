@@ -17,10 +17,10 @@ fn play(rules: Rules, levels: &[Level], seed: u64) -> Round {
 fn each_level_beats_the_one_below_on_every_preset() {
     for preset in Preset::shipped() {
         for pair in [[Level::Hard, Level::Normal], [Level::Normal, Level::Easy]] {
-            let wins = (0..12)
+            let wins = (0..20)
                 .filter(|&seed| play(preset.rules, &pair, seed).outcome() == Some(Outcome::Won(Side(0))))
                 .count();
-            assert!(wins >= 8, "{pair:?} on {}: {wins} of 12", preset.name);
+            assert!(wins >= 14, "{pair:?} on {}: {wins} of 20", preset.name);
         }
     }
 }
@@ -34,5 +34,5 @@ fn a_party_round_comes_out_the_same_everywhere() {
         let worm = WormId((round.tick() % 16) as u8);
         round.press(worm, &[networmrace::engine::keys::Keys::steering((round.tick() / 7 % 3) as i32 - 1)]);
     }
-    assert_eq!((round.tick(), round.checksum()), (398, 7046582177607929687));
+    assert_eq!((round.tick(), round.checksum()), (394, 11286828291451561094));
 }

@@ -196,6 +196,21 @@ fn a_client_out_of_step_is_repaired_from_a_snapshot() {
 }
 
 #[test]
+fn a_snapshot_that_was_held_up_does_not_leave_the_client_behind() {
+    let mut sim = playing_over(delayed(100), slow());
+    let live = sim.server.room().live().unwrap();
+    let old = Update::Round(Box::new(Snapshot {
+        header: live.header().clone(),
+        pace: live.pace(),
+        history: live.ticks_from(0, 9),
+    }));
+    sim.run(2.0);
+    let node = &mut sim.nodes[ANN];
+    node.client.receive(node.now, Traffic::Packet(Packet::message(&old)));
+    sim.run_until(1.0, |sim| is_in_step(sim, ANN));
+}
+
+#[test]
 fn a_latecomer_sees_every_trail_within_a_second() {
     let mut sim = Sim::playing(roomy(), &["Ann"]);
     sim.nodes.iter_mut().for_each(|node| node.pilot = Some(Pilot::new(3)));

@@ -30,7 +30,7 @@ pub fn draw(painter: &Painter, lens: Lens, sight: &Sight, is_lively: bool) {
             painter.circle_filled(at, radius * 2.0 + 2.0, colour.gamma_multiply(0.14));
         }
         let gaze = (worm.keys().side() * worm.handedness()) as f32 * 1.2;
-        sprites::head(painter, at, radius + 1.0, worm.heading.radians(), colour, worm.alive.then_some(gaze));
+        sprites::head(painter, at, radius * 1.1 + 2.0, worm.heading.radians(), colour, worm.alive.then_some(gaze));
 
         let effects = worm.effects.iter().filter(|_| worm.alive).rev().take(4);
         for (ring, effect) in effects.enumerate() {

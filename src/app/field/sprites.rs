@@ -12,16 +12,19 @@ pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 /// A head whose eyes look `gaze` radians off its heading, or are crossed out for None.
 pub fn head(painter: &Painter, at: Pos2, radius: f32, heading: f32, colour: Color32, gaze: Option<f32>) {
     painter.circle_filled(at, radius, colour);
-    let (forward, eye_radius) = (Vec2::angled(heading), (radius * 0.56).max(1.6));
+    let (forward, eye_radius) = (Vec2::angled(heading), (radius * 0.5).max(1.6));
     let opacity = f32::from(colour.a()) / 255.0;
     for side in [-1.0, 1.0] {
         let eye = at + forward * radius * 0.2 + forward.rot90() * side * eye_radius * 1.02;
         let dark = theme::BACKGROUND.gamma_multiply(opacity);
-        painter.circle(eye, eye_radius, Color32::WHITE.gamma_multiply(opacity), Stroke::new(eye_radius * 0.16, dark));
+        if eye_radius > 4.0 {
+            painter.circle_filled(eye, eye_radius * 1.14, dark);
+        }
+        painter.circle_filled(eye, eye_radius, Color32::WHITE.gamma_multiply(opacity));
         match gaze {
             Some(gaze) => drop(painter.circle_filled(
-                eye + Vec2::angled(heading + gaze) * eye_radius * 0.42,
-                eye_radius * 0.56,
+                eye + Vec2::angled(heading + gaze) * eye_radius * 0.38,
+                eye_radius * 0.52,
                 dark,
             )),
             None => cross(painter, eye, eye_radius * 0.55, Stroke::new(eye_radius * 0.4, dark)),
@@ -62,16 +65,8 @@ pub fn power_up(painter: &Painter, power_up: PowerUp, at: Pos2, radius: f32, gro
         Target::All => Shape::rect_filled(Rect::from_center_size(at, Vec2::splat(size * 1.8)), size * 0.3, colour),
     });
     let icon = theme::power_up_icon(power_up).unicode();
-    // Twice, a little apart, for a bolder line.
-    for nudge in [-0.3, 0.3] {
-        painter.text(
-            at + vec2(nudge, 0.0),
-            Align2::CENTER_CENTER,
-            icon,
-            theme::icons((radius * 1.25).round()),
-            theme::BACKGROUND.gamma_multiply(grown.clamp(0.0, 1.0).powi(4)),
-        );
-    }
+    let ink = theme::BACKGROUND.gamma_multiply(grown.clamp(0.0, 1.0).powi(4));
+    painter.text(at, Align2::CENTER_CENTER, icon, theme::icons((radius * 1.35).round()), ink);
 }
 
 /// A little worm that fills `rect`, standing for a player in lists.
@@ -95,5 +90,5 @@ pub fn token(painter: &Painter, rect: Rect, look: Look, is_alive: bool) {
     let (rect, colour) = (Rect::from_center_size(rect.center(), vec2(rect.width(), rect.width() / 2.0)), look.colour);
     let colour = if is_alive { colour } else { colour.lerp_to_gamma(theme::PANEL, 0.55) };
     painter.image(texture.id(), rect, WHOLE_TEXTURE, colour);
-    head(painter, rect.lerp_inside(vec2(0.82, 0.48)), rect.width() * 0.15, -0.3, colour, is_alive.then_some(0.3));
+    head(painter, rect.lerp_inside(vec2(0.82, 0.48)), rect.width() * 0.17, -0.3, colour, is_alive.then_some(0.3));
 }

@@ -43,9 +43,8 @@ fn footer_row(ui: &mut Ui, env: &mut Env, visit: &Visit) {
     let unplayable = visit.rules().check(ready.max(1)).err();
     // At one computer there is nobody to wait for, so starting is getting ready.
     let start = (view.am_gamemaster() && !is_running).then(|| {
-        let can_start = unplayable.is_none() && (ready > 0 || visit.is_local());
         ui.add_enabled(
-            can_start,
+            unplayable.is_none(),
             button(Icon::Play, "Start the game")
                 .primary(view.am_ready() || visit.is_local())
                 .size(200.0, FOOTER_HEIGHT),
@@ -64,6 +63,9 @@ fn footer_row(ui: &mut Ui, env: &mut Env, visit: &Visit) {
         let toggle = env.offer(ui, toggle, Request::Ready(!is_ready));
         toggle
             .widget_info(|| egui::WidgetInfo::selected(egui::accesskit::Role::CheckBox, true, is_ready, "I am ready"));
+        if let Some(start) = start.as_ref().filter(|_| toggle.clicked() && !is_ready) {
+            start.request_focus();
+        }
         first = first.filter(|_| is_ready).or(Some(toggle));
     }
     first.map(focus_first);

@@ -26,7 +26,7 @@ pub struct MySettings {
 impl MySettings {
     pub fn show(&mut self, context: &Context, env: &mut Env, is_locked: bool) {
         let mut is_open = true;
-        widgets::window(context, "My settings", vec2(800.0, 470.0), Some(&mut is_open), |ui| {
+        widgets::window(context, "My settings", vec2(800.0, 440.0), Some(&mut is_open), |ui| {
             let (left, right) = ui.available_rect_before_wrap().split_left_right_at_fraction(0.6);
             ui.scope_builder(UiBuilder::new().max_rect(left), |ui| {
                 widgets::caption(ui, "Players at this computer");
@@ -161,6 +161,7 @@ fn options(ui: &mut Ui, env: &mut Env) {
 
 fn percent<const MIN: u8, const MAX: u8>(ui: &mut Ui, name: &str, value: &mut Percent<MIN, MAX>) -> Response {
     let row = ui.horizontal(|ui| {
+        ui.spacing_mut().interact_size.y = 22.0;
         ui.label(name);
         let range = value.range();
         let slider = ui.add(Slider::new(&mut value.0, range).show_value(false).step_by(5.0)).accessible_name(name);

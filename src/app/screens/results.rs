@@ -87,10 +87,6 @@ fn training(ui: &mut Ui, seconds: f64, best: Option<Option<f64>>) {
     });
 }
 
-fn total(standing: &Standing) -> u32 {
-    standing.scores.last().copied().unwrap_or(0)
-}
-
 fn title(standing: &Standing) -> String {
     standing.team.map_or(standing.profile.name.to_string(), |team| format!("Team {}", Colour::team_name(team)))
 }
@@ -98,7 +94,7 @@ fn title(standing: &Standing) -> String {
 fn game(ui: &mut Ui, standings: &[Standing], rounds: u32, entered: f32) {
     let mut sides: Vec<&Standing> = standings.iter().collect();
     sides.dedup_by(|a, b| a.team.is_some() && a.team == b.team);
-    let place = |standing: &Standing| 1 + sides.iter().filter(|other| total(other) > total(standing)).count();
+    let place = |standing: &Standing| 1 + sides.iter().filter(|other| other.total() > standing.total()).count();
     let (headline, colour) = match standings.iter().find(|standing| standing.won) {
         Some(winner) => (format!("{} wins the game!", title(winner)), theme::ink(winner.profile.colour)),
         None => ("Nobody wins the game".into(), theme::TEXT),
@@ -131,7 +127,7 @@ fn game(ui: &mut Ui, standings: &[Standing], rounds: u32, entered: f32) {
                             .color(theme::ink(standing.profile.colour)),
                     );
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        ui.label(RichText::new(format!("{} ", total(standing))).font(theme::heavy(15.0)))
+                        ui.label(RichText::new(format!("{} ", standing.total())).font(theme::heavy(15.0)))
                     });
                 });
             }
@@ -156,7 +152,7 @@ fn step(ui: &Ui, room: Rect, standing: &Standing, place: usize, entered: f32) {
         theme::heavy(40.0),
         if standing.won { theme::GOLD } else { theme::TEXT },
     );
-    let points = format!("{} point{}", total(standing), if total(standing) == 1 { "" } else { "s" });
+    let points = format!("{} point{}", standing.total(), if standing.total() == 1 { "" } else { "s" });
     inside.text(block.center_top() + vec2(0.0, 70.0), Align2::CENTER_CENTER, points, theme::bold(14.0), theme::TEXT);
     let look = Look::of(PlayerId(0), standing.profile.colour, false);
     sprites::token(painter, Rect::from_center_size(block.center_top() - vec2(0.0, 20.0), vec2(88.0, 44.0)), look, true);
@@ -186,7 +182,7 @@ fn chart(ui: &Ui, rect: Rect, sides: &[&Standing], rounds: u32, entered: f32) {
         .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, "Scores by round"));
     painter.rect_filled(rect, theme::ROUNDING, theme::WELL);
     let plot = Rect::from_min_max(rect.min + vec2(40.0, 20.0), rect.max - vec2(20.0, 28.0));
-    let best = sides.iter().map(|side| total(side)).max().unwrap_or(0).max(1);
+    let best = sides.iter().map(|side| side.total()).max().unwrap_or(0).max(1);
     let y = |score: u32| plot.max.y - plot.height() * score as f32 / best as f32;
     for score in [0, best / 2, best] {
         painter.hline(plot.x_range(), y(score), Stroke::new(1.0, theme::RAISED));

@@ -43,8 +43,8 @@ impl Level {
     fn skill(self) -> Skill {
         let (minds_rivals, minds_territory) = (self != Level::Easy, self == Level::Hard);
         let (reaction, foresight, arcs, probes, whim): (_, _, &[usize], _, _) = match self {
-            Level::Easy => (8, 14, &[4, 9, 14], 0, 3000),
-            Level::Normal => (5, 26, &[3, 7, 13], 60, 300),
+            Level::Easy => (7, 18, &[4, 9, 14, 18], 0, 1500),
+            Level::Normal => (5, 40, &[1, 4, 8, 13], 160, 200),
             Level::Hard => (2, 56, &[1, 3, 6, 10, 15, 22], 260, 4),
         };
         Skill { reaction, foresight, arcs, probes, whim, minds_rivals, minds_territory }

@@ -12,6 +12,9 @@ use std::ops::ControlFlow;
 /// At the highest speed, a third of a pixel apart.
 const INSTANTS: i64 = 32;
 
+/// More than an instant's position can be off its path.
+const ROUNDING: Px = Px(16);
+
 #[derive(Clone, Copy, Debug)]
 pub struct Verdict {
     pub worm: WormId,
@@ -91,9 +94,11 @@ fn hazards_in_reach(
             hazards.push((index, Hazard::Wall));
         }
         if let Some(trails) = trails.filter(|_| !sweep.ghost) {
-            let reach = sweep.radius + sweep.length / 2 + Px(16);
+            let reach = sweep.radius + sweep.length / 2 + ROUNDING;
             let _ = trails.visit_touching(sweep.path.at(1, 2), reach, Some(sweep.neck), |owner, mark| {
-                hazards.push((index, Hazard::Mark(owner, *mark)));
+                if sweep.path.comes_within(sweep.radius + mark.radius + ROUNDING, mark.path) {
+                    hazards.push((index, Hazard::Mark(owner, *mark)));
+                }
                 ControlFlow::Continue(())
             });
         }
@@ -104,7 +109,8 @@ fn hazards_in_reach(
     for (first, a) in sweeps.iter().enumerate() {
         let later = sweeps.iter().enumerate().skip(first + 1);
         for (second, b) in later.take_while(|(_, b)| b.path.from.x - a.path.from.x <= reach) {
-            if a.path.from.is_within(reach, b.path.from) && !a.ghost && !b.ghost {
+            let can_meet = || a.path.comes_within(a.radius + b.radius + ROUNDING, b.path) && !a.ghost && !b.ghost;
+            if a.path.from.is_within(reach, b.path.from) && can_meet() {
                 hazards.extend(is_mortal(a.neck.worm).then_some((first, Hazard::Mover(second))));
                 hazards.extend(is_mortal(b.neck.worm).then_some((second, Hazard::Mover(first))));
             }

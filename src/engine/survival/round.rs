@@ -51,8 +51,8 @@ pub struct Round {
     next_drop: Tick,
     outcome: Option<Outcome>,
     checksum: u64,
-    /// The worms from west to east. It changes little in a tick, so it is cheap to keep sorted.
-    by_x: Vec<usize>,
+    /// The worms confirmed alive, from west to east. That changes little in a tick, so it is cheap to sort.
+    living: Vec<usize>,
     sweeps: Vec<Sweep>,
 }
 
@@ -86,7 +86,7 @@ impl Round {
             next_drop: drops::next_due(&rules, seed, worms.len(), 0),
             outcome: None,
             checksum: seed,
-            by_x: (0..worms.len()).collect(),
+            living: (0..worms.len()).collect(),
             sweeps: Vec::new(),
             state: State { tick: 0, worms, drops: Vec::new(), erase_predicted: false },
         }
@@ -160,10 +160,12 @@ impl Round {
     /// Plays one tick and returns what happened in it. Worms move on after the outcome is known.
     pub fn step(&mut self, changes: &[KeyChange]) -> &[Event] {
         let known = self.events.len();
-        let living_sides = self.living_sides();
         self.play(changes, None);
-        if self.events.len() > known && self.outcome.is_none() {
-            self.score(living_sides);
+        if self.events.len() > known {
+            if self.outcome.is_none() {
+                self.score();
+            }
+            self.living.retain(|&index| self.state.worms[index].alive);
         }
         if self.tick() >= self.next_drop {
             let State { tick, worms, drops, .. } = &self.state;
@@ -171,12 +173,14 @@ impl Round {
             self.next_drop = drops::next_due(&self.rules, self.seed, worms.len(), *tick);
             self.state.drops.extend(drop);
         }
-        for worm in self.state.worms.iter().filter(|worm| worm.alive) {
-            let place = u64::from(worm.at.x.0 as u32) << 32 | u64::from(worm.at.y.0 as u32);
-            let body = u64::from(worm.heading.0 as u32) << 32 | u64::from(worm.radius.0 as u32);
-            self.checksum =
-                (self.checksum ^ place ^ body.rotate_left(13)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
-        }
+        let mix = |bits: u64| bits.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        let pair = |high: i32, low: i32| u64::from(high as u32) << 32 | u64::from(low as u32);
+        let worms = self.living.iter().map(|&index| &self.state.worms[index]);
+        // A sum, since the order of two worms at one x is not part of the state.
+        let digests = worms.map(|worm| {
+            mix(mix(pair(worm.at.x.0, worm.at.y.0) ^ u64::from(worm.id.0)) ^ pair(worm.heading.0, worm.radius.0))
+        });
+        self.checksum = mix(digests.fold(self.checksum, u64::wrapping_add));
         &self.events[known..]
     }
 
@@ -197,9 +201,9 @@ impl Round {
             }
         }
 
-        self.by_x.sort_by_key(|&index| worms[index].at.x);
+        self.living.sort_by_key(|&index| worms[index].at.x);
         self.sweeps.clear();
-        for &index in &self.by_x {
+        for &index in &self.living {
             let worm = &mut worms[index];
             if worm.alive {
                 worm.update_effects(&self.tuning, tick, walls, &self.trails);
@@ -233,19 +237,19 @@ impl Round {
     /// Worms that reach a power-up in the same tick all get it.
     fn take_drops(&mut self, walls: Rect, own: Option<&[WormId]>) {
         let State { tick, worms, drops, erase_predicted } = &mut self.state;
-        let mut erase = false;
+        let (mut erase, mut takers) = (false, Vec::new());
         drops.retain(|&drop| {
-            let mut taken = false;
-            for index in 0..worms.len() {
-                let Worm { id, alive, at, radius, .. } = worms[index];
-                if alive && at.is_within(DROP_RADIUS + radius, drop.at) && own.is_none_or(|own| own.contains(&id)) {
-                    taken = true;
-                    erase |= drop.power_up == PowerUp::Erase;
-                    drops::hand_out(drop.power_up, index, *tick, worms);
-                    self.events.extend(own.is_none().then_some(Event::Took { worm: id, drop }));
-                }
+            let reaches = |worm: &&Worm| worm.alive && worm.at.is_within(DROP_RADIUS + worm.radius, drop.at);
+            takers.extend(self.living.iter().map(|&index| &worms[index]).filter(reaches).map(|worm| worm.id));
+            takers.retain(|id| own.is_none_or(|own| own.contains(id)));
+            takers.sort();
+            let is_left = takers.is_empty();
+            for worm in takers.drain(..) {
+                erase |= drop.power_up == PowerUp::Erase;
+                drops::hand_out(drop.power_up, worm.index(), *tick, worms);
+                self.events.extend(own.is_none().then_some(Event::Took { worm, drop }));
             }
-            !taken && walls.contains(drop.at)
+            is_left && walls.contains(drop.at)
         });
         if erase && own.is_some() {
             *erase_predicted = true;
@@ -259,20 +263,19 @@ impl Round {
     /// Each worm under the effect wears the colour of the next living one.
     fn swap_colours(&mut self) {
         let worms = &mut self.state.worms;
-        for index in 0..worms.len() {
+        for &index in &self.living {
             let mut others = (index + 1..worms.len()).chain(0..index);
             let next = worms[index].mods.swapped.then(|| others.find(|&other| worms[other].alive)).flatten();
             worms[index].look = worms[next.unwrap_or(index)].id;
         }
     }
 
-    /// A bit for each side.
-    fn living_sides(&self) -> u64 {
-        self.worms().iter().filter(|worm| worm.alive).fold(0, |sides, worm| sides | side_bit(worm.side))
-    }
-
-    fn score(&mut self, living_before: u64) {
-        let living = self.living_sides();
+    fn score(&mut self) {
+        let sides = |is_counted: fn(&&Worm) -> bool| {
+            let worms = self.living.iter().map(|&index| &self.state.worms[index]);
+            worms.filter(is_counted).fold(0, |sides, worm| sides | side_bit(worm.side))
+        };
+        let (living_before, living) = (sides(|_| true), sides(|worm| worm.alive));
         for worm in self.state.worms.iter_mut().filter(|worm| living & side_bit(worm.side) != 0) {
             worm.points += (living_before & !living).count_ones();
         }

@@ -94,7 +94,14 @@ pub fn choose(rules: &Rules, worms: usize, seed: u64) -> Result<Vec<Start>, Unpl
     let ground = Ground::new(rules, worms);
     let mut chance = Chance::new(seed, Purpose::Starts, 0, 0);
     let (run, width) = (ground.run, ground.width);
-    let roomy_first = [(run + run / 3, width * 10), (run + run / 6, width * 4), (run, width * 2)];
+    let share =
+        Px((i64::from(ground.area.width().0) * i64::from(ground.area.height().0) / worms.max(1) as i64).isqrt() as i32);
+    let roomy_first = [
+        (run + run / 3, (share / 2).max(width * 10)),
+        (run + run / 3, width * 10),
+        (run + run / 6, width * 4),
+        (run, width * 2),
+    ];
     let scattered = roomy_first.into_iter().find_map(|(run, apart)| ground.scatter(worms, run, apart, &mut chance));
     let mut pool = scattered.unwrap_or_else(|| ground.rows());
     // Drawn by lot, because the first to be placed had the most room to choose from.

@@ -67,7 +67,8 @@ impl Clock {
         self.samples.drain(..self.samples.len().saturating_sub(if has_jumped { JUMP_SAMPLES } else { SAMPLES_MAX }));
 
         // All but the very worst, since an average hides spikes.
-        let jitter_max_ms = self.quantile(0, |sample| sample.transit_ms) + JITTER_MAX_MS;
+        let recent = self.samples.iter().rev().take(2 * JUMP_SAMPLES);
+        let jitter_max_ms = recent.map(|sample| sample.transit_ms).fold(transit_ms, i64::min) + JITTER_MAX_MS;
         let worst_ms = self.quantile(98, |sample| sample.transit_ms).min(jitter_max_ms);
         let (lead_us, target_us) = (self.lead_us(now), worst_ms * 1000 + (SAFETY + spare).as_micros() as i64);
         let slews = is_steering && !was_new && (target_us - lead_us).abs() < JUMP_MS * 1000;
@@ -122,6 +123,11 @@ mod tests {
         assert_eq!(lead_after(&[&[50, 80].repeat(20)]), 85);
         assert_eq!(lead_after(&[&[50; 60], &[900], &[50; 3]]), 55);
         assert_eq!(lead_after(&[&[50, 80].repeat(20), &[50; 90]]), 55);
+    }
+
+    #[test]
+    fn the_lead_follows_a_longer_route() {
+        assert_eq!(lead_after(&[&[20; 60], &[200; 30]]), 205);
     }
 
     #[test]

@@ -387,6 +387,7 @@ impl Client {
 
     fn set_status(&mut self, status: Status) {
         if self.status != status && !self.has_ended() {
+            log::debug!("Status: {status:?}");
             self.status = status;
             self.revision += 1;
         }

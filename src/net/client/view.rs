@@ -85,7 +85,10 @@ impl RoomView {
 
     pub(super) fn apply(&mut self, now: Instant, update: Update) {
         match update {
-            Update::Player(id, Some(info)) => drop(self.players.insert(id, info)),
+            Update::Player(id, Some(info)) => {
+                log::debug!("{} is {}", info.profile.name, if info.ready { "ready" } else { "not ready" });
+                self.players.insert(id, info);
+            }
             Update::Player(id, None) => drop((self.players.remove(&id), self.pings_ms.remove(&id))),
             Update::PingsMs(pings) => self.pings_ms.extend(pings),
             Update::Rules(rules) => self.rules = rules,
@@ -93,7 +96,14 @@ impl RoomView {
                 self.results = self.results.take().filter(|_| matches!(stage, Stage::Lobby { .. }));
                 self.stage = stage;
             }
-            Update::GameOver(results) => self.results = Some(Arc::new(results)),
+            Update::GameOver(results) => {
+                if let Results::Game { standings, .. } = &results {
+                    let scores =
+                        standings.iter().map(|standing| format!("{} {}", standing.profile.name, standing.total()));
+                    log::debug!("Game over: {}", scores.collect::<Vec<_>>().join(", "));
+                }
+                self.results = Some(Arc::new(results));
+            }
             Update::News(news) => self.log(now, LogEntry::News(news)),
             Update::Refused(refusal) => self.log(now, LogEntry::Refused(refusal)),
             Update::Applicants(applicants) => self.applicants = applicants,
@@ -106,6 +116,7 @@ impl RoomView {
     pub(super) fn log_event(&mut self, now: Instant, header: &RoundHeader, event: &Event) {
         if let Event::Crashed { worm, hit, .. } = *event {
             let profile = |worm: crate::engine::WormId| header.entrants[worm.index()].profile.clone();
+            log::debug!("{} crashed: {hit:?}", profile(worm).name);
             self.log(now, LogEntry::Crash { who: profile(worm), hit, into: hit.owner().map(profile) });
         }
     }

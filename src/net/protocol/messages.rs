@@ -235,6 +235,12 @@ pub struct Standing {
     pub won: bool,
 }
 
+impl Standing {
+    pub fn total(&self) -> u32 {
+        self.scores.last().copied().unwrap_or(0)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Results {
     /// Best first.

@@ -155,7 +155,7 @@ impl Game {
             Some(Standing { profile: entrant.profile.clone(), team: roster.players[&entrant.player].team, scores, won })
         });
         let mut standings: Vec<Standing> = standings.collect();
-        standings.sort_by_key(|standing| (std::cmp::Reverse(total(&standing.scores)), standing.team));
+        standings.sort_by_key(|standing| (std::cmp::Reverse(standing.total()), standing.team));
         Some(Results::Game { standings, rounds: header.number })
     }
 }

@@ -141,7 +141,10 @@ impl Roster {
 
     pub fn add_bot(&mut self, level: Level, first_name: u32, rules: &Rules) -> Result<PlayerId, NoSeat> {
         let is_free = |name: &Name| !self.players.values().any(|player| player.profile.name.reads_like(name));
-        let name = (0..256).map(|nth| nickname(first_name % 256 + nth)).find(is_free);
+        let words_taken: Vec<&str> =
+            self.players.values().flat_map(|player| player.profile.name.as_str().split(' ')).collect();
+        let words_shared = |name: &Name| name.as_str().split(' ').filter(|word| words_taken.contains(word)).count();
+        let name = (0..256).map(|nth| nickname(first_name % 256 + nth)).filter(is_free).min_by_key(words_shared);
         match name.filter(|_| self.players.len() < rules.player_limit as usize) {
             Some(name) => Ok(self.add_player(Profile { name, colour: Colour::PALETTE[0] }, Driver::Bot(level), rules)),
             None => Err(NoSeat::RoomFull),

@@ -46,8 +46,9 @@ impl Feed {
         if let (Some(cursor), Some(steering), Some(live)) = (&mut self.cursor, &up.steering, live)
             && steering.round == cursor.round
             && cursor.round == live.header().id
-            && (cursor.acknowledged..=live.round().tick()).contains(&steering.confirmed)
+            && steering.confirmed <= live.round().tick()
         {
+            // It can go back: a snapshot that was held up puts the client where that was made.
             (cursor.acknowledged, cursor.missing) = (steering.confirmed, steering.missing);
         }
     }

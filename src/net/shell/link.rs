@@ -8,7 +8,11 @@ use bytes::Bytes;
 use quinn_proto::{Connection, ConnectionError, Dir, Event, StreamId, TransportErrorCode};
 use std::collections::VecDeque;
 use std::net::SocketAddr;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+/// On a fast link quinn would acknowledge within 25 ms, mostly in packets of their own. With both
+/// sides' timers this much late, a game datagram usually comes along to carry the acknowledgement.
+const TIMER_SLACK: Duration = Duration::from_millis(90);
 
 pub struct Link {
     pub id: PeerId,
@@ -34,6 +38,11 @@ impl Link {
             writer: Writer::default(),
             stirred: true,
         }
+    }
+
+    pub fn next_timer(&mut self) -> Option<Instant> {
+        let is_up = !self.connection.is_handshaking();
+        self.connection.poll_timeout().map(|due| if is_up { due + TIMER_SLACK } else { due })
     }
 
     pub fn read(&mut self, now: Instant, events: &mut VecDeque<(PeerId, QuicEvent)>) {

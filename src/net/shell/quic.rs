@@ -196,7 +196,7 @@ impl Quic {
     /// Sends what there is to send, and returns when to come back.
     pub fn flush(&mut self, now: Instant) -> Option<Instant> {
         self.links.retain(|&handle, link| {
-            if link.connection.poll_timeout().is_some_and(|due| due <= now) {
+            if link.next_timer().is_some_and(|due| due <= now) {
                 link.connection.handle_timeout(now);
                 link.read(now, &mut self.events);
             } else if !link.stirred {
@@ -216,7 +216,7 @@ impl Quic {
             !link.connection.is_drained() || self.handles.remove(&link.id).is_none()
         });
         let is_busy = self.has_unread || !self.events.is_empty();
-        self.links.values_mut().filter_map(|link| link.connection.poll_timeout()).chain(is_busy.then_some(now)).min()
+        self.links.values_mut().filter_map(Link::next_timer).chain(is_busy.then_some(now)).min()
     }
 
     fn take_datagram(&mut self, now: Instant, meta: &RecvMeta, datagram: &[u8]) {

@@ -1,0 +1,163 @@
+use crate::driver::*;
+use egui::Key;
+use egui_kittest::kittest::{NodeT, Queryable};
+use networmrace::app::Launch;
+use networmrace::app::store::ticket::Ticket;
+use networmrace::engine::rules::{Preset, Rules};
+use networmrace::net::client::{Client, Status};
+use networmrace::net::protocol::{Farewell, Token};
+use networmrace::net::room::Hosting;
+use networmrace::net::shell::{Host, Listen};
+use std::net::Ipv4Addr;
+
+fn open_server() -> Host {
+    Host::start(Some(Listen { ip: Some(Ipv4Addr::LOCALHOST.into()), port: 0 }), Hosting::Open, Rules::default())
+        .unwrap()
+}
+
+#[test]
+fn each_applicant_has_a_request_until_it_is_answered_or_gives_up() {
+    let mut host = Window::open(HOST, "");
+    let address = host.shared_address();
+    let requests = |window: &Window| window.harness.query_all_by_label("Accept").count();
+    let [ann, bob, cat] = [("Ann", 1), ("Bob", 2), ("Cat", 3)].map(|(name, count)| {
+        let session = guest(&address, name, false);
+        host.until(|window| requests(window) == count);
+        session
+    });
+    assert!(host.shows("Request") && host.shows("Bob") && host.shows("wants to join from 127.0.0.1:"));
+
+    drop(cat);
+    host.until(|window| requests(window) == 2);
+    host.key(Key::F6);
+    host.until_client(&ann, Client::has_ended);
+    host.until(|window| requests(window) == 1);
+    host.click("Accept");
+    host.sees("Bob joined");
+    assert!(
+        ann.ending() == Some(Farewell::Refused.to_string()) && requests(&host) == 0 && host.shows("macOS · 127.0.0.1:")
+    );
+
+    host.click("Kick Bob");
+    host.until_client(&bob, Client::has_ended);
+    assert_eq!(bob.ending(), Some(Farewell::Kicked.to_string()));
+}
+
+#[test]
+fn a_guest_waits_can_cancel_and_is_told_when_the_gamemaster_leaves() {
+    let mut host = Window::open(HOST, "");
+    let address = host.shared_address();
+    let mut ann = Window::in_folder(Launch::Join(address.clone()), folder_with("nickname = 'Ann'"));
+    ann.sees("Waiting for the gamemaster");
+    ann.click("Cancel");
+    host.click("Ask me before a player joins");
+
+    ann.click("Join");
+    ann.fill("Address", "1.2.3");
+    ann.key(Key::Enter);
+    ann.sees("neither an IP address nor a host name");
+    ann.fill("Address", &format!(" {address} "));
+    ann.key(Key::Enter);
+    ann.sees("Game settings");
+    assert!(!ann.shows("Start the game") && !ann.shows("Kick") && ann.control("Party").accesskit_node().is_disabled());
+
+    host.click("Leave game");
+    ann.sees("The gamemaster left");
+    ann.key(Key::Enter);
+    ann.click("Join");
+    assert!(ann.shows(&address.to_string()) && ann.quit().1.recent_addresses == [address]);
+}
+
+#[test]
+fn a_port_in_use_is_named_and_another_can_be_tried() {
+    let server = open_server();
+    let port = server.address().unwrap().port();
+    let mut window =
+        Window::open(Launch::Host { bind: Some(Ipv4Addr::LOCALHOST.into()), port: None }, &format!("port = {port}"));
+    window.sees(&format!("UDP port {port} is in use"));
+    drop(server);
+    window.click("Try again");
+    assert_eq!(window.shared_address().port, port);
+}
+
+#[test]
+fn rules_reach_the_guests_live_are_checked_and_are_remembered() {
+    let mut host = Window::open(HOST, "ask_before_joining = false");
+    let ann = guest(&host.shared_address(), "Ann", true);
+    host.click("Cycles");
+    host.click("Worms");
+    assert!(host.shows("Turn step") && !host.shows("Turn rate"));
+    host.fill("Minimum speed, as a number", "300");
+    host.key(Key::Enter);
+    let expected = Rules { min_speed_px_s: 300, ..Preset::named("cycles").unwrap().rules };
+    host.until_client(&ann, |client| client.view().rules == expected);
+    assert!(host.shows("is above the maximum speed") && host.control("Start the game").accesskit_node().is_disabled());
+    assert_eq!(host.quit().1.rules, expected);
+}
+
+#[test]
+fn a_saved_preset_is_offered_from_then_on() {
+    let mut host = Window::open(HOST, "[rules]\nworm_width_px = 12");
+    host.click("Save as a preset");
+    for (name, answer) in
+        [("../up", "must do as a file name"), ("Party", "already a preset"), ("fat", "Your own preset.")]
+    {
+        host.fill("Preset name", name);
+        host.click("Save");
+        host.sees(answer);
+    }
+    host.click("Classic");
+    host.click("Fat");
+    assert_eq!(host.quit().1.rules.worm_width_px, 12);
+}
+
+#[test]
+fn chat_shows_markup_and_escapes_as_plain_text() {
+    let mut host = Window::open(HOST, "");
+    host.sees("Chat");
+    host.fill("Chat", "<b>hi</b> \u{202e}there");
+    host.key(Key::Enter);
+    host.sees("Hal: <b>hi</b> there");
+}
+
+#[test]
+fn a_seat_left_by_a_crash_is_offered_and_taken_again() {
+    let server = open_server();
+    let address = networmrace::net::address::Address::from(server.address().unwrap());
+    let crashed = guest(&address, "Ann", false);
+    Window::open(Launch::Title, "").until_client(&crashed, |client| *client.status() == Status::Joined);
+    // With a token that the server has forgotten, it joins afresh.
+    for (token, name) in [(crashed.look(|client| client.token().unwrap()), "Ann"), (Token([0; 16]), "Hal")] {
+        let folder = folder_with("nickname = 'Hal'");
+        std::fs::write(
+            folder.path().join(".rejoin-1"),
+            toml_edit::ser::to_string(&Ticket { address: address.clone(), token }).unwrap(),
+        )
+        .unwrap();
+        let mut window = Window::in_folder(Launch::Title, folder);
+        window.click("Rejoin");
+        window.sees("PLAYERS · 1 OF 64");
+        assert!(window.shows(name));
+    }
+    assert_eq!(crashed.ending(), Some(Farewell::Replaced.to_string()));
+}
+
+#[test]
+fn a_running_copy_keeps_its_seat_to_itself_and_leaves_no_ticket() {
+    let server = open_server();
+    let mut window = Window::open(Launch::Join(server.address().unwrap().into()), "");
+    let tickets = |folder: &std::path::Path| {
+        folder
+            .read_dir()
+            .unwrap()
+            .flatten()
+            .filter(|file| {
+                file.metadata().is_ok_and(|file| file.len() > 0)
+                    && file.file_name().to_string_lossy().starts_with(".rejoin")
+            })
+            .count()
+    };
+    window.until(|window| tickets(window.folder.path()) == 1);
+    assert_eq!(Ticket::find(window.folder.path()), None);
+    assert_eq!(tickets(window.quit().0.path()), 0);
+}

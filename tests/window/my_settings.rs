@@ -1,0 +1,88 @@
+use crate::driver::*;
+use egui::Key;
+use egui_kittest::kittest::NodeT;
+use networmrace::app::Launch;
+use networmrace::app::input::{Binding, Control, Press};
+use networmrace::engine::keys::Keys;
+use networmrace::net::colour::Colour;
+use winit::keyboard::KeyCode;
+
+#[test]
+fn my_settings_survive_a_restart() {
+    let mut window = Window::open(Launch::Title, "");
+    window.click("My settings");
+    window.fill("Nickname", "Zoë Червяк");
+    for label in ["Pink", "I am always ready", "Mute", "Trail patterns", "Left key of Zoë Червяк: ArrowLeft"] {
+        window.click(label);
+    }
+    // On a French keyboard.
+    window.controls.press(Press { binding: Binding::Key(KeyCode::KeyA), character: Some("q".into()) });
+    window.sees("Left key of Zoë Червяк: KeyA");
+
+    let (folder, settings) = window.quit();
+    let player = &settings.players()[0];
+    assert_eq!(
+        (player.nickname.as_str(), player.colour, player.keys.get(Control::Left).label(&settings.key_labels)),
+        ("Zoë Червяк", Colour::PALETTE[4], "Q".into())
+    );
+    assert!(settings.always_ready && settings.muted && settings.trail_patterns);
+    Window::in_folder(HOST, folder).until(|window| window.texts().contains(&"Ready".to_owned()));
+}
+
+#[test]
+fn a_player_is_added_by_pressing_keys_and_a_clash_is_caught() {
+    let mut window = Window::open(Launch::Title, "");
+    window.click("Play on this computer");
+    window.click("Add a player");
+    for (key, answer) in [
+        (KeyCode::ArrowUp, "Hal already uses ↑"),
+        (KeyCode::ShiftLeft, "Press the key for Right"),
+        (KeyCode::ShiftLeft, "L Shift is already Left"),
+        (KeyCode::Numpad1, "Press the key for Gas"),
+    ] {
+        window.tap(key);
+        window.sees(answer);
+    }
+    window.key(Key::Escape);
+    window.sees("PLAYERS · 2 OF 64");
+
+    [KeyCode::ShiftLeft, KeyCode::ShiftRight, KeyCode::Digit1, KeyCode::ArrowRight]
+        .into_iter()
+        .for_each(|key| _ = window.press(key));
+    assert!(window.shows("L Shift is down") && window.shows("→ is down") && !window.shows("Num 1 is down"));
+    assert_eq!([window.controls.held(0), window.controls.held(1)], [Keys::RIGHT, Keys::LEFT]);
+    assert_eq!(window.quit().1.players()[1].keys.get(Control::Right), Binding::Key(KeyCode::Numpad1));
+}
+
+#[test]
+fn a_nickname_changes_in_the_lobby_and_is_locked_in_a_game() {
+    let mut window = Window::open(Launch::Title, SLOW);
+    window.click("Play on this computer");
+    window.click("My settings");
+    window.fill("Nickname", " ");
+    window.sees("It needs at least one visible character");
+    window.fill("Nickname", "Hanna");
+    window.click("Close My settings");
+    window.sees("Hanna");
+    window.click("Start the game");
+    window.click("Menu");
+    window.click("My settings");
+    assert!(
+        window.control("Nickname").accesskit_node().is_disabled()
+            && window.control("Pink").accesskit_node().is_disabled()
+    );
+}
+
+#[test]
+fn help_gives_each_power_ups_effect_target_and_duration() {
+    let mut window = Window::open(Launch::Title, "");
+    window.key(Key::F1);
+    assert!(
+        window.shows("Mirror · 5 s")
+            && window.shows("The others' keys are reversed")
+            && window.shows("AGAINST THE OTHERS")
+    );
+    assert_eq!(window.texts().iter().filter(|text| text.contains(" · ")).count(), 12);
+    window.key(Key::Escape);
+    assert!(!window.shows("How to play"));
+}

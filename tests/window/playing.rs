@@ -1,0 +1,91 @@
+use crate::driver::*;
+use egui::Key;
+use networmrace::app::Launch;
+use networmrace::engine::WormId;
+use networmrace::engine::keys::Keys;
+use networmrace::engine::rules::Rules;
+use networmrace::net::client::Client;
+use winit::keyboard::KeyCode;
+
+fn hosts_keys(client: &Client) -> Option<Keys> {
+    Some(client.play()?.round().worm(WormId(0)).keys())
+}
+
+#[test]
+fn enter_alone_starts_a_game_against_bots() {
+    let mut window = Window::open(Launch::Title, "");
+    window.key(Key::Enter);
+    window.sees("Round 1");
+    assert_eq!(window.texts().iter().filter(|text| text.ends_with(": 0 points")).count(), 4);
+    window.key(Key::Escape);
+    window.sees("Paused by Hal");
+    window.key(Key::Escape);
+    window.until(|window| !window.shows("Paused"));
+    assert_eq!(window.quit().1.rules, Rules::default());
+}
+
+#[test]
+fn a_game_is_played_by_keyboard_alone_to_its_results() {
+    let mut host = Window::open(HOST, &format!("ask_before_joining = false\n{QUICK}"));
+    let _ann = guest(&host.shared_address(), "Ann", true);
+    host.sees("1 of 2 are ready");
+    host.key(Key::Enter);
+    host.sees("2 of 2 are ready");
+    host.key(Key::Enter);
+    host.sees("One round decides");
+    host.sees("Results");
+    assert!(host.shows("wins the game") && host.shows("Scores by round"));
+    host.key(Key::Escape);
+    host.sees("1 of 2 are ready");
+}
+
+#[test]
+fn training_shows_the_time_and_keeps_the_personal_best() {
+    let mut window = Window::open(Launch::Title, QUICK);
+    window.click("Play on this computer");
+    window.click("Start the game");
+    window.sees("None yet");
+    window.sees("A new personal best!");
+    let shown = window.texts().into_iter().find(|text| text.starts_with("0:")).unwrap();
+    window.click("Play again");
+    window.sees("PERSONAL BEST");
+    assert!(window.shows(&shown));
+    let (_, settings) = window.quit();
+    assert!(
+        settings.training_best_s(&settings.rules) >= Some(2.0) && settings.training_best_s(&Rules::default()).is_none()
+    );
+}
+
+#[test]
+fn a_request_during_a_round_leaves_the_steering_keys_alone() {
+    let mut host = Window::open(HOST, &format!("always_ready = true\n{SLOW}"));
+    let address = host.shared_address();
+    let ann = guest(&address, "Ann", true);
+    host.click("Accept");
+    host.sees("2 of 2 are ready");
+    host.click("Start the game");
+    let _bob = guest(&address, "Bob", false);
+    host.sees("wants to join");
+    assert!(host.press(KeyCode::ArrowUp));
+    host.key(Key::Space);
+    host.until_client(&ann, |client| hosts_keys(client) == Some(Keys::GAS));
+    assert!(host.shows("wants to join"));
+
+    // As when the window loses the focus.
+    host.controls.release(|_| true);
+    host.until_client(&ann, |client| hosts_keys(client) == Some(Keys::NONE));
+    host.key(Key::F3);
+    assert!(["Frame time", "Round trip", "Loss", "Margin", "Bytes a second"].iter().all(|figure| host.shows(figure)));
+    host.key(Key::Enter);
+    host.fill("Chat", "gg");
+    host.key(Key::Enter);
+    host.sees("Hal: gg");
+
+    host.key(Key::Escape);
+    host.click("Game settings");
+    assert!(host.shows("Playing") && host.shows("the rules are locked"));
+    host.key(Key::Escape);
+    host.key(Key::Escape);
+    host.click("End the game");
+    host.until_client(&ann, |client| client.play().is_none());
+}
