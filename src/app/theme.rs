@@ -162,3 +162,15 @@ pub fn fit_zoom(context: &Context, ui_scale: f32) {
     let zoom = ((wanted.min(size.x / 860.0).min(size.y / 560.0) * 20.0 + 0.05).floor() / 20.0).max(0.5);
     context.set_zoom_factor(zoom);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_power_up_has_its_own_icon() {
+        let icons: std::collections::BTreeSet<char> =
+            PowerUp::ALL.into_iter().map(|power_up| power_up_icon(power_up).unicode()).collect();
+        assert_eq!(icons.len(), PowerUp::ALL.len());
+    }
+}

@@ -102,6 +102,18 @@ fn a_rivals_turn_is_corrected_without_a_jump_and_stays_within_a_width() {
 }
 
 #[test]
+fn a_head_is_drawn_and_moves_while_it_lays_a_gap() {
+    let mut sim = playing_over(delayed(0), Rules { gaps: true, ..roomy() });
+    sim.run_until(5.0, |sim| {
+        frame(sim, ANN, 1).1.tip.is_empty()
+            && sim.round().trails().of(WormId(1)).len() + 3 < sim.round().tick() as usize
+    });
+    let before = frame(&mut sim, ANN, 1).1;
+    sim.run(0.016);
+    assert!(before.worm.alive && frame(&mut sim, ANN, 1).1.at != before.at);
+}
+
+#[test]
 fn a_crash_is_shown_only_once_confirmed() {
     let mut sim = playing_over(delayed(250), roomy());
     sim.hold(ANN, Keys::LEFT);

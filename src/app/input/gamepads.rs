@@ -119,5 +119,7 @@ mod tests {
         assert_eq!((held, controls.take_menu_keys()), ([Keys::NONE, Keys::LEFT, Keys::LEFT, Keys::RIGHT], vec![]));
         pads.unplug(1);
         assert_eq!(controls.held(0), Keys::NONE);
+        pads.set(2, Source::Button(Button::DPadLeft), true);
+        assert_eq!(controls.held(0), Keys::LEFT);
     }
 }

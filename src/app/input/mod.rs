@@ -67,7 +67,8 @@ impl Controls {
                 true
             }
             Mode::Driving => {
-                !matches!(binding, Binding::Mouse(_)) && state.maps.iter().any(|map| map.control_of(binding).is_some())
+                !matches!(binding, Binding::Mouse(_))
+                    && (0..state.maps.len()).any(|slot| state.control_of(slot, binding).is_some())
             }
             _ => false,
         }
@@ -121,8 +122,21 @@ impl Controls {
 }
 
 impl State {
+    /// A gamepad that nobody has bound steers the first player, so that picking one up is enough.
+    fn control_of(&self, slot: usize, binding: Binding) -> Option<Control> {
+        let is_bound = |pad| {
+            self.maps
+                .iter()
+                .any(|map| Control::ALL.iter().any(|&control| map.control_of(Binding::Pad(pad, control)).is_some()))
+        };
+        match binding {
+            Binding::Pad(pad, control) if slot == 0 && !is_bound(pad) => Some(control),
+            _ => self.maps.get(slot)?.control_of(binding),
+        }
+    }
+
     fn held(&self, slot: usize) -> Keys {
-        let controls = self.down.iter().filter_map(|&binding| self.maps.get(slot)?.control_of(binding));
+        let controls = self.down.iter().filter_map(|&binding| self.control_of(slot, binding));
         controls.fold(Keys::NONE, |keys, control| keys.with(control.key()))
     }
 

@@ -109,7 +109,8 @@ impl Crew {
                 bot.plan = choose(round, bot.worm, &skill, rest, survey, chance);
                 (bot.plan_from, strides) = (round.tick(), 0);
             }
-            let is_held = matches!(turning, Turning::Continuous { .. }) || (round.tick() - bot.plan_from) % STRIDE == 0;
+            let is_held =
+                matches!(turning, Turning::Continuous { .. }) || (round.tick() - bot.plan_from).is_multiple_of(STRIDE);
             let side = bot.plan.get(strides).filter(|_| is_held).map_or(0, |&side| i32::from(side));
             let keys = Keys::steering(side * worm.handedness());
             if std::mem::replace(&mut bot.keys, keys) != keys {
