@@ -11,8 +11,12 @@ impl Awake {
     pub fn begin() -> Awake {
         let (until_dropped, dropped) = crossbeam_channel::bounded(0);
         std::thread::spawn(move || {
-            let request =
-                keepawake::Builder::default().display(true).reason("A game is running").app_name(super::TITLE).create();
+            let request = keepawake::Builder::default()
+                .display(true)
+                .reason("A game is running")
+                .app_name(super::TITLE)
+                .app_reverse_domain("networmrace")
+                .create();
             match request {
                 Ok(_granted) => _ = dropped.recv(),
                 Err(error) => log::debug!("The screen may go to sleep: {error}"),

@@ -6,7 +6,9 @@ use kira::backend::{Backend, Renderer};
 use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
 use pulseaudio::protocol::{ChannelMap, PlaybackStreamParams, SampleFormat, SampleSpec};
 use pulseaudio::{AsPlaybackSource, Client, ClientError, PlaybackStream};
+use std::os::unix::net::UnixStream;
 
+const COOKIE_BYTES: usize = 256;
 const FRAME_BYTES: usize = 2 * size_of::<f32>();
 const LATENCY_MS: u32 = 30;
 
@@ -20,7 +22,13 @@ impl Backend for Pulse {
     type Error = ClientError;
 
     fn setup((): (), _: usize) -> Result<(Pulse, u32), ClientError> {
-        Ok((Pulse { client: Client::from_env(c"Net Worm Race")?, stream: None }, SAMPLE_RATE))
+        let socket = UnixStream::connect(pulseaudio::socket_path_from_env().ok_or(ClientError::ServerUnavailable)?)?;
+        // A server knows its own user without a cookie, but still wants one of the right length,
+        // and `Client::from_env` sends none if there is no file.
+        let cookie = pulseaudio::cookie_path_from_env()
+            .and_then(|path| std::fs::read(path).ok())
+            .unwrap_or(vec![0; COOKIE_BYTES]);
+        Ok((Pulse { client: Client::new_unix(c"Net Worm Race", socket, Some(cookie))?, stream: None }, SAMPLE_RATE))
     }
 
     fn start(&mut self, mut renderer: Renderer) -> Result<(), ClientError> {
