@@ -2,16 +2,16 @@
 
 use super::input::Capture;
 use super::store::Settings;
+use super::store::ticket::Ticket;
 use super::visit::Visit;
 use super::{App, Notice, Panel};
 use crate::engine::bots::Level;
 use crate::engine::rules::{Preset, Rules};
 use crate::net::address::Address;
 use crate::net::client::{Ending, Status};
-use crate::net::protocol::{Farewell, Order, Request, Stage};
+use crate::net::protocol::{Farewell, Order, Request, Stage, Token};
 use crate::net::shell::{HostError, Listen};
 use std::net::IpAddr;
-use std::time::SystemTime;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Intent {
@@ -68,17 +68,15 @@ impl App {
                 self.host(Some(listen), rules, Vec::new());
             }
             Intent::Join(address) => {
-                let ticket =
-                    self.ticket.take_if(|(ticket, until)| ticket.address == address && *until > SystemTime::now());
-                match Visit::join(&self.context, address, ticket.map(|(ticket, _)| ticket.token), settings) {
-                    Ok(visit) => self.begin(visit),
-                    Err(error) => {
-                        self.notice =
-                            Some(Notice { title: "Could not join", text: error.to_string(), retry_host: None })
-                    }
-                }
+                let ticket = Ticket::find(self.store.folder())
+                    .map(|(ticket, _)| ticket)
+                    .filter(|ticket| ticket.address == address);
+                self.join(address, ticket.map(|ticket| ticket.token));
             }
-            Intent::Leave => (self.visit, self.panel, self.capture) = (None, None, None),
+            Intent::Leave => {
+                (self.visit, self.panel, self.capture) = (None, None, None);
+                self.ticket = Ticket::find(self.store.folder());
+            }
             Intent::Quit => self.context.send_viewport_cmd(egui::ViewportCommand::Close),
             Intent::Request(request) => self.request(&request),
             Intent::SetRules(rules) => {
@@ -117,9 +115,14 @@ impl App {
         let Some(text) = visit.session.ending() else { return };
         let (has_entered, address) = (visit.has_entered(), visit.session.address().cloned());
         let is_seat_gone = visit.status == Status::Ended(Ending::Farewell(Farewell::SeatGone));
+        if let (true, Some(address), Some(token)) =
+            (is_seat_gone, address.clone(), visit.session.look(|client| client.token()))
+        {
+            Ticket { address, token }.discard(self.store.folder());
+        }
         self.carry_out(Intent::Leave);
         match address {
-            Some(address) if is_seat_gone && !has_entered => self.carry_out(Intent::Join(address)),
+            Some(address) if is_seat_gone && !has_entered => self.join(address, None),
             _ if has_entered => self.notice = Some(Notice { title: "You are out of the game", text, retry_host: None }),
             address => {
                 self.panel = address.map(|address| self.join.retry(&address)).map(|()| Panel::Join);
@@ -134,12 +137,12 @@ impl App {
 
     /// With nobody else to keep waiting, the game stands still while anything covers it.
     fn show_panel(&mut self, panel: Option<Panel>) {
-        let is_alone = self
-            .visit
-            .as_ref()
-            .is_some_and(|visit| visit.is_local() && matches!(visit.view.stage, Stage::Playing { .. }));
-        if is_alone && self.panel.is_some() != panel.is_some() {
-            self.request(if panel.is_some() { &Request::Pause } else { &Request::Resume });
+        let is_running = |visit: &Visit| visit.is_local() && visit.view.stage == Stage::Playing { paused_by: None };
+        if panel.is_some() && self.panel.is_none() {
+            self.has_paused = self.visit.as_ref().is_some_and(is_running);
+            self.has_paused.then(|| self.request(&Request::Pause));
+        } else if panel.is_none() && std::mem::take(&mut self.has_paused) {
+            self.request(&Request::Resume);
         }
         self.panel = panel;
     }
@@ -150,6 +153,15 @@ impl App {
             Err(error) => {
                 let retry_host = listen.filter(|_| !matches!(error, HostError::System(_))).map(|listen| listen.ip);
                 self.notice = Some(Notice { title: "Could not create the game", text: error.to_string(), retry_host });
+            }
+        }
+    }
+
+    fn join(&mut self, address: Address, token: Option<Token>) {
+        match Visit::join(&self.context, address, token, &self.store.settings) {
+            Ok(visit) => self.begin(visit),
+            Err(error) => {
+                self.notice = Some(Notice { title: "Could not join", text: error.to_string(), retry_host: None })
             }
         }
     }

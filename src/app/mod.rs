@@ -69,6 +69,8 @@ pub struct App {
     /// A seat that a crashed copy left, and until when it is held.
     ticket: Option<(Ticket, SystemTime)>,
     panel: Option<Panel>,
+    /// The panel paused the game, and closing it resumes.
+    has_paused: bool,
     capture: Option<Capture>,
     notice: Option<Notice>,
     backdrop: screens::Backdrop,
@@ -95,6 +97,7 @@ impl App {
             visit: None,
             ticket: Ticket::find(config_dir),
             panel: None,
+            has_paused: false,
             capture: None,
             notice,
             backdrop: Default::default(),

@@ -7,9 +7,9 @@ use std::cell::OnceCell;
 use std::error::Error;
 use std::path::Path;
 use winit::application::ApplicationHandler;
-use winit::event::{MouseButton, StartCause, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, ElementState, MouseButton, RawKeyEvent, StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::keyboard::{Key, PhysicalKey};
+use winit::keyboard::{Key, KeyCode, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::window::WindowId;
 
@@ -35,6 +35,12 @@ pub fn run(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {
     context.get().map(drop).ok_or_else(|| "Could not open a window. The game needs OpenGL 2.1 or later.".into())
 }
 
+/// With both Shifts down, Windows tells a window of only the last release, and it fakes releases
+/// around the numpad. Its raw input has neither fault.
+fn is_read_raw(code: KeyCode) -> bool {
+    cfg!(windows) && matches!(code, KeyCode::ShiftLeft | KeyCode::ShiftRight)
+}
+
 struct Window<'a> {
     eframe: EframeWinitApplication<'a>,
     controls: &'a Controls,
@@ -48,6 +54,9 @@ impl Window<'_> {
             // winit makes up presses for keys that are down when the focus comes back.
             WindowEvent::KeyboardInput { event, is_synthetic, .. } if !(*is_synthetic && event.state.is_pressed()) => {
                 let PhysicalKey::Code(code) = event.physical_key else { return false };
+                if is_read_raw(code) {
+                    return false;
+                }
                 let character =
                     if let Key::Character(text) = event.key_without_modifiers() { Some(text.into()) } else { None };
                 (Press { binding: Binding::Key(code), character }, event.state)
@@ -63,12 +72,16 @@ impl Window<'_> {
                 };
                 (Press { binding: Binding::Mouse(number), character: None }, *state)
             }
-            WindowEvent::Focused(false) => {
-                self.controls.release(|binding| !matches!(binding, Binding::Pad(..)));
+            WindowEvent::Focused(is_focused) => {
+                self.controls.set_focused(*is_focused);
                 return false;
             }
             _ => return false,
         };
+        self.pass_on(press, state)
+    }
+
+    fn pass_on(&self, press: Press, state: ElementState) -> bool {
         if !state.is_pressed() {
             self.controls.release(|binding| binding == press.binding);
         }
@@ -83,6 +96,17 @@ impl ApplicationHandler<UserEvent> for Window<'_> {
         } else {
             self.eframe.window_event(event_loop, window, event);
         }
+    }
+
+    /// winit sends these only while the window has the focus.
+    fn device_event(&mut self, event_loop: &ActiveEventLoop, device: DeviceId, event: DeviceEvent) {
+        if let DeviceEvent::Key(RawKeyEvent { physical_key: PhysicalKey::Code(code), state }) = event
+            && is_read_raw(code)
+        {
+            self.pass_on(Press { binding: Binding::Key(code), character: None }, state);
+            self.context.get().inspect(|context| context.request_repaint());
+        }
+        self.eframe.device_event(event_loop, device, event);
     }
 
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {

@@ -10,7 +10,7 @@ use crate::engine::survival::Outcome;
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::net::address::Address;
 use crate::net::client::{LogEntry, RoomView, Status};
-use crate::net::protocol::{Application, Entry, News, Order, Os, Request, Results, Token};
+use crate::net::protocol::{Application, Entry, News, Order, Os, Refusal, Request, Results, Token};
 use crate::net::room::Hosting;
 use crate::net::shell::{Destination, Host, HostError, Listen, Session};
 use egui::Context;
@@ -51,9 +51,10 @@ impl Visit {
         settings: &Settings,
     ) -> Result<Visit, HostError> {
         let host = Host::start(listen, Hosting::Embedded { ask_first: settings.ask_before_joining }, rules)?;
-        let visit = Visit::start(context, Destination::Own(&host), application(settings))?;
-        let addresses = host.address().map(Address::to_share).unwrap_or_default();
-        Ok(Visit { host: Some(host), addresses, own_rules: Some(rules), opening, ..visit })
+        let mut visit = Visit::start(context, Destination::Own(&host), application(settings))?;
+        visit.addresses = host.address().map(Address::to_share).unwrap_or_default();
+        (visit.host, visit.own_rules, visit.opening) = (Some(host), Some(rules), opening);
+        Ok(visit)
     }
 
     pub fn join(context: &Context, address: Address, token: Option<Token>, settings: &Settings) -> io::Result<Visit> {
@@ -114,9 +115,12 @@ impl Visit {
         let Some((status, view, has_round, training, token)) = news else { return };
         // A new connection's view is empty for a moment; the old one is better until it fills.
         if view.my_players().next().is_some() {
-            play_news(&std::mem::replace(&mut self.view, view), &self.view, speaker);
+            let before = std::mem::replace(&mut self.view, view);
+            play_news(&before, &self.view, speaker);
+            self.reconcile(&before, status == Status::Joined && self.status != status, &mut store.settings);
         }
         (self.status, self.has_round) = (status, has_round);
+        self.own_rules = self.own_rules.filter(|_| !has_round);
         self.awake = (has_round && has_devices).then(|| self.awake.take().unwrap_or_else(Awake::begin));
         match training {
             Some((rules, None, _)) => self.best_before_s = store.settings.training_best_s(&rules),
@@ -130,20 +134,48 @@ impl Visit {
             self.opening.drain(..).for_each(|request| self.session.act(|client| client.request(&request)));
             if let (None, Some(address), Some(token)) = (&self.ticket, self.session.address(), token) {
                 store.settings.remember(address);
-                self.ticket = Some(Ticket { address: address.clone(), token }.keep(store.folder()));
+                let ticket = Ticket { address: address.clone(), token };
+                ticket.discard(store.folder());
+                self.ticket = Some(ticket.keep(store.folder()));
             }
         }
+    }
+
+    /// Keeps the settings and the room in agreement, when a change was lost with the link, came
+    /// during a game, or was refused.
+    fn reconcile(&self, before: &RoomView, is_back: bool, settings: &mut Settings) {
+        let is_no_seat =
+            |entry: &LogEntry| matches!(entry, LogEntry::Refused(Refusal::RoomFull | Refusal::NameTaken(_)));
+        if new_entries(before, &self.view).any(is_no_seat) {
+            settings.set_players(settings.players().into_iter().take(self.view.my_players().count()).collect());
+        }
+        let may_change = (is_back || before.am_in_game()) && !self.view.am_in_game();
+        let requests = [
+            is_back.then_some(Request::AlwaysReady(settings.always_ready)),
+            may_change.then(|| Request::Party(settings.party())),
+        ];
+        requests.iter().flatten().for_each(|request| self.session.act(|client| client.request(request)));
+    }
+}
+
+impl Drop for Visit {
+    fn drop(&mut self) {
+        let is_cut_off = self.session.look(|client| *client.status() == Status::Reconnecting);
+        self.ticket.take().filter(|_| is_cut_off).map(Kept::leave_behind);
     }
 }
 
 fn play_news(before: &RoomView, now: &RoomView, speaker: &Speaker) {
-    let last_known = before.log.back().map(|line| line.at);
-    let mut new_lines = now.log.iter().rev().take_while(|line| Some(line.at) > last_known);
     if matches!(now.results.as_deref(), Some(Results::Game { .. })) && before.results.is_none() {
         speaker.play(Cue::Fanfare, 0.0);
     } else if now.applicants.iter().any(|applicant| !before.applicants.contains(applicant)) {
         speaker.play(Cue::Knock, 0.0);
-    } else if new_lines.any(|line| matches!(line.entry, LogEntry::News(News::Chat(..) | News::Joined(_)))) {
+    } else if new_entries(before, now).any(|entry| matches!(entry, LogEntry::News(News::Chat(..) | News::Joined(_)))) {
         speaker.play(Cue::Message, 0.0);
     }
+}
+
+fn new_entries<'a>(before: &RoomView, now: &'a RoomView) -> impl Iterator<Item = &'a LogEntry> {
+    let last_known = before.log.back().map(|line| line.at);
+    now.log.iter().rev().take_while(move |line| Some(line.at) > last_known).map(|line| &line.entry)
 }

@@ -3,8 +3,8 @@
 use super::theme;
 use egui::accesskit::Role;
 use egui::{
-    Align2, Color32, Context, FontId, Frame, Id, Key, Modifiers, Painter, Pos2, Rect, Response, RichText, Sense,
-    Stroke, StrokeKind, Ui, Vec2, Widget, WidgetInfo, vec2,
+    Align2, Color32, Context, Event, FontId, Frame, Id, Key, Painter, Pos2, Rect, Response, RichText, Sense, Stroke,
+    StrokeKind, Ui, Vec2, Widget, WidgetInfo, vec2,
 };
 use lucide_icons::Icon;
 
@@ -106,8 +106,10 @@ pub fn paint_focus_ring(context: &Context) {
     }
 }
 
+/// Uses the press up. Repeats do not count, and modifiers do not matter: someone may be steering with them.
 pub fn pressed(context: &Context, key: Key) -> bool {
-    context.input_mut(|input| input.consume_key(Modifiers::NONE, key))
+    let is_press = |event: &mut Event| matches!(event, Event::Key { key: pressed, pressed: true, repeat: false, .. } if *pressed == key);
+    context.input_mut(|input| input.events.extract_if(.., is_press).count() > 0)
 }
 
 pub fn caption(ui: &mut Ui, text: &str) -> Response {

@@ -62,7 +62,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let is_server = matches!(arguments.command, Some(Command::Serve { .. }));
-    let filter = if is_server { "error,networmrace=info" } else { "error,networmrace=warn" };
+    let filter = if is_server { "error,networmrace=info" } else { "error,networmrace=warn,pulseaudio=off" };
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or(filter)).format_target(false).init();
     match run(arguments) {
         Ok(()) => ExitCode::SUCCESS,

@@ -92,10 +92,38 @@ fn a_ghost_stays_one_until_it_is_clear_of_the_trail() {
 }
 
 #[test]
+fn a_ghost_that_curves_towards_a_trail_or_meets_another_has_time_to_react() {
+    // A runs beside B's trail, and turns into it just before its five seconds end.
+    let mut round = taking(&[PowerUp::Ghost], &[worm_at(100, 300, EAST), worm_at(300, 312, EAST)]);
+    round.wait(297);
+    round.hold(A, Keys::RIGHT, 40);
+    assert!(round.worm(A).alive && round.worm(A).at.y > Px::new(312));
+
+    let mut round = taking(&[], &[worm_at(100, 300, EAST), worm_at(1070, 300, WEST)]);
+    [A, B].into_iter().for_each(|worm| round.lay(PowerUp::Ghost, round.worm(worm).at));
+    round.wait(340);
+    assert_eq!([round.hit_by(A), round.hit_by(B)], [None, None]);
+}
+
+#[test]
+fn wrap_runs_out_before_the_walls_close_in() {
+    let mut round = stage(
+        Rules { walls_close_after_s: 10, power_up_every_s: 30, ..steady(6, 10) },
+        &[worm_at(100, 300, EAST), worm_at(100, 200, EAST)],
+    );
+    round.lay(PowerUp::Wrap, round.worm(A).at);
+    round.lay(PowerUp::Wrap, Point::new(500, 300));
+    round.wait(419);
+    assert!(round.worm(B).wraps() && round.drops().is_empty());
+    round.wait(2);
+    assert!(!round.worm(B).wraps());
+}
+
+#[test]
 fn a_worm_beside_a_wall_or_trail_grows_only_as_far_as_it_fits() {
     for starts in [[worm_at(100, 300, EAST), worm_at(100, 5, EAST)], [worm_at(200, 300, EAST), worm_at(170, 308, EAST)]]
     {
-        let mut round = taking(&[PowerUp::Bloat], &starts);
+        let mut round = taking(&[PowerUp::Bloat, PowerUp::Sprint], &starts);
         round.wait(300);
         assert!(round.worm(B).alive && round.worm(B).radius > Px::new(3));
     }

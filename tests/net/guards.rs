@@ -13,7 +13,7 @@ fn steering(round: u8, slot: u8) -> Packet {
     let changes = vec![SlotChange { tick: 0, slot, keys: Keys::LEFT }];
     Packet::datagram(&Up {
         number: 0,
-        stamp_ms: i64::MIN,
+        stamp_ms: Some(i64::MIN),
         ping_ms: 0,
         steering: Some(Steering { round, confirmed: u32::MAX, missing: true, skipped: 0, changes }),
     })

@@ -124,5 +124,6 @@ fn local_players_and_names_change_in_the_lobby_but_not_in_a_game() {
     sim.order(Order::Start);
     sim.ask(1, Request::Party(party(&["Dan"])));
     assert_eq!(sim.last_line(1), Refusal::GameRunning.to_string());
-    assert_eq!(sim.names(HOST, |player| player.in_game), ["0 Host", "1 Anna", "2 Cat"]);
+    assert_eq!(sim.names(HOST, |player| player.in_game), ["0 Host", "1 Anna", "3 Cat"]);
+    assert!(sim.log(HOST).contains(&"Bob left".to_owned()));
 }

@@ -128,7 +128,7 @@ fn a_seat_left_by_a_crash_is_offered_and_taken_again() {
     Window::open(Launch::Title, "").until_client(&crashed, |client| *client.status() == Status::Joined);
     // With a token that the server has forgotten, it joins afresh.
     for (token, name) in [(crashed.look(|client| client.token().unwrap()), "Ann"), (Token([0; 16]), "Hal")] {
-        let folder = folder_with("nickname = 'Hal'");
+        let folder = folder_with(&format!("nickname = '{name}'"));
         std::fs::write(
             folder.path().join(".rejoin-1"),
             toml_edit::ser::to_string(&Ticket { address: address.clone(), token }).unwrap(),
@@ -137,9 +137,19 @@ fn a_seat_left_by_a_crash_is_offered_and_taken_again() {
         let mut window = Window::in_folder(Launch::Title, folder);
         window.click("Rejoin");
         window.sees("PLAYERS · 1 OF 64");
-        assert!(window.shows(name));
+        window.sees(name);
+        assert_eq!(Ticket::find(window.folder.path()), None);
     }
     assert_eq!(crashed.ending(), Some(Farewell::Replaced.to_string()));
+}
+
+#[test]
+fn a_ticket_is_left_behind_when_asked_and_lasts_until_discarded() {
+    let (folder, ticket) = (folder_with(""), Ticket { address: "::1".parse().unwrap(), token: Token([7; 16]) });
+    ticket.clone().keep(folder.path()).leave_behind();
+    assert_eq!([(); 2].map(|()| Ticket::find(folder.path()).unwrap().0), [ticket.clone(), ticket.clone()]);
+    ticket.discard(folder.path());
+    assert_eq!(Ticket::find(folder.path()), None);
 }
 
 #[test]

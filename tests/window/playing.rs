@@ -40,6 +40,15 @@ fn a_game_is_played_by_keyboard_alone_to_its_results() {
 }
 
 #[test]
+fn a_number_still_being_typed_counts_when_the_game_starts() {
+    let mut window = Window::open(Launch::Title, SLOW);
+    ["Play on this computer", "Add a bot: Easy", "Game"].into_iter().for_each(|label| window.click(label));
+    window.fill("Target score, as a number", "7");
+    window.click("Start the game");
+    window.sees("First to 7 wins");
+}
+
+#[test]
 fn training_shows_the_time_and_keeps_the_personal_best() {
     let mut window = Window::open(Launch::Title, QUICK);
     window.click("Play on this computer");
@@ -71,8 +80,7 @@ fn a_request_during_a_round_leaves_the_steering_keys_alone() {
     host.until_client(&ann, |client| hosts_keys(client) == Some(Keys::GAS));
     assert!(host.shows("wants to join"));
 
-    // As when the window loses the focus.
-    host.controls.release(|_| true);
+    host.controls.set_focused(false);
     host.until_client(&ann, |client| hosts_keys(client) == Some(Keys::NONE));
     host.key(Key::F3);
     assert!(["Frame time", "Round trip", "Loss", "Margin", "Bytes a second"].iter().all(|figure| host.shows(figure)));

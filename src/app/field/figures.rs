@@ -124,13 +124,11 @@ pub fn introduce(painter: &Painter, lens: Lens, sight: &Sight, settings: &Settin
             1.0,
         );
         if let Some(player) = settings.players().get(slot) {
-            let wanted = if sight.header.setup.rules.has_throttle() {
-                &[Control::Left, Control::Gas, Control::Brake, Control::Right][..]
-            } else {
-                &Control::ALL[..2]
-            };
-            let bindings =
-                wanted.iter().map(|&control| player.keys.get(control)).filter(|&binding| binding != Binding::None);
+            let needed = Control::needed_by(&sight.header.setup.rules);
+            let in_a_row = [Control::Left, Control::Gas, Control::Brake, Control::Right]
+                .into_iter()
+                .filter(|control| needed.contains(control));
+            let bindings = in_a_row.map(|control| player.keys.get(control)).filter(|&binding| binding != Binding::None);
             let caps: Vec<_> = bindings
                 .map(|binding| (binding.label(&settings.key_labels), controls.is_down(binding).then_some(colour)))
                 .collect();

@@ -1,6 +1,7 @@
 //! Keys, mouse buttons and gamepad controls, and their names.
 
 use crate::engine::keys::Keys;
+use crate::engine::rules::Rules;
 use crate::net::text::Name;
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,11 @@ pub enum Control {
 
 impl Control {
     pub const ALL: [Control; 4] = [Control::Left, Control::Right, Control::Gas, Control::Brake];
+
+    /// Gas and brake only where the rules use them.
+    pub fn needed_by(rules: &Rules) -> &'static [Control] {
+        &Control::ALL[..if rules.has_throttle() { 4 } else { 2 }]
+    }
 
     pub fn key(self) -> Keys {
         [Keys::LEFT, Keys::RIGHT, Keys::GAS, Keys::BRAKE][self as usize]

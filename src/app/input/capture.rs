@@ -20,14 +20,8 @@ impl Capture {
         Capture { slot: Some(slot), keys: settings.players()[slot].keys, wanted: vec![control], clash: None }
     }
 
-    /// Gas and brake are asked for only where the rules use them.
-    pub fn new_player(with_throttle: bool) -> Capture {
-        Capture {
-            slot: None,
-            keys: KeyMap::EMPTY,
-            wanted: Control::ALL[..if with_throttle { 4 } else { 2 }].to_vec(),
-            clash: None,
-        }
+    pub fn new_player(wanted: &[Control]) -> Capture {
+        Capture { slot: None, keys: KeyMap::EMPTY, wanted: wanted.to_vec(), clash: None }
     }
 
     /// True once the capture is complete and in the settings.

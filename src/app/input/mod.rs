@@ -38,6 +38,7 @@ pub struct Press {
 #[derive(Default)]
 struct State {
     mode: Mode,
+    is_in_background: bool,
     maps: Vec<KeyMap>,
     down: Vec<Binding>,
     session: Weak<Session>,
@@ -74,7 +75,7 @@ impl Controls {
         }
     }
 
-    /// Releases all that `is_up` holds for: one key, or all when the window loses the focus.
+    /// Releases all that `is_up` holds for.
     pub fn release(&self, is_up: impl Fn(Binding) -> bool) {
         let mut state = self.state();
         state.down.retain(|&binding| !is_up(binding));
@@ -108,8 +109,18 @@ impl Controls {
         std::mem::take(&mut self.state().captured)
     }
 
+    /// Keys' releases go to the other window meanwhile. Gamepads are heard everywhere, and must not
+    /// work the menus of a window that is not in use.
+    pub fn set_focused(&self, is_focused: bool) {
+        self.state().is_in_background = !is_focused;
+        self.release(|binding| !is_focused && !matches!(binding, Binding::Pad(..)));
+    }
+
     pub fn push_menu_key(&self, key: egui::Key) {
-        self.state().menu_keys.push(key);
+        let mut state = self.state();
+        if !state.is_in_background {
+            state.menu_keys.push(key);
+        }
     }
 
     pub fn take_menu_keys(&self) -> Vec<egui::Key> {

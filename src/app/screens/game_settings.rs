@@ -32,6 +32,12 @@ pub fn game_settings(context: &Context, env: &mut Env, visit: &mut Visit) {
             visit.screens.rules.show(ui, env, rules, is_editable)
         });
     });
+    // A number being typed is taken when the click on Start ends the typing. The rules go first,
+    // and other players, who have not agreed to them, are asked again rather than left out.
+    if env.intents.iter().any(|intent| matches!(intent, Intent::SetRules(_))) {
+        env.intents.retain(|intent| visit.is_local() || *intent != Order::Start.into());
+        env.intents.sort_by_key(|intent| !matches!(intent, Intent::SetRules(_)));
+    }
     if !is_open {
         env.intend(Intent::Show(None));
     }

@@ -2,6 +2,7 @@
 
 use super::Env;
 use crate::app::intents::Intent;
+use crate::app::store::Settings;
 use crate::app::widgets::{self, button, focus_first};
 use crate::net::address::{Address, BadAddress};
 use egui::{Context, Key};
@@ -43,7 +44,7 @@ impl Join {
                 ui.add_space(6.0);
                 widgets::caption(ui, "Recent");
             }
-            for address in env.settings.recent_addresses.clone().into_iter().take(6) {
+            for address in env.settings.recent_addresses.clone().into_iter().take(Settings::RECENT_ADDRESSES_MAX) {
                 env.offer(ui, button(None, address.to_string()).size(WIDTH, 30.0), Intent::Join(address));
             }
         });

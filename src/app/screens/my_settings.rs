@@ -56,7 +56,11 @@ impl MySettings {
         if is_locked {
             widgets::note(ui, "Nicknames and colours are locked while you are playing.");
         } else if players.len() < LOCAL_PLAYERS_MAX {
-            env.offer(ui, button(Icon::Keyboard, "Add a player"), Intent::Capture(Some(Capture::new_player(true))));
+            env.offer(
+                ui,
+                button(Icon::Keyboard, "Add a player"),
+                Intent::Capture(Some(Capture::new_player(&Control::ALL))),
+            );
         }
         env.settings.set_players(players);
     }

@@ -52,7 +52,7 @@ pub fn players(ui: &mut Ui, env: &mut Env, visit: &Visit) {
         ui.spacing_mut().item_spacing.x = 4.0;
         let has_room = view.players.len() < view.rules.player_limit as usize;
         ui.add_enabled_ui(has_room && !view.am_in_game() && env.settings.players().len() < LOCAL_PLAYERS_MAX, |ui| {
-            let add = Intent::Capture(Some(Capture::new_player(view.rules.has_throttle())));
+            let add = Intent::Capture(Some(Capture::new_player(Control::needed_by(&view.rules))));
             env.offer(ui, button(Icon::Keyboard, "Add a player").size(0.0, 32.0), add)
                 .on_hover_text("Another player at this computer");
         });
@@ -111,7 +111,7 @@ fn row(ui: &mut Ui, env: &mut Env, visit: &Visit, id: PlayerId, player: &PlayerI
     }
 
     let local = own_slot.and_then(|slot| env.settings.players().get(slot).cloned());
-    let controls = &Control::ALL[..if view.rules.has_throttle() { 4 } else { 2 }];
+    let controls = Control::needed_by(&view.rules);
     for binding in local
         .iter()
         .flat_map(|local| controls.iter().rev().map(|&control| local.keys.get(control)))

@@ -11,7 +11,6 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 
 const FORMAT: u32 = 1;
-const RECENT_ADDRESSES_MAX: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "i64")]
@@ -97,6 +96,8 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub const RECENT_ADDRESSES_MAX: usize = 6;
+
     pub fn to_toml(&self) -> String {
         toml_edit::ser::to_string_pretty(self).expect("settings are plain data")
     }
@@ -125,7 +126,7 @@ impl Settings {
     pub fn remember(&mut self, address: &Address) {
         self.recent_addresses.retain(|recent| recent != address);
         self.recent_addresses.insert(0, address.clone());
-        self.recent_addresses.truncate(RECENT_ADDRESSES_MAX);
+        self.recent_addresses.truncate(Settings::RECENT_ADDRESSES_MAX);
     }
 
     pub fn training_best_s(&self, rules: &Rules) -> Option<f64> {

@@ -82,7 +82,7 @@ impl<'a> Scout<'a> {
 
     /// Turning to `side` for `strides`. With wide quantum steps, one turn after about that long.
     pub fn arc(&self, side: Move, strides: usize) -> Vec<Move> {
-        if self.turns_in_corners() {
+        if self.turning.makes_corners() {
             (1..=strides + 2).map(|stride| if stride == strides { side } else { 0 }).collect()
         } else {
             vec![side; strides]
@@ -116,7 +116,7 @@ impl<'a> Scout<'a> {
             if search.probes_left == 0 || search.longest.len() >= self.foresight {
                 break;
             }
-            let is_turning = |stride: usize| stride == 0 || !self.turns_in_corners();
+            let is_turning = |stride: usize| stride == 0 || !self.turning.makes_corners();
             let whole =
                 (0..LEG).all(|stride| self.stride(&mut search.course, if is_turning(stride) { side } else { 0 }));
             search.probes_left = search.probes_left.saturating_sub(LEG as u32 * self.probes_a_stride as u32);
@@ -161,9 +161,5 @@ impl<'a> Scout<'a> {
             (step.wound - earlier.wound).abs() > OVER_HALF_A_CIRCLE && earlier.at.is_within(reach, step.at)
         };
         step.wound.abs() > OVER_HALF_A_CIRCLE / 2 && course.iter().any(is_crossed)
-    }
-
-    fn turns_in_corners(&self) -> bool {
-        matches!(self.turning, Turning::Quantum { step_deg } if step_deg >= 30)
     }
 }

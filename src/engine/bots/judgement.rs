@@ -5,7 +5,7 @@ use super::course::{Course, STRIDE, Step};
 use super::territory::{Cells, Survey};
 use crate::engine::WormId;
 use crate::engine::geometry::{Point, Segment};
-use crate::engine::survival::{DROP_RADIUS, PowerUp, Round, Target, Worm};
+use crate::engine::survival::{DROP_RADIUS, Drop, PowerUp, Round, Target, Worm};
 use crate::engine::units::Px;
 
 /// In cells of territory, as are all scores.
@@ -89,7 +89,7 @@ impl<'a> Judgement<'a> {
 
     fn prizes(&self, steps: &[Step]) -> i64 {
         let reach = DROP_RADIUS + self.worm.radius - Px::new(2);
-        let prize = |drop: &crate::engine::survival::Drop| {
+        let prize = |drop: &Drop| {
             let worth = match (drop.power_up, drop.power_up.about().target) {
                 (PowerUp::Sprint, _) => -150,
                 (PowerUp::Slim | PowerUp::Ghost, _) | (_, Target::Others) => 400,
@@ -123,7 +123,7 @@ fn threats(round: &Round, worm: &Worm, rival: &Worm) -> Vec<Threat> {
         return Vec::new();
     }
     let (turning, showing) = (rival.turning(round.tuning()), rival.keys().side() * rival.handedness());
-    let in_corners = matches!(turning, crate::engine::survival::Turning::Quantum { .. });
+    let in_corners = turning.makes_corners();
     let mut threats = Vec::new();
     for side in [-1, 0, 1] {
         let mut step = Step::of(rival);

@@ -1,7 +1,7 @@
 //! Power-ups lying on the field: when and where they appear, and whom they then act on.
 
 use super::effects::Effect;
-use super::{PowerUp, Target, Worm};
+use super::{PowerUp, Target, Tuning, Worm};
 use crate::engine::chance::{Chance, Purpose};
 use crate::engine::geometry::{Point, Rect};
 use crate::engine::rules::Rules;
@@ -20,6 +20,17 @@ pub struct Drop {
     pub power_up: PowerUp,
     pub at: Point,
     pub since: Tick,
+}
+
+impl Drop {
+    pub(super) fn is_of_use(&self, tick: Tick, tuning: &Tuning) -> bool {
+        tick + TICKS_PER_SECOND < ends_by(self.power_up, tuning)
+    }
+}
+
+/// Wrap runs out well before the walls close in, so that they catch nobody half way through.
+fn ends_by(power_up: PowerUp, tuning: &Tuning) -> Tick {
+    if power_up == PowerUp::Wrap { tuning.walls_close_at.saturating_sub(3 * TICKS_PER_SECOND) } else { Tick::MAX }
 }
 
 /// The tick of the next power-up after `tick`. A bigger crowd gets them more often.
@@ -60,7 +71,7 @@ pub fn place(
 }
 
 /// Gives the effect of a power-up that the worm at `taker` took to each worm that it acts on.
-pub fn hand_out(power_up: PowerUp, taker: usize, tick: Tick, worms: &mut [Worm]) {
+pub fn hand_out(power_up: PowerUp, taker: usize, tick: Tick, tuning: &Tuning, worms: &mut [Worm]) {
     let (about, side) = (power_up.about(), worms[taker].side);
     for worm in worms.iter_mut().filter(|worm| worm.alive && about.seconds > 0) {
         let from = match about.target {
@@ -69,6 +80,10 @@ pub fn hand_out(power_up: PowerUp, taker: usize, tick: Tick, worms: &mut [Worm])
             Target::All => tick,
             Target::You | Target::Others => continue,
         };
-        worm.effects.push(Effect { power_up, from, until: from + about.seconds * TICKS_PER_SECOND });
+        worm.effects.push(Effect {
+            power_up,
+            from,
+            until: ends_by(power_up, tuning).clamp(from + 1, from + about.seconds * TICKS_PER_SECOND),
+        });
     }
 }

@@ -3,7 +3,7 @@
 use super::drops::{self, DROP_RADIUS, Drop};
 use super::judge::judge;
 use super::starts::{self, Start};
-use super::worm::Sweep;
+use super::worm::{Surroundings, Sweep};
 use super::{Event, Outcome, PowerUp, Side, Tuning, Worm};
 use crate::engine::geometry::{Point, Rect};
 use crate::engine::keys::KeyChange;
@@ -171,7 +171,7 @@ impl Round {
             let State { tick, worms, drops, .. } = &self.state;
             let drop = drops::place(&self.rules, self.seed, *tick, self.walls_at(*tick), &self.trails, worms, drops);
             self.next_drop = drops::next_due(&self.rules, self.seed, worms.len(), *tick);
-            self.state.drops.extend(drop);
+            self.state.drops.extend(drop.filter(|drop| drop.is_of_use(drop.since, &self.tuning)));
         }
         let mix = |bits: u64| bits.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
         let pair = |high: i32, low: i32| u64::from(high as u32) << 32 | u64::from(low as u32);
@@ -193,7 +193,6 @@ impl Round {
     fn play(&mut self, changes: &[KeyChange], own: Option<&[WormId]>) {
         let is_judged = |worm: WormId| own.is_none_or(|own| own.contains(&worm));
         let (tick, walls) = (self.tick(), self.walls_at(self.tick() + 1));
-        let closing = tick >= self.tuning.walls_close_at;
         let worms = &mut self.state.worms;
         for change in changes {
             if let Some(worm) = worms.get_mut(change.worm.index()) {
@@ -203,12 +202,13 @@ impl Round {
 
         self.living.sort_by_key(|&index| worms[index].at.x);
         self.sweeps.clear();
+        let has_power_ups = self.rules.power_up_every_s > 0;
+        let heads = self.living.iter().take(if has_power_ups { WORMS_MAX } else { 0 }).map(|&index| &worms[index]);
+        let heads: Vec<_> = heads.map(|worm| (worm.id, worm.at, worm.reach())).collect();
         for &index in &self.living {
             let worm = &mut worms[index];
             if worm.alive {
-                worm.update_effects(&self.tuning, tick, walls, &self.trails);
-                // Walls that close in must end the round, whatever power-ups there are.
-                worm.mods.wraps &= !closing;
+                worm.update_effects(&self.tuning, tick, Surroundings { walls, trails: &self.trails, heads: &heads });
                 self.sweeps.push(worm.sweep(&self.tuning, self.seed, tick));
             }
         }
@@ -228,7 +228,7 @@ impl Round {
             self.events.extend(verdicts.iter().map(|v| Event::Crashed { worm: v.worm, at: v.contact, hit: v.hit }));
         }
         self.state.tick += 1;
-        if self.rules.power_up_every_s > 0 {
+        if has_power_ups {
             self.take_drops(walls, own);
             self.swap_colours();
         }
@@ -246,10 +246,10 @@ impl Round {
             let is_left = takers.is_empty();
             for worm in takers.drain(..) {
                 erase |= drop.power_up == PowerUp::Erase;
-                drops::hand_out(drop.power_up, worm.index(), *tick, worms);
+                drops::hand_out(drop.power_up, worm.index(), *tick, &self.tuning, worms);
                 self.events.extend(own.is_none().then_some(Event::Took { worm, drop }));
             }
-            is_left && walls.contains(drop.at)
+            is_left && walls.contains(drop.at) && drop.is_of_use(*tick, &self.tuning)
         });
         if erase && own.is_some() {
             *erase_predicted = true;

@@ -12,6 +12,13 @@ pub enum Turning {
     Quantum { step_deg: i32 },
 }
 
+impl Turning {
+    /// Whether one press is a corner, rather than a part of a curve.
+    pub fn makes_corners(self) -> bool {
+        matches!(self, Turning::Quantum { step_deg } if step_deg >= 30)
+    }
+}
+
 /// Turn presses that wait for their corner, oldest in the lowest bit; a set bit is right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Presses {

@@ -47,6 +47,15 @@ pub(super) struct Sweep {
     pub wraps: bool,
 }
 
+/// What a worm could run into, as the tick begins.
+#[derive(Clone, Copy)]
+pub(super) struct Surroundings<'a> {
+    pub walls: Rect,
+    pub trails: &'a Trails,
+    /// Each living worm, with how far its rim can get before anyone could react.
+    pub heads: &'a [(WormId, Point, Px)],
+}
+
 impl Worm {
     pub(super) fn new(id: WormId, side: Side, start: Start, tuning: &Tuning, seed: u64) -> Worm {
         Worm {
@@ -69,6 +78,10 @@ impl Worm {
 
     pub fn keys(&self) -> Keys {
         self.steering.held()
+    }
+
+    pub(super) fn reach(&self) -> Px {
+        self.radius + self.speed() * (FAIR_WARNING as i32 / 2)
     }
 
     /// The distance of a tick.
@@ -142,16 +155,24 @@ impl Worm {
     }
 
     /// Starts and ends effects. Whatever would kill without warning waits until the way is clear.
-    pub(super) fn update_effects(&mut self, tuning: &Tuning, tick: Tick, walls: Rect, trails: &Trails) {
+    pub(super) fn update_effects(&mut self, tuning: &Tuning, tick: Tick, around: Surroundings) {
         let plain_radius = tuning.width / 2;
         if self.effects.is_empty() && self.radius == plain_radius {
             return;
         }
+        let is_inside = |at: Point, radius: Px| around.walls.shrunk(radius).contains(at);
+        let is_clear = |worm: &Worm, at: Point, radius: Px| {
+            let meets = |&(id, head, reach): &(WormId, Point, Px)| id != worm.id && head.is_within(radius + reach, at);
+            !around.trails.touch(at, radius, Some(worm.neck())) && !around.heads.iter().any(meets)
+        };
         let mut effects = std::mem::take(&mut self.effects);
         effects.retain(|effect| match effect.power_up {
             _ if tick < effect.until => true,
-            PowerUp::Ghost => self.way_ahead().any(|at| trails.touch(at, self.radius, Some(self.neck()))),
-            PowerUp::Wrap => self.way_ahead().any(|at| !walls.shrunk(self.radius).contains(at)),
+            PowerUp::Ghost => !self.ways_ahead(tuning).all(|at| is_clear(self, at, self.radius)),
+            // Walls that close in must end the round.
+            PowerUp::Wrap => {
+                tick < tuning.walls_close_at && !self.ways_ahead(tuning).all(|at| is_inside(at, self.radius))
+            }
             _ => false,
         });
         self.mods = Mods::of(&effects, tick);
@@ -163,16 +184,27 @@ impl Worm {
         } else if wanted > self.radius {
             let grown = wanted.min(self.radius + RADIUS_CHANGE_PER_TICK);
             let room = grown + Px::ONE;
-            let fits = |at| walls.shrunk(room).contains(at) && !trails.touch(at, room, Some(self.neck()));
-            if self.way_ahead().all(fits) {
+            if self.ways_ahead(tuning).all(|at| is_inside(at, room) && is_clear(self, at, room)) {
                 self.radius = grown;
             }
         }
     }
 
-    fn way_ahead(&self) -> impl Iterator<Item = Point> {
-        let way = Segment { from: self.at, to: self.at.moved(self.heading, self.speed() * FAIR_WARNING as i32) };
-        let probes = i64::from(self.speed().0) * i64::from(FAIR_WARNING) / i64::from(self.radius.0) + 1;
-        (0..=probes).map(move |probe| way.at(probe, probes))
+    /// Points along the way straight on, and along the curve that the keys hold.
+    fn ways_ahead(&self, tuning: &Tuning) -> impl Iterator<Item = Point> {
+        let held = match self.turning(tuning) {
+            Turning::Continuous { per_tick } => per_tick * (self.keys().side() * self.handedness()),
+            Turning::Quantum { .. } => Angle::default(),
+        };
+        let (start, heading, speed) = (self.at, self.heading, self.speed());
+        let probes = i64::from(speed.0 / self.radius.0) + 1;
+        let way = move |turn: Angle| {
+            let ticks = (0..FAIR_WARNING as i32).scan(start, move |at, tick| {
+                let from = std::mem::replace(at, at.moved(heading + turn * tick + turn.half(), speed));
+                Some(Segment { from, to: *at })
+            });
+            ticks.flat_map(move |tick| (0..probes).map(move |probe| tick.at(probe, probes)))
+        };
+        std::iter::once(Angle::default()).chain((held != Angle::default()).then_some(held)).flat_map(way)
     }
 }

@@ -1,22 +1,24 @@
 //! The client: joins, keeps in step with the server, and finds its way back after a dropped link.
 
 mod clock;
+mod link;
 mod pilot;
 mod play;
 mod scene;
 mod view;
 
+pub use link::LinkStats;
 pub use pilot::Pilot;
 pub use play::{Play, Tally};
 pub use scene::{Head, Scene, Stroke};
 pub use view::{Line, LogEntry, RoomView};
 
-use super::loss::LossMeter;
 use super::protocol::*;
 use super::time::Moment;
 use crate::engine::keys::Keys;
 use crate::engine::survival::Round;
 use clock::Clock;
+use link::Link;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
@@ -24,11 +26,6 @@ const ANSWER_WITHIN: Duration = Duration::from_secs(5);
 /// A shorter outage is ridden out on the connection that there is.
 const REDIAL_AFTER: Duration = Duration::from_secs(4);
 const REDIAL_EVERY: Duration = Duration::from_millis(2500);
-/// An applicant has no seat to come back to.
-const APPLICANT_SILENCE_MAX: Duration = Duration::from_secs(12);
-/// A change of keys is sent this many more times, a tick apart; later copies would come late anyway.
-const REPEATS: u32 = 3;
-const REPEAT_EVERY: Duration = Duration::from_micros(16_667);
 const REPAIR_EVERY: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,53 +53,15 @@ pub enum Action {
     Send(Traffic),
 }
 
-/// What F3 shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct LinkStats {
-    pub round_trip_ms: u16,
-    /// How early a typical input reaches the server.
-    pub margin_ms: i64,
-    pub down_loss_percent: u8,
-    pub up_loss_percent: u8,
-}
-
-/// What belongs to one connection.
-struct Link {
-    dialled: Instant,
-    game_running: bool,
-    /// From the welcome on.
-    clock: Option<Clock>,
-    number: u8,
-    last_up: Option<Instant>,
-    repeats_left: u32,
-    down_loss: LossMeter,
-    up_loss_percent: u8,
-    repair_asked: Option<Instant>,
-}
-
-impl Link {
-    fn new(dialled: Instant) -> Link {
-        let down_loss = LossMeter::default();
-        Link {
-            dialled,
-            game_running: false,
-            clock: None,
-            number: 0,
-            last_up: None,
-            repeats_left: 0,
-            down_loss,
-            up_loss_percent: 0,
-            repair_asked: None,
-        }
-    }
-}
-
 pub struct Client {
     entry: Entry,
     /// The host's own channel, on which silence means nothing.
     in_process: bool,
     status: Status,
     link: Link,
+    dialled: Instant,
+    game_running: bool,
+    repair_asked: Option<Instant>,
     last_heard: Instant,
     view: RoomView,
     play: Option<Play>,
@@ -118,7 +77,10 @@ impl Client {
             entry,
             in_process,
             status: Status::Connecting,
-            link: Link::new(now),
+            link: Link::default(),
+            dialled: now,
+            game_running: false,
+            repair_asked: None,
             last_heard: now,
             view: RoomView::default(),
             play: None,
@@ -157,15 +119,7 @@ impl Client {
     }
 
     pub fn link_stats(&self) -> LinkStats {
-        let Link { clock, down_loss, up_loss_percent, .. } = &self.link;
-        let (round_trip_ms, margin_ms) =
-            clock.as_ref().map_or((0, 0), |clock| (clock.round_trip_ms(), clock.margin_ms()));
-        LinkStats {
-            round_trip_ms,
-            margin_ms,
-            down_loss_percent: down_loss.percent(),
-            up_loss_percent: *up_loss_percent,
-        }
+        self.link.stats()
     }
 
     /// The server's time at which an input sent now will safely have arrived. That is the time shown.
@@ -244,11 +198,11 @@ impl Client {
         }
         self.steer(now);
         if self.next_up(now).is_some_and(|due| due <= now) {
-            self.send_up(now);
+            self.send_up(now, false);
         }
-        let has_asked = self.link.repair_asked.is_some_and(|asked| now - asked < REPAIR_EVERY);
+        let has_asked = self.repair_asked.is_some_and(|asked| now - asked < REPAIR_EVERY);
         if self.play.as_ref().is_some_and(Play::has_diverged) && !has_asked {
-            self.link.repair_asked = Some(now);
+            self.repair_asked = Some(now);
             self.request(&Request::Repair);
         }
     }
@@ -261,7 +215,7 @@ impl Client {
     }
 
     fn dial(&mut self, now: Instant) {
-        self.link = Link::new(now);
+        (self.link, self.dialled) = (Link::default(), now);
         self.outbox.push_back(Action::Dial);
         self.send(Packet::message(&Hello::OURS));
         self.send(Packet::message(&self.entry));
@@ -283,14 +237,14 @@ impl Client {
         let silence = if self.in_process { Duration::ZERO } else { now - self.last_heard };
         match self.status {
             Status::Connecting if silence >= ANSWER_WITHIN => self.end(Ending::NoAnswer),
-            Status::Waiting { .. } if silence >= APPLICANT_SILENCE_MAX => self.end(Ending::Lost),
+            Status::Waiting { .. } if silence >= SILENCE_MAX => self.end(Ending::Lost),
             Status::Joined if silence >= QUIET_MAX => self.set_status(Status::Reconnecting),
             Status::Reconnecting if silence >= SEAT_HELD_FOR => self.end(Ending::Lost),
             Status::Reconnecting => {
                 let is_dead = if self.link.clock.is_some() {
                     silence >= REDIAL_AFTER
                 } else {
-                    now - self.link.dialled >= REDIAL_EVERY
+                    now - self.dialled >= REDIAL_EVERY
                 };
                 if is_dead {
                     self.dial(now);
@@ -303,12 +257,11 @@ impl Client {
     fn read_update(&mut self, now: Instant, update: Update) {
         self.revision += 1;
         match update {
-            Update::Greeting { game_running } => self.link.game_running = game_running,
-            Update::Waiting => self.set_status(Status::Waiting { game_running: self.link.game_running }),
+            Update::Greeting { game_running } => self.game_running = game_running,
+            Update::Waiting => self.set_status(Status::Waiting { game_running: self.game_running }),
             Update::Welcome { token, member, now: server_now } => {
                 self.entry = Entry::Rejoin(token);
-                self.link.clock = Some(Clock::new(now, server_now));
-                self.link.last_up = None;
+                self.link.welcome(Clock::new(now, server_now));
                 self.view.welcome(member);
                 self.play.iter_mut().for_each(Play::forget_own_changes);
             }
@@ -327,23 +280,16 @@ impl Client {
     }
 
     fn read_down(&mut self, now: Instant, down: &Down) {
-        let Link { clock: Some(clock), down_loss, up_loss_percent, .. } = &mut self.link else { return };
-        down_loss.heard(down.number);
-        *up_loss_percent = down.up_loss_percent;
-        if let Some(transit_ms) = down.transit_ms {
-            let spare = if down.up_loss_percent > 0 || down_loss.percent() > 0 { REPEAT_EVERY } else { Duration::ZERO };
-            let is_steering = self.play.as_ref().is_some_and(|play| play.pace().is_running(clock.ahead(now)));
-            clock.measure(now, transit_ms, u16::from_le_bytes(down.stamp_ms), spare, is_steering);
-        }
-        if let (Some(play), Some(progress)) = (&mut self.play, &down.progress) {
+        self.link.hear(now, down, self.play.as_ref());
+        if let (Some(moment), Some(play), Some(progress)) = (self.moment(now), &mut self.play, &down.progress) {
             let (was_missing, known_events) = (play.is_missing_ticks(), play.round().events().len());
-            play.confirm(clock.ahead(now), progress, &mut self.tally);
+            play.confirm(moment, progress, &mut self.tally);
             for event in &play.round().events()[known_events..] {
                 self.view.log_event(now, play.header(), event);
                 self.revision += 1;
             }
             if play.is_missing_ticks() && !was_missing {
-                self.send_up(now);
+                self.send_up(now, false);
             }
         }
     }
@@ -352,32 +298,18 @@ impl Client {
         if let (Some(moment), Some(play)) = (self.moment(now), &mut self.play)
             && play.steer(moment, &self.held)
         {
-            self.send_up(now);
-            self.link.repeats_left = REPEATS;
+            self.send_up(now, true);
         }
     }
 
+    /// An applicant sends them too, to show that it is still there.
     fn next_up(&self, now: Instant) -> Option<Instant> {
-        let is_new = self.link.clock.as_ref().is_some_and(Clock::is_new);
-        let every = match &self.play {
-            _ if self.link.clock.is_none() && !matches!(self.status, Status::Waiting { .. }) => return None,
-            Some(play) if play.has_pending() && self.link.repeats_left > 0 => REPEAT_EVERY,
-            Some(play) if play.is_missing_ticks() || play.has_pending() => Duration::from_millis(50),
-            Some(play) if play.is_steerable() => Duration::from_millis(125),
-            _ if is_new => Duration::from_millis(100),
-            Some(_) => Duration::from_millis(250),
-            None => Duration::from_millis(400),
-        };
-        Some(self.link.last_up.map_or(now, |last| last + every))
+        let is_heard = self.link.clock.is_some() || matches!(self.status, Status::Waiting { .. });
+        is_heard.then(|| self.link.next_up(now, self.play.as_ref()))
     }
 
-    fn send_up(&mut self, now: Instant) {
-        let ping_ms = self.link_stats().round_trip_ms;
-        let link = &mut self.link;
-        (link.number, link.last_up, link.repeats_left) =
-            (link.number.wrapping_add(1), Some(now), link.repeats_left.saturating_sub(1));
-        let stamp_ms = link.clock.as_ref().map_or(0, |clock| clock.stamp(now).millis());
-        let up = Up { number: link.number, stamp_ms, ping_ms, steering: self.play.as_ref().map(Play::steering) };
+    fn send_up(&mut self, now: Instant, has_new_keys: bool) {
+        let up = self.link.up(now, self.play.as_ref(), has_new_keys);
         self.send(Packet::datagram(&up));
     }
 

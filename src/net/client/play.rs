@@ -66,6 +66,8 @@ pub struct Play {
     pending: Pending,
     /// Confirmed changes of own worms, to tell which were on time.
     echoes: Vec<(Tick, KeyChange)>,
+    /// On a new connection, what is known of the round is stale until its snapshot comes.
+    awaits_snapshot: bool,
     missing: bool,
     diverged: bool,
     last_news: Option<Moment>,
@@ -101,6 +103,7 @@ impl Play {
             pace,
             pending: Pending::default(),
             echoes: Vec::new(),
+            awaits_snapshot: false,
             missing: false,
             diverged: false,
             last_news: None,
@@ -155,12 +158,12 @@ impl Play {
     }
 
     pub(super) fn forget_own_changes(&mut self) {
-        self.pending = Pending::default();
+        (self.pending, self.awaits_snapshot) = (Pending::default(), true);
         self.own.iter_mut().for_each(|own| own.keys = None);
     }
 
     pub(super) fn takes_keys(&self, now: Moment) -> bool {
-        self.is_steerable() && self.pace.is_running(now)
+        self.is_steerable() && self.pace.is_running(now) && !self.awaits_snapshot
     }
 
     /// Notes a change for each own worm whose keys differ from `held`. True if there was any.

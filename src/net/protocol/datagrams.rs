@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct Up {
     pub number: u8,
     /// The client's own clock, set to the server's on welcome and never adjusted.
-    pub stamp_ms: i64,
+    pub stamp_ms: Option<i64>,
     pub ping_ms: u16,
     pub steering: Option<Steering>,
 }

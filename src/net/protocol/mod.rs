@@ -22,6 +22,8 @@ pub const LOCAL_PLAYERS_MAX: usize = 8;
 pub const SEAT_HELD_FOR: Duration = Duration::from_secs(60);
 /// After this much silence, each side shows "Reconnecting".
 pub const QUIET_MAX: Duration = Duration::from_millis(1800);
+/// After this much, a connection is given up. A seated client has dialled again long before.
+pub const SILENCE_MAX: Duration = Duration::from_secs(12);
 
 /// A client's first message. Its layout never changes, so that any two versions can tell.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]

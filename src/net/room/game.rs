@@ -102,7 +102,11 @@ impl Game {
     }
 
     pub fn next_round(&mut self, now: Moment, roster: &Roster, draw: Draw) -> Result<(), Refusal> {
-        let rules = *self.live.round().rules();
+        let mut rules = *self.live.round().rules();
+        // An automatic field shrinks when players leave, but never so far that the rest do not fit.
+        if rules.check(self.scores.len()).is_err() {
+            rules.field_width_px = self.live.round().field().x.floor() as u32;
+        }
         for player in self.latecomers(roster) {
             let team = roster.players[&player].team;
             let teammate = self.scores.iter().find(|(other, _)| team.is_some() && roster.players[other].team == team);

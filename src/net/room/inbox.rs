@@ -62,7 +62,11 @@ impl Inbox {
                 // A press that is on time starts afresh.
                 let is_release = change.keys.without(seat.keys) == Keys::NONE && seat.keys != Keys::NONE;
                 let follows_closely = change.tick.saturating_sub(seat.last_meant) <= STALE_AFTER;
-                let keeps_spacing = (came_late || is_release) && follows_closely && seat.last_delay <= STALE_AFTER;
+                // It gives way to another player at that computer, who would be held up behind it.
+                let is_in_the_way =
+                    self.waiting.iter().any(|(later, _)| later.slot != change.slot && later.tick <= now);
+                let keeps_spacing =
+                    (came_late || is_release) && follows_closely && seat.last_delay <= STALE_AFTER && !is_in_the_way;
                 if change.tick + if keeps_spacing { seat.last_delay } else { 0 } > now || seat.credit == 0 {
                     return;
                 }
@@ -109,6 +113,18 @@ mod tests {
     #[test]
     fn a_late_tap_keeps_its_length_and_the_next_is_on_time() {
         assert_eq!(played(&[(10, 14, L), (16, 14, UP), (25, 22, R)]), [(14, L), (20, UP), (25, R)]);
+    }
+
+    #[test]
+    fn one_players_late_tap_does_not_delay_another_at_that_computer() {
+        let (mut inbox, mut due) = (Inbox::new(vec![(0, WormId(0)), (1, WormId(1))]), Vec::new());
+        inbox.receive(
+            14,
+            0,
+            &[(10, 0, L), (15, 0, UP), (16, 1, R)].map(|(tick, slot, keys)| SlotChange { tick, slot, keys }),
+        );
+        (14..=16).for_each(|now| inbox.take_due(now, &mut due));
+        assert_eq!(due.last(), Some(&KeyChange { worm: WormId(1), keys: R }));
     }
 
     #[test]

@@ -240,8 +240,10 @@ impl Room {
         *first_ready = any.then(|| first_ready.unwrap_or(now));
         *all_ready = (any && present().all(|member| member.ready)).then(|| all_ready.unwrap_or(now));
         if self.starts_at().is_some_and(|at| now >= at) {
-            self.roster.deal_teams(&self.rules);
             let mut players = self.roster.ready_players();
+            if players.windows(2).all(|pair| self.roster.players[&pair[0]].team == self.roster.players[&pair[1]].team) {
+                self.roster.deal_teams(&self.rules);
+            }
             while self.rules.check(players.len()).is_err() && players.pop().is_some() {}
             if self.start(now, players).is_err() {
                 self.phase = Phase::FRESH_LOBBY;

@@ -80,8 +80,7 @@ impl Room {
 
     fn change_party(&mut self, member: MemberId, party: &Party) -> Result<(), Refusal> {
         self.roster.check(party, Some(member), &self.rules)?;
-        let players = &mut self.roster.members.get_mut(&member).expect("it sent the request").players;
-        for player in players.split_off(party.profiles().len().min(players.len())) {
+        while let Some(player) = self.roster.take_surplus(member, party) {
             self.remove_player(player, Departure::Left);
         }
         for player in self.roster.seat(member, party, &self.rules) {

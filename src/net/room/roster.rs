@@ -121,6 +121,15 @@ impl Roster {
         self.seat(id, &application.party, rules)
     }
 
+    /// If a member has more players than `party`, takes out one whom the party no longer names.
+    pub fn take_surplus(&mut self, member: MemberId, party: &Party) -> Option<PlayerId> {
+        let players =
+            &mut self.members.get_mut(&member).filter(|member| member.players.len() > party.profiles().len())?.players;
+        let is_dropped =
+            |id: &PlayerId| party.profiles().iter().all(|profile| profile.name != self.players[id].profile.name);
+        Some(players.remove(players.iter().rposition(is_dropped)?))
+    }
+
     /// Gives a member's slots these profiles, and returns the players who are new.
     pub fn seat(&mut self, member: MemberId, party: &Party, rules: &Rules) -> Vec<PlayerId> {
         let (os, mut players) = (self.members[&member].os, self.members[&member].players.clone());
@@ -129,7 +138,9 @@ impl Roster {
             match players.get(usize::from(slot)).copied() {
                 Some(id) => {
                     let profile = self.with_free_colour(wish.clone(), Some(id));
-                    self.players.entry(id).and_modify(|player| player.profile = profile);
+                    self.players.entry(id).and_modify(|player| {
+                        (player.profile, player.driver) = (profile, Driver::Person { member, slot, os })
+                    });
                 }
                 None => players.push(self.add_player(wish.clone(), Driver::Person { member, slot, os }, rules)),
             }

@@ -41,8 +41,9 @@ struct Cursor {
 impl Feed {
     pub fn hear(&mut self, now: Moment, up: &Up, live: Option<&Live>) {
         self.up_loss.heard(up.number);
-        let transit_ms = now.millis().saturating_sub(up.stamp_ms).clamp(i32::MIN.into(), i32::MAX.into());
-        self.transit_ms = self.transit_ms.max(Some(transit_ms as i32));
+        let transit_ms =
+            |stamp_ms| now.millis().saturating_sub(stamp_ms).clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+        self.transit_ms = self.transit_ms.max(up.stamp_ms.map(transit_ms));
         if let (Some(cursor), Some(steering), Some(live)) = (&mut self.cursor, &up.steering, live)
             && steering.round == cursor.round
             && cursor.round == live.header().id

@@ -14,8 +14,6 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 const JOIN_REQUEST_WITHIN: Duration = Duration::from_secs(5);
-/// Long before this a client that can has dialled again.
-const SILENCE_MAX: Duration = Duration::from_secs(12);
 const REQUESTS: Rate = Rate { burst: 100, every: Duration::from_millis(40) };
 const DATAGRAMS: Rate = Rate { burst: 400, every: Duration::from_millis(3) };
 

@@ -21,7 +21,7 @@ pub const HANDSHAKES_MAX: usize = 128;
 fn transport(accepts_stream: bool) -> Arc<TransportConfig> {
     // Acknowledgements ride on the game's own datagrams where they can.
     let mut acks = AckFrequencyConfig::default();
-    acks.ack_eliciting_threshold(32u32.into())
+    acks.ack_eliciting_threshold(8u32.into())
         .max_ack_delay(Some(Duration::from_millis(100)))
         .reordering_threshold(0u32.into());
     let mut config = TransportConfig::default();

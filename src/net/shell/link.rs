@@ -13,12 +13,15 @@ use std::time::{Duration, Instant};
 /// On a fast link quinn would acknowledge within 25 ms, mostly in packets of their own. With both
 /// sides' timers this much late, a game datagram usually comes along to carry the acknowledgement.
 const TIMER_SLACK: Duration = Duration::from_millis(90);
+const BULK_BYTES: usize = 4 << 10;
 
 pub struct Link {
     pub id: PeerId,
     pub connection: Connection,
     address: SocketAddr,
     stream: Option<StreamId>,
+    /// A snapshot is on its way, whose pacing and repeats need their timers on time.
+    hurry_until: Option<Instant>,
     reader: Reader,
     pub writer: Writer,
     /// Something came, or is to go, since it was last driven.
@@ -34,6 +37,7 @@ impl Link {
             address: connection.remote_address(),
             connection,
             stream: None,
+            hurry_until: None,
             reader,
             writer: Writer::default(),
             stirred: true,
@@ -41,8 +45,9 @@ impl Link {
     }
 
     pub fn next_timer(&mut self) -> Option<Instant> {
-        let is_up = !self.connection.is_handshaking();
-        self.connection.poll_timeout().map(|due| if is_up { due + TIMER_SLACK } else { due })
+        let due = self.connection.poll_timeout();
+        let is_hurried = |due| self.connection.is_handshaking() || self.hurry_until.is_some_and(|until| due < until);
+        due.map(|due| if is_hurried(due) { due } else { due + TIMER_SLACK })
     }
 
     pub fn read(&mut self, now: Instant, events: &mut VecDeque<(PeerId, QuicEvent)>) {
@@ -91,12 +96,17 @@ impl Link {
         Ok(())
     }
 
-    pub fn write(&mut self) {
+    pub fn write(&mut self, now: Instant) {
         if self.stream.is_none() && self.connection.side().is_client() && !self.connection.is_handshaking() {
             self.stream = self.connection.streams().open(Dir::Bi);
         }
         if let Some(stream) = self.stream {
-            self.writer.drain(|bytes| self.connection.send_stream(stream).write(bytes).ok());
+            self.writer.drain(|bytes| {
+                if bytes.len() > BULK_BYTES {
+                    self.hurry_until = Some(now + Duration::from_secs(1));
+                }
+                self.connection.send_stream(stream).write(bytes).ok()
+            });
         }
     }
 

@@ -203,7 +203,7 @@ impl Quic {
                 return true;
             }
             link.stirred = false;
-            link.write();
+            link.write(now);
             while let Some(event) = link.connection.poll_endpoint_events() {
                 if let Some(answer) = self.endpoint.handle_event(handle, event) {
                     link.connection.handle_event(answer);

@@ -6,7 +6,7 @@ use super::pipe::{Bell, Pipe, Sleeper};
 use crate::net::address::Address;
 use crate::net::client::{Action, Client, Ending, Status};
 use crate::net::protocol::{Entry, Traffic};
-use crossbeam_channel::Receiver;
+use crossbeam_channel::{Receiver, TryRecvError};
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -83,7 +83,10 @@ impl Session {
 
     /// Why it has ended, in words for the player.
     pub fn ending(&self) -> Option<String> {
-        let Status::Ended(ending) = self.look(|client| client.status().clone()) else { return None };
+        let has_stopped = self.thread.as_ref().is_some_and(JoinHandle::is_finished);
+        let Status::Ended(ending) = self.look(|client| client.status().clone()) else {
+            return has_stopped.then(|| "The game's connection stopped after a fault of its own.".into());
+        };
         Some(match (ending, &self.address) {
             (Ending::Farewell(farewell), _) => farewell.to_string(),
             (Ending::Unreachable(reason), _) => reason,
@@ -117,7 +120,14 @@ fn run(shared: &Shared, mut route: Route, mut sleeper: Sleeper, on_news: impl Fn
     loop {
         let now = Instant::now();
         let arrived = match &mut route {
-            Route::InProcess { inbox, .. } => Ok(inbox.try_iter().collect()),
+            Route::InProcess { inbox, .. } => {
+                let mut arrived: Vec<Traffic> = inbox.try_iter().collect();
+                match inbox.try_recv() {
+                    Err(TryRecvError::Empty) => {}
+                    last => arrived.push(last.unwrap_or(Traffic::Close(None))),
+                }
+                Ok(arrived)
+            }
             Route::Network(network) => network.receive(now, &sleeper),
         };
         let mut client = shared.client();
