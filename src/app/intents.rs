@@ -94,14 +94,9 @@ impl App {
         let now = &self.store.settings;
         self.controls.set_maps(now.players().iter().map(|player| player.keys).collect());
         self.speaker.volume = if now.muted { 0.0 } else { now.volume_percent.share() };
-        let (Some(before), Some(visit)) = (before, &self.visit) else { return };
-        let asks_anew = before.ask_before_joining != now.ask_before_joining && visit.view.am_gamemaster();
-        let requests = [
-            (before.party() != now.party()).then(|| Request::Party(now.party())),
-            (before.always_ready != now.always_ready).then_some(Request::AlwaysReady(now.always_ready)),
-            asks_anew.then_some(Request::Order(Order::AskFirst(now.ask_before_joining))),
-        ];
-        requests.iter().flatten().for_each(|request| self.request(request));
+        if let (Some(before), Some(visit)) = (before, &mut self.visit) {
+            visit.apply_settings(before, now);
+        }
     }
 
     pub(super) fn follow_visit(&mut self) {
@@ -132,7 +127,7 @@ impl App {
     }
 
     fn request(&self, request: &Request) {
-        self.visit.iter().for_each(|visit| visit.session.act(|client| client.request(request)));
+        self.visit.iter().for_each(|visit| visit.request(request));
     }
 
     /// With nobody else to keep waiting, the game stands still while anything covers it.

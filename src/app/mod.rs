@@ -47,6 +47,10 @@ enum Panel {
     Menu,
     /// During a game; in the lobby it is the screen itself.
     GameSettings,
+    /// The gamemaster starts without being ready.
+    AskToPlay,
+    /// The gamemaster leaves others in mid-game.
+    AskToLeave,
 }
 
 /// Something that the player must acknowledge.
@@ -165,6 +169,8 @@ impl App {
             (Some(Panel::Help), _) => screens::help(context, env),
             (Some(Panel::Menu), Some(visit)) => screens::menu(context, env, visit),
             (Some(Panel::GameSettings), Some(visit)) => screens::game_settings(context, env, visit),
+            (Some(Panel::AskToPlay), _) => screens::ask_to_play(context, env),
+            (Some(Panel::AskToLeave), _) => screens::ask_to_leave(context, env),
             _ => {}
         }
         match (&mut self.capture, &self.notice) {

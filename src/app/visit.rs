@@ -32,14 +32,18 @@ pub struct Visit {
     own_rules: Option<Rules>,
     /// Sent once in the room.
     opening: Vec<Request>,
+    /// Only the first local player takes part.
+    is_solo: bool,
+    /// The last local player has been added during this visit, and the room may refuse them.
+    has_added_player: bool,
     revision: u64,
     has_round: bool,
     ticket: Option<Kept>,
     awake: Option<Awake>,
 }
 
-fn application(settings: &Settings) -> Entry {
-    Entry::Join(Application { party: settings.party(), os: Os::ours(), always_ready: settings.always_ready })
+fn application(settings: &Settings, is_solo: bool) -> Entry {
+    Entry::Join(Application { party: settings.party(is_solo), os: Os::ours(), always_ready: settings.always_ready })
 }
 
 impl Visit {
@@ -51,14 +55,21 @@ impl Visit {
         settings: &Settings,
     ) -> Result<Visit, HostError> {
         let host = Host::start(listen, Hosting::Embedded { ask_first: settings.ask_before_joining }, rules)?;
-        let mut visit = Visit::start(context, Destination::Own(&host), application(settings))?;
+        // With no lobby to pass through, remembered players who are not here could not be left out.
+        let is_solo = opening.contains(&Request::Order(Order::Start));
+        let mut visit = Visit::start(context, Destination::Own(&host), application(settings, is_solo))?;
+        visit.is_solo = is_solo;
         visit.addresses = host.address().map(Address::to_share).unwrap_or_default();
         (visit.host, visit.own_rules, visit.opening) = (Some(host), Some(rules), opening);
         Ok(visit)
     }
 
     pub fn join(context: &Context, address: Address, token: Option<Token>, settings: &Settings) -> io::Result<Visit> {
-        Visit::start(context, Destination::Remote(address), token.map_or_else(|| application(settings), Entry::Rejoin))
+        Visit::start(
+            context,
+            Destination::Remote(address),
+            token.map_or_else(|| application(settings, false), Entry::Rejoin),
+        )
     }
 
     fn start(context: &Context, destination: Destination, entry: Entry) -> io::Result<Visit> {
@@ -73,6 +84,8 @@ impl Visit {
             best_before_s: None,
             own_rules: None,
             opening: Vec::new(),
+            is_solo: false,
+            has_added_player: false,
             revision: 0,
             has_round: false,
             ticket: None,
@@ -99,7 +112,25 @@ impl Visit {
 
     pub fn set_rules(&mut self, rules: Rules) {
         self.own_rules = Some(rules);
-        self.session.act(|client| client.request(&Request::Order(Order::Rules(rules))));
+        self.request(&Request::Order(Order::Rules(rules)));
+    }
+
+    /// Passes on to the room whatever differs.
+    pub fn apply_settings(&mut self, before: &Settings, now: &Settings) {
+        self.has_added_player = now.players().len() > before.players().len()
+            || (self.has_added_player && now.players().len() == before.players().len());
+        self.is_solo &= !self.has_added_player;
+        let asks_anew = before.ask_before_joining != now.ask_before_joining && self.view.am_gamemaster();
+        let requests = [
+            (before.party(self.is_solo) != now.party(self.is_solo)).then(|| Request::Party(now.party(self.is_solo))),
+            (before.always_ready != now.always_ready).then_some(Request::AlwaysReady(now.always_ready)),
+            asks_anew.then_some(Request::Order(Order::AskFirst(now.ask_before_joining))),
+        ];
+        requests.iter().flatten().for_each(|request| self.request(request));
+    }
+
+    pub fn request(&self, request: &Request) {
+        self.session.act(|client| client.request(request));
     }
 
     /// Catches up with the client, and reacts to what is new.
@@ -131,7 +162,7 @@ impl Visit {
         }
 
         if self.has_entered() {
-            self.opening.drain(..).for_each(|request| self.session.act(|client| client.request(&request)));
+            std::mem::take(&mut self.opening).iter().for_each(|request| self.request(request));
             if let (None, Some(address), Some(token)) = (&self.ticket, self.session.address(), token) {
                 store.settings.remember(address);
                 let ticket = Ticket { address: address.clone(), token };
@@ -143,18 +174,21 @@ impl Visit {
 
     /// Keeps the settings and the room in agreement, when a change was lost with the link, came
     /// during a game, or was refused.
-    fn reconcile(&self, before: &RoomView, is_back: bool, settings: &mut Settings) {
+    fn reconcile(&mut self, before: &RoomView, is_back: bool, settings: &mut Settings) {
         let is_no_seat =
             |entry: &LogEntry| matches!(entry, LogEntry::Refused(Refusal::RoomFull | Refusal::NameTaken(_)));
-        if new_entries(before, &self.view).any(is_no_seat) {
-            settings.set_players(settings.players().into_iter().take(self.view.my_players().count()).collect());
+        let mut players = settings.players();
+        self.has_added_player &= players.len() > self.view.my_players().count();
+        if self.has_added_player && new_entries(before, &self.view).any(is_no_seat) {
+            players.pop();
+            settings.set_players(players);
         }
         let may_change = (is_back || before.am_in_game()) && !self.view.am_in_game();
         let requests = [
             is_back.then_some(Request::AlwaysReady(settings.always_ready)),
-            may_change.then(|| Request::Party(settings.party())),
+            may_change.then(|| Request::Party(settings.party(self.is_solo))),
         ];
-        requests.iter().flatten().for_each(|request| self.session.act(|client| client.request(request)));
+        requests.iter().flatten().for_each(|request| self.request(request));
     }
 }
 

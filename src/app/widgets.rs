@@ -100,10 +100,26 @@ pub fn paint_focus_ring(context: &Context) {
             Stroke::new(1.5, theme::TEXT),
             StrokeKind::Outside,
         );
-        if focused.gained_focus() {
-            focused.scroll_to_me(None);
-        }
     }
+}
+
+/// A list that fills its room, and scrolls to keep the keyboard focus in sight.
+pub fn list(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical().id_salt(name).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+        // Room for the focus ring.
+        Frame::new().inner_margin(4).show(ui, contents);
+        let focused = ui.memory(|memory| memory.focused());
+        let has_moved = ui
+            .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(Id::unique(("list", name))), focused))
+            != focused;
+        if let Some(focused) = focused.filter(|_| has_moved).and_then(|id| ui.ctx().read_response(id))
+            && focused.layer_id == ui.layer_id()
+            && focused.interact_rect != focused.rect
+            && ui.min_rect().contains_rect(focused.rect)
+        {
+            ui.scroll_to_rect(focused.rect.expand(12.0), None);
+        }
+    });
 }
 
 /// Uses the press up. Repeats do not count, and modifiers do not matter: someone may be steering with them.
@@ -151,8 +167,15 @@ pub fn capitalised(word: &str) -> String {
     word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
 }
 
-pub fn key_cap_size(painter: &Painter, label: &str) -> Vec2 {
-    vec2((painter.layout_no_wrap(label.into(), theme::bold(12.5), theme::TEXT).size().x + 12.0).max(24.0), 24.0)
+fn key_cap_font(height: f32) -> FontId {
+    theme::bold((height * 0.6).round().min(12.5))
+}
+
+pub fn key_cap_size(painter: &Painter, label: &str, height: f32) -> Vec2 {
+    vec2(
+        (painter.layout_no_wrap(label.into(), key_cap_font(height), theme::TEXT).size().x + height / 2.0).max(height),
+        height,
+    )
 }
 
 /// It lights up in `lit` while its key is down.
@@ -163,13 +186,14 @@ pub fn paint_key_cap(painter: &Painter, rect: Rect, label: &str, lit: Option<Col
         rect.center(),
         Align2::CENTER_CENTER,
         label,
-        theme::bold(12.5),
+        key_cap_font(rect.height()),
         lit.map_or(theme::TEXT, |_| theme::BACKGROUND),
     );
 }
 
 pub fn key_cap(ui: &mut Ui, label: &str, lit: Option<Color32>) -> Response {
-    let (rect, response) = ui.allocate_exact_size(key_cap_size(ui.painter(), label), Sense::hover());
+    let (rect, response) = ui
+        .allocate_exact_size(key_cap_size(ui.painter(), label, ui.spacing().interact_size.y.min(24.0)), Sense::hover());
     paint_key_cap(ui.painter(), rect, label, lit);
     response.widget_info(|| {
         WidgetInfo::labeled(

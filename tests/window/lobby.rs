@@ -96,18 +96,30 @@ fn rules_reach_the_guests_live_are_checked_and_are_remembered() {
 }
 
 #[test]
+fn the_rules_scroll_to_follow_the_keyboard() {
+    let mut host = Window::open(HOST, "");
+    ["Worms", "Field", "Game"].into_iter().for_each(|fold| host.click(fold));
+    host.control("Classic").focus();
+    for _ in 0..40 {
+        host.key(Key::Tab);
+        let focused = host.harness.get_by(|node| node.is_focused()).rect();
+        assert!(focused.max.y < 700.0, "{focused:?}");
+    }
+}
+
+#[test]
 fn a_saved_preset_is_offered_from_then_on() {
     let mut host = Window::open(HOST, "[rules]\nworm_width_px = 12");
     host.click("Save as a preset");
-    for (name, answer) in
-        [("../up", "must do as a file name"), ("Party", "already a preset"), ("fat", "Your own preset.")]
-    {
+    for (name, answer) in [("../up", "Use only letters"), ("Party", "already a preset"), ("fat", "Your own preset.")] {
         host.fill("Preset name", name);
         host.click("Save");
         host.sees(answer);
     }
     host.click("Classic");
     host.click("Fat");
+    host.click("Delete");
+    assert!(!host.shows("Fat") && host.folder.path().join("presets").read_dir().unwrap().count() == 0);
     assert_eq!(host.quit().1.rules.worm_width_px, 12);
 }
 

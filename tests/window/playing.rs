@@ -13,7 +13,7 @@ fn hosts_keys(client: &Client) -> Option<Keys> {
 
 #[test]
 fn enter_alone_starts_a_game_against_bots() {
-    let mut window = Window::open(Launch::Title, "");
+    let mut window = Window::open(Launch::Title, "more_players = [{ nickname = 'Away' }]");
     window.key(Key::Enter);
     window.sees("Round 1");
     assert_eq!(window.texts().iter().filter(|text| text.ends_with(": 0 points")).count(), 4);
@@ -21,7 +21,8 @@ fn enter_alone_starts_a_game_against_bots() {
     window.sees("Paused by Hal");
     window.key(Key::Escape);
     window.until(|window| !window.shows("Paused"));
-    assert_eq!(window.quit().1.rules, Rules::default());
+    let (_, settings) = window.quit();
+    assert_eq!((settings.rules, settings.players().len()), (Rules::default(), 2));
 }
 
 #[test]
@@ -45,7 +46,22 @@ fn a_number_still_being_typed_counts_when_the_game_starts() {
     ["Play on this computer", "Add a bot: Easy", "Game"].into_iter().for_each(|label| window.click(label));
     window.fill("Target score, as a number", "7");
     window.click("Start the game");
-    window.sees("First to 7 wins");
+    window.sees("First to 7 points");
+}
+
+#[test]
+fn a_gamemaster_who_starts_unready_is_asked_and_so_is_one_who_leaves_guests_in_mid_game() {
+    let mut host = Window::open(HOST, &format!("ask_before_joining = false\n{SLOW}"));
+    let ann = guest(&host.shared_address(), "Ann", true);
+    host.sees("1 of 2 are ready");
+    ["Start the game", "Only watch"].into_iter().for_each(|label| host.click(label));
+    host.sees("You are watching");
+    ["Menu", "Leave game", "Stay", "Menu", "End the game", "Start the game", "Play"]
+        .into_iter()
+        .for_each(|label| host.click(label));
+    host.sees("Hal: 0 points");
+    ["Menu", "Leave game", "Leave game"].into_iter().for_each(|label| host.click(label));
+    host.until_client(&ann, Client::has_ended);
 }
 
 #[test]

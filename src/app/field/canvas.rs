@@ -20,16 +20,18 @@ impl Pattern {
     fn depth(self, along: f32, across: f32) -> f32 {
         let band =
             |along: f32, period: f32, length: f32| length / 2.0 - (along.rem_euclid(period) - period / 2.0).abs();
-        match self.0 {
+        let marking = match self.0 {
             1 => band(along, 4.0, 1.6),
             2 => 0.36 - across.abs(),
             3 => 0.62 - band(along, 3.0, 0.0).hypot(across),
-            4 => band(along, 12.0, 5.0),
+            4 => band(along, 9.0, 4.5),
             5 => band(along + across.abs() * 1.4, 4.5, 1.5),
             6 => band(along + if across > 0.0 { 2.5 } else { 0.0 }, 5.0, 2.5),
             7 => band(along, 10.0, 1.0).max(band(along + 2.2, 10.0, 1.0)),
             _ => f32::MIN,
-        }
+        };
+        // An unbroken rim keeps a marking from looking like a gap.
+        marking.min(0.7 - across.abs())
     }
 }
 
@@ -91,7 +93,7 @@ impl Canvas {
                         .depth((brush.along + along) / brush.radius, offset.dot(direction.rot90()) / brush.radius);
                     let colour = brush
                         .colour
-                        .lerp_to_gamma(Color32::BLACK, (depth * brush.radius + 0.5).clamp(0.0, 1.0) * 0.62 * cover);
+                        .lerp_to_gamma(Color32::BLACK, (depth * brush.radius + 0.5).clamp(0.0, 1.0) * 0.7 * cover);
                     *pixel =
                         if is_over_solid { pixel.lerp_to_gamma(colour, cover) } else { colour.gamma_multiply(opacity) };
                 }

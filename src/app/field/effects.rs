@@ -17,6 +17,8 @@ const WORDS_S: f32 = 2.2;
 const BURST_S: f32 = 0.7;
 /// More at once would hide the field. The newest, and your own, are shown.
 const WORDS_MAX: usize = 5;
+/// With more worms, what does not concern you is left to the log.
+const CROWD: usize = 12;
 const WALL_WARNING_S: f64 = 3.0;
 
 #[derive(Default)]
@@ -85,8 +87,16 @@ impl Effects {
                     (worm, lens.at(drop.at.to_f32()), theme::target_colour(drop.power_up.about().target))
                 }
             };
+            let is_own = sight.slot_of(worm).is_some();
+            let concerns_us = match event {
+                Event::Crashed { hit, .. } => hit.owner().is_some_and(|owner| sight.slot_of(owner).is_some()),
+                Event::Took { drop, .. } => drop.power_up.about().target != Target::You,
+            };
+            let is_told = is_own || (words.len() < WORDS_MAX && (concerns_us || sight.looks.len() <= CROWD));
             if let Event::Crashed { .. } = event {
-                painter.circle_stroke(at, 9.0, Stroke::new(1.5, theme::TEXT.gamma_multiply(0.55)));
+                if is_own || sight.looks.len() <= CROWD {
+                    painter.circle_stroke(at, 9.0, Stroke::new(1.5, theme::TEXT.gamma_multiply(0.55)));
+                }
                 sprites::cross(painter, at, 2.0, Stroke::new(1.5, theme::TEXT));
             }
             if is_lively && age_s < BURST_S {
@@ -102,9 +112,8 @@ impl Effects {
                 );
             }
             // Your own crash stays explained until the round is over.
-            let is_own = sight.slot_of(worm).is_some();
             let stays = is_own && matches!(event, Event::Crashed { .. });
-            if stays || (age_s < WORDS_S && (is_own || words.len() < WORDS_MAX)) {
+            if stays || (age_s < WORDS_S && is_told) {
                 let part = (age_s / WORDS_S).min(if stays { 0.6 } else { 1.0 });
                 let (grown, risen) = if is_lively {
                     (0.5 + 0.5 * easing::back_out((part * 7.0).min(1.0)), 16.0 * part)
@@ -145,9 +154,15 @@ fn describe(event: Event, sight: &Sight) -> String {
                 crash_words(hit, hit.owner().map(|other| sight.profile(other).name.as_str()))
             )
         }
-        Event::Took { drop, .. } => {
-            let about = drop.power_up.about();
-            format!("{}! {}", about.name, about.effect)
+        Event::Took { worm, drop } => {
+            let (about, is_ours) = (drop.power_up.about(), sight.own.len() == 1 && sight.slot_of(worm).is_some());
+            match about.target {
+                Target::You if !is_ours => format!("{} took {}", sight.profile(worm).name, about.name),
+                Target::Others if !is_ours => {
+                    format!("{} took {}: {}", sight.profile(worm).name, about.name, about.effect.to_lowercase())
+                }
+                _ => format!("{}! {}", about.name, about.effect),
+            }
         }
     }
 }

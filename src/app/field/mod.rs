@@ -3,6 +3,7 @@
 mod canvas;
 mod effects;
 mod figures;
+mod introductions;
 mod sight;
 pub mod sprites;
 mod texture;
@@ -94,7 +95,7 @@ impl Field {
         figures::draw(&painter, lens, &sight, is_lively);
         self.effects.draw(&painter, lens, now, &sight, is_lively);
         if sight.shows_names() {
-            figures::introduce(&painter, lens, &sight, settings, controls);
+            introductions::introduce(&painter, lens, &sight, settings, controls);
         }
         if !batch.is_last || !sight.is_paused || self.effects.is_busy(now) {
             super::widgets::keep_animating(ui.ctx());

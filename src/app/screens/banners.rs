@@ -5,7 +5,7 @@ use crate::app::visit::Visit;
 use crate::app::{theme, widgets};
 use crate::engine::WormId;
 use crate::engine::survival::Outcome;
-use crate::net::client::{LogEntry, Status};
+use crate::net::client::{Head, LogEntry, Status};
 use crate::net::colour::Colour;
 use crate::net::protocol::Stage;
 use egui::emath::easing;
@@ -16,19 +16,30 @@ const REFUSAL_SHOWN_FOR: Duration = Duration::from_secs(5);
 
 pub fn over_field(ui: &Ui, field: Rect, visit: &Visit, sight: &Sight, is_lively: bool) {
     let context = ui.ctx();
-    // On the half with fewer heads, so that it does not hide how the round ended.
-    let is_low = |y: f32| y > sight.header.setup.rules.field_size(sight.looks.len()).y.to_f32() / 2.0;
-    let low = sight.scene.heads.iter().filter(|head| is_low(head.at[1])).count();
-    let clear_half = field.lerp_inside(vec2(0.5, if low * 2 >= sight.looks.len() { 0.14 } else { 0.86 }));
+    // At the height that is furthest from any head, so that it hides nothing that matters.
+    let size = Vec2::from(sight.header.setup.rules.field_size(sight.looks.len()).to_f32());
+    let is_in_the_way =
+        |head: &&Head| (head.at[0] / size.x - 0.5).abs() < 0.3 && (head.worm.alive || sight.outcome.is_some());
+    let room = |share: &f32| {
+        sight
+            .scene
+            .heads
+            .iter()
+            .filter(is_in_the_way)
+            .map(|head| (head.at[1] / size.y - share).abs())
+            .fold(0.2, f32::min)
+    };
+    let share = [0.7, 0.3, 0.5, 0.88, 0.12].into_iter().max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(0.5);
+    let clearing = field.lerp_inside(vec2(0.5, share));
     let top = field.center_top() + vec2(0.0, 30.0);
 
     match (&visit.view.stage, sight.outcome) {
         (Stage::Playing { paused_by: Some(name) }, _) => {
-            banner(context, clear_half, &format!("Paused by {name}"), theme::TEXT, 28.0)
+            banner(context, clearing, &format!("Paused by {name}"), theme::TEXT, 28.0)
         }
         (_, Some(outcome)) => {
             let (words, colour) = verdict(outcome, sight);
-            banner(context, clear_half, &words, colour, 28.0);
+            banner(context, clearing, &words, colour, 28.0);
         }
         _ if sight.countdown_s > -0.5 => countdown(ui, field, sight, is_lively),
         _ if sight.is_warning_of_walls() => banner(context, top, "The walls are closing in!", theme::DANGER, 18.0),

@@ -129,9 +129,48 @@ pub fn menu(context: &Context, env: &mut Env, visit: &Visit) {
         if visit.view.am_gamemaster() {
             env.offer(ui, wide(Icon::Flag, "End the game"), Order::EndGame);
         }
-        env.offer(ui, wide(Icon::LogOut, "Leave game"), Intent::Leave);
-        if visit.view.am_gamemaster() && !visit.is_local() {
-            widgets::note(ui, "If you leave, the game ends for everyone.");
-        }
+        let has_guests = visit.view.am_gamemaster() && !visit.view.addresses.is_empty();
+        env.offer(
+            ui,
+            wide(Icon::LogOut, "Leave game"),
+            if has_guests { Panel::AskToLeave.into() } else { Intent::Leave },
+        );
+    });
+}
+
+pub fn ask_to_leave(context: &Context, env: &mut Env) {
+    question(
+        context,
+        env,
+        "Leave?",
+        "You are the host, so the game ends for everyone.",
+        [("Stay", vec![]), ("Leave game", vec![Intent::Leave])],
+    );
+}
+
+pub fn ask_to_play(context: &Context, env: &mut Env) {
+    let answers =
+        [("Play", vec![Request::Ready(true).into(), Order::Start.into()]), ("Only watch", vec![Order::Start.into()])];
+    question(context, env, "Do you play too?", "You have not said that you are ready.", answers);
+}
+
+/// The first answer is the usual one.
+fn question(context: &Context, env: &mut Env, title: &str, text: &str, answers: [(&str, Vec<Intent>); 2]) {
+    dialog(context, title, 360.0, |ui| {
+        ui.label(text);
+        ui.add_space(8.0);
+        ui.horizontal(|ui| {
+            for (nth, (name, intents)) in answers.into_iter().enumerate() {
+                if focus_first(env.offer(
+                    ui,
+                    button(None, name).primary(nth == 0).size(176.0, 40.0),
+                    Intent::Show(None),
+                ))
+                .clicked()
+                {
+                    env.intents.extend(intents);
+                }
+            }
+        });
     });
 }

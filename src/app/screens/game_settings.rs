@@ -1,6 +1,7 @@
 //! The Game settings window: the players, the rules, and getting ready.
 
 use super::Env;
+use crate::app::Panel;
 use crate::app::intents::Intent;
 use crate::app::visit::Visit;
 use crate::app::widgets::{self, button, focus_first};
@@ -57,8 +58,11 @@ fn footer_row(ui: &mut Ui, env: &mut Env, visit: &Visit) {
         )
     });
     if start.as_ref().is_some_and(egui::Response::clicked) {
-        env.intents.extend(visit.is_local().then_some(Request::Ready(true).into()));
-        env.intend(Order::Start);
+        if view.am_ready() || visit.is_local() || ready == 0 {
+            env.intents.extend([Request::Ready(true).into(), Order::Start.into()]);
+        } else {
+            env.intend(Panel::AskToPlay);
+        }
     }
     let mut first = start.clone();
     if !visit.is_local() && !view.am_in_game() {

@@ -20,7 +20,7 @@ mod stats;
 mod title;
 
 pub use backdrop::Backdrop;
-pub use dialogs::{capture, connecting, menu, notice};
+pub use dialogs::{ask_to_leave, ask_to_play, capture, connecting, menu, notice};
 pub use game_settings::game_settings;
 pub use help::help;
 pub use join::Join;

@@ -11,9 +11,7 @@ use crate::net::colour::Colour;
 use crate::net::protocol::LOCAL_PLAYERS_MAX;
 use crate::net::text::Name;
 use egui::accesskit::Role;
-use egui::{
-    Context, DragValue, Response, RichText, ScrollArea, Sense, Slider, Stroke, Ui, UiBuilder, Vec2, WidgetInfo, vec2,
-};
+use egui::{Context, DragValue, Response, RichText, Sense, Slider, Stroke, Ui, UiBuilder, Vec2, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use std::num::NonZeroU16;
 
@@ -30,7 +28,7 @@ impl MySettings {
             let (left, right) = ui.available_rect_before_wrap().split_left_right_at_fraction(0.6);
             ui.scope_builder(UiBuilder::new().max_rect(left), |ui| {
                 widgets::caption(ui, "Players at this computer");
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.players(ui, env, is_locked));
+                widgets::list(ui, "local players", |ui| self.players(ui, env, is_locked));
             });
             ui.scope_builder(UiBuilder::new().max_rect(right.with_min_x(right.min.x + 24.0)), |ui| options(ui, env));
         });
@@ -126,7 +124,13 @@ fn keys(ui: &mut Ui, env: &mut Env, players: &[LocalPlayer], slot: usize) {
             env.offer(ui, cap, rebind).accessible_name(format!("{control:?} key of {}: {binding}", player.nickname));
         }
     });
-    // Only a file edited by hand can have one.
+    // Only a file edited by hand can have these faults.
+    let is_doubled =
+        |control: &Control| player.keys.control_of(player.keys.get(*control)).is_some_and(|first| first != *control);
+    Control::ALL
+        .into_iter()
+        .find(is_doubled)
+        .map(|control| widgets::problem(ui, format!("{control:?} needs a key of its own.")));
     let shares_a_key = |other: &&LocalPlayer| {
         Control::ALL.iter().any(|&control| other.keys.control_of(player.keys.get(control)).is_some())
     };

@@ -8,13 +8,14 @@ use crate::app::theme;
 use crate::app::visit::Visit;
 use crate::app::widgets::{self, button, icon_button};
 use crate::engine::bots::Level;
+use crate::engine::rules::Rules;
 use crate::engine::survival::Side;
 use crate::net::colour::Colour;
 use crate::net::protocol::{Driver, LOCAL_PLAYERS_MAX, Order, Os, PlayerId, PlayerInfo, Request};
-use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Align, Label, Layout, RichText, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
-const ROW_HEIGHT: f32 = 38.0;
+const ROW_HEIGHT: f32 = 42.0;
 
 pub fn players(ui: &mut Ui, env: &mut Env, visit: &Visit) {
     let view = &visit.view;
@@ -33,11 +34,11 @@ pub fn players(ui: &mut Ui, env: &mut Env, visit: &Visit) {
         let worms = client.play().into_iter().flat_map(|play| play.header().entrants.iter().zip(play.round().worms()));
         worms.filter(|(_, worm)| !worm.alive).map(|(entrant, _)| entrant.player).collect()
     });
-    let height = ui.available_height() - 40.0;
-    widgets::well().inner_margin(4).show(ui, |ui| {
+    let size = vec2(ui.available_width(), ui.available_height() - 40.0);
+    ui.painter().rect_filled(egui::Rect::from_min_size(ui.cursor().min, size), theme::ROUNDING, theme::WELL);
+    ui.allocate_ui(size, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let list = ScrollArea::vertical().id_salt("players").auto_shrink(false).max_height(height - 8.0);
-        list.show(ui, |ui| {
+        widgets::list(ui, "players", |ui| {
             for (&id, player) in &view.players {
                 let layout = Layout::right_to_left(Align::Center);
                 ui.push_id(id, |ui| {
@@ -57,8 +58,8 @@ pub fn players(ui: &mut Ui, env: &mut Env, visit: &Visit) {
                 .on_hover_text("Another player at this computer");
         });
         if view.am_gamemaster() {
-            ui.add_space(8.0);
-            widgets::note(ui, "Add a bot");
+            ui.add_space(4.0);
+            widgets::note(ui, if ui.available_width() > 290.0 { "Add a bot" } else { "Bot" });
             for level in Level::ALL {
                 let add = |ui: &mut Ui| ui.add_enabled(has_room, button(None, format!("{level:?}")).size(0.0, 32.0));
                 env.offer(ui, add, Order::AddBot(level)).accessible_name(format!("Add a bot: {level:?}"));
@@ -110,18 +111,6 @@ fn row(ui: &mut Ui, env: &mut Env, visit: &Visit, id: PlayerId, player: &PlayerI
             .accessible_name(format!("{name} is in team {}", Colour::team_name(team)));
     }
 
-    let local = own_slot.and_then(|slot| env.settings.players().get(slot).cloned());
-    let controls = Control::needed_by(&view.rules);
-    for binding in local
-        .iter()
-        .flat_map(|local| controls.iter().rev().map(|&control| local.keys.get(control)))
-        .filter(|&binding| binding != Binding::None)
-    {
-        let lit = env.controls.is_down(binding).then_some(theme::paint(player.profile.colour));
-        widgets::key_cap(ui, &binding.label(&env.settings.key_labels), lit)
-            .on_hover_text("Hold everyone's keys at once: one that stays dark is dropped by your keyboard.");
-    }
-
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         ui.add_space(4.0);
         let (token, _) = ui.allocate_exact_size(vec2(38.0, 20.0), Sense::hover());
@@ -130,16 +119,34 @@ fn row(ui: &mut Ui, env: &mut Env, visit: &Visit, id: PlayerId, player: &PlayerI
         let size = vec2((ui.available_width() - 4.0).max(40.0), ROW_HEIGHT - 4.0);
         ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
             ui.add(Label::new(RichText::new(name.as_str()).font(theme::bold(14.5))).truncate());
-            ui.add(Label::new(RichText::new(details(visit, id, player)).size(11.5).color(theme::FAINT)).truncate());
+            ui.spacing_mut().interact_size.y = 18.0;
+            ui.shrink_clip_rect(ui.max_rect().expand2(vec2(0.0, 4.0)));
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                own_slot.inspect(|&slot| key_lights(ui, env, slot, &view.rules, player.profile.colour));
+                if let Some(details) = details(visit, id, player).filter(|_| ui.available_width() > 40.0) {
+                    ui.add(Label::new(RichText::new(details).size(11.5).color(theme::FAINT)).truncate());
+                }
+            });
         });
     });
 }
 
-fn details(visit: &Visit, id: PlayerId, player: &PlayerInfo) -> String {
+fn key_lights(ui: &mut Ui, env: &Env, slot: usize, rules: &Rules, colour: Colour) {
+    let Some(keys) = env.settings.players().get(slot).map(|player| player.keys) else { return };
+    for &control in Control::needed_by(rules).iter().filter(|&&control| keys.get(control) != Binding::None) {
+        let lit = env.controls.is_down(keys.get(control)).then_some(theme::paint(colour));
+        widgets::key_cap(ui, &keys.get(control).label(&env.settings.key_labels), lit).on_hover_text(format!(
+            "{control:?}. Hold everyone's keys at once: one that stays dark is dropped by your keyboard."
+        ));
+    }
+}
+
+fn details(visit: &Visit, id: PlayerId, player: &PlayerInfo) -> Option<String> {
     let view = &visit.view;
     let (member, os) = match player.driver {
-        Driver::Bot(level) => return format!("{level:?} bot"),
-        Driver::Person { .. } if visit.is_local() => return "At this computer".into(),
+        Driver::Bot(level) => return Some(format!("{level:?} bot")),
+        Driver::Person { .. } if visit.is_local() => return None,
         Driver::Person { member, os, .. } => (member, os),
     };
     let os = match os {
@@ -151,5 +158,5 @@ fn details(visit: &Visit, id: PlayerId, player: &PlayerInfo) -> String {
     let ping =
         if player.gamemaster { Some("Gamemaster".into()) } else { view.pings_ms.get(&id).map(|ms| format!("{ms} ms")) };
     let parts = [ping, Some(os.into()), view.addresses.get(&member).map(ToString::to_string)];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
 }

@@ -13,8 +13,8 @@ const WIDTH: f32 = 212.0;
 
 pub fn requests(context: &Context, env: &mut Env, visit: &Visit) {
     let screen = context.content_rect().shrink(10.0);
-    // Upward from the bottom right, where they hide the log rather than the field.
-    let mut corner = screen.right_bottom() - vec2(0.0, if visit.is_in_round() { 0.0 } else { 84.0 });
+    // Upward from the bottom right, where they hide the log rather than the field or a button.
+    let mut corner = screen.right_bottom() - vec2(0.0, 84.0);
     for (nth, applicant) in visit.view.applicants.iter().enumerate() {
         let window =
             egui::Window::new("Request").id(Id::unique(("request", applicant.id))).title_bar(false).resizable(false);
@@ -48,7 +48,12 @@ pub fn requests(context: &Context, env: &mut Env, visit: &Visit) {
                     }
                 });
                 if nth == 0 {
-                    ui.label(RichText::new("F5 accepts, F6 refuses").size(11.5).color(theme::FAINT));
+                    let waiting = if visit.view.applicants.len() > 1 {
+                        format!(" · {} waiting", visit.view.applicants.len())
+                    } else {
+                        String::new()
+                    };
+                    ui.label(RichText::new(format!("F5 accepts, F6 refuses{waiting}")).size(11.5).color(theme::FAINT));
                 }
             },
         );

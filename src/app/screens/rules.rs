@@ -7,7 +7,8 @@ use crate::app::store::presets;
 use crate::app::theme;
 use crate::app::widgets::{self, button};
 use crate::engine::rules::{Group, Kind, Preset, Rule, Rules};
-use egui::{Align, CollapsingHeader, DragValue, Label, Layout, RichText, ScrollArea, Sense, Slider, Ui, vec2};
+use crate::net::text::Name;
+use egui::{Align, CollapsingHeader, DragValue, Key, Label, Layout, RichText, Sense, Slider, Ui, vec2};
 use lucide_icons::Icon;
 
 const GROUPS: [(Group, &str); 4] =
@@ -17,6 +18,8 @@ const GROUPS: [(Group, &str); 4] =
 pub struct RulesEditor {
     /// Read when first shown.
     saved: Option<Vec<(String, Result<Preset, String>)>>,
+    /// The preset last picked or saved. Others may have the same rules.
+    picked: String,
     new_name: String,
     save_fault: Option<String>,
 }
@@ -25,7 +28,7 @@ impl RulesEditor {
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env, before: Rules, is_editable: bool) {
         let mut rules = before;
         ui.horizontal(|ui| widgets::caption(ui, if is_editable { "Rules" } else { "Rules · locked" }));
-        ScrollArea::vertical().id_salt("rules").auto_shrink(false).show(ui, |ui| {
+        widgets::list(ui, "rules", |ui| {
             self.presets(ui, env, &mut rules, is_editable);
             for (group, title) in GROUPS {
                 let heading = RichText::new(title).font(theme::bold(15.0));
@@ -35,7 +38,7 @@ impl RulesEditor {
                         ui.push_id(rule.key, |ui| row(ui, rule, &mut rules, is_editable));
                     }
                 });
-                let corner = egui::pos2(ui.max_rect().max.x - 6.0, fold.header_response.rect.center().y);
+                let corner = egui::pos2(ui.max_rect().max.x, fold.header_response.rect.center().y);
                 ui.painter().text(
                     corner,
                     egui::Align2::RIGHT_CENTER,
@@ -59,10 +62,10 @@ impl RulesEditor {
             .iter()
             .chain(saved.iter().filter(|_| is_editable).flat_map(|(_, preset)| preset))
             .collect();
-        let exact = all.iter().position(|preset| preset.rules == *rules);
+        let picked = all.iter().position(|preset| preset.name == self.picked && preset.rules == *rules);
+        let exact = picked.or_else(|| all.iter().position(|preset| preset.rules == *rules));
         let current = exact.or_else(|| all.iter().position(|preset| preset.rules.play_like(rules)));
-        let width = (ui.available_width() - 6.0 - 3.0 * 6.0) / 4.0;
-        ui.add_space(3.0);
+        let width = (ui.available_width() - 3.0 * 6.0 - 1.0) / 4.0;
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(6.0, 6.0);
             for (index, preset) in all.iter().enumerate() {
@@ -70,7 +73,7 @@ impl RulesEditor {
                     .primary(current == Some(index))
                     .size(width.floor(), 44.0);
                 if ui.add_enabled(is_editable, card).on_hover_text(&preset.about).clicked() {
-                    *rules = preset.rules;
+                    (*rules, self.picked) = (preset.rules, preset.name.clone());
                 }
             }
         });
@@ -85,17 +88,34 @@ impl RulesEditor {
 
     fn saving(&mut self, ui: &mut Ui, env: &Env, rules: &Rules) {
         CollapsingHeader::new(RichText::new("Save as a preset").font(theme::bold(15.0))).show(ui, |ui| {
+            self.save_fault.as_ref().map(|fault| widgets::problem(ui, fault));
             ui.horizontal(|ui| {
-                ui.add(widgets::text_field(&mut self.new_name, "Its name").char_limit(20).desired_width(180.0))
-                    .accessible_name("Preset name");
-                if ui.add(button(Icon::Save, "Save")).clicked() {
-                    self.save_fault = presets::save(&env.folder, &self.new_name, rules).err();
-                    if self.save_fault.is_none() {
-                        *self = RulesEditor::default();
+                let field = widgets::text_field(&mut self.new_name, "Its name")
+                    .char_limit(Name::CHARS_MAX)
+                    .desired_width(160.0);
+                let field = ui.add(field).accessible_name("Preset name");
+                if ui.add(button(Icon::Save, "Save")).clicked()
+                    || (field.lost_focus() && widgets::pressed(ui.ctx(), Key::Enter))
+                {
+                    field.request_focus();
+                    match presets::save(&env.folder, &self.new_name, rules) {
+                        Ok(picked) => *self = RulesEditor { picked, ..RulesEditor::default() },
+                        Err(fault) => self.save_fault = Some(fault),
                     }
                 }
+                // Only the one in use, so that a slip is undone by saving it again.
+                let mut saved = self.saved.iter().flatten().flat_map(|(_, preset)| preset);
+                if saved.any(|preset| preset.name == self.picked && preset.rules == *rules)
+                    && ui.add(button(Icon::Trash, "Delete")).clicked()
+                {
+                    let save_fault = presets::delete(&env.folder, &self.picked).err();
+                    *self = RulesEditor {
+                        new_name: std::mem::take(&mut self.picked),
+                        save_fault,
+                        ..RulesEditor::default()
+                    };
+                }
             });
-            self.save_fault.as_ref().map(|fault| widgets::problem(ui, fault));
         });
     }
 }

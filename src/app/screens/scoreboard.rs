@@ -19,19 +19,17 @@ pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) {
         return training(ui, visit, sight);
     }
     ui.heading(format!("Round {}", header.number));
-    widgets::note(ui, header.target.map_or("One round decides".into(), |target| format!("First to {target} wins")));
+    widgets::note(ui, header.target.map_or("One round decides".into(), |target| format!("First to {target} points")));
     ui.add_space(8.0);
 
     let mut ranking: Vec<WormId> = WormId::first(header.entrants.len()).collect();
     ranking.sort_by_key(|&worm| (Reverse(sight.score(worm)), header.setup.sides[worm.index()]));
     let height = (ui.available_height() / ranking.len() as f32).clamp(22.0, 42.0).floor();
-    // In a long list, your own worms also stand above it, where they cannot scroll away.
-    if ranking.len() as f32 * height > ui.available_height() {
-        for &(_, worm) in sight.own.iter().take(4) {
-            let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-            row(ui, rect, visit, sight, worm, is_lively);
-        }
-        ui.add_space(4.0);
+    // Your own worms stand above a long list while they are too far down to be seen in it.
+    let is_own = |worm: &&WormId| sight.slot_of(**worm).is_some();
+    for &worm in ranking.iter().skip((ui.available_height() / height) as usize).filter(is_own).take(4) {
+        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height + 6.0), Sense::hover());
+        row(ui, rect.with_max_y(rect.max.y - 6.0), visit, sight, worm, is_lively);
     }
     ScrollArea::vertical().id_salt("scores").auto_shrink(false).show(ui, |ui| {
         let (list, _) =

@@ -27,14 +27,14 @@ pub fn load(config_dir: &Path) -> Vec<(String, Result<Preset, String>)> {
     paths.iter().filter_map(read).take(PRESETS_MAX).collect()
 }
 
-/// Never replaces a preset.
-pub fn save(config_dir: &Path, name: &str, rules: &Rules) -> Result<(), String> {
+/// Never replaces a preset. Returns the name that it has.
+pub fn save(config_dir: &Path, name: &str, rules: &Rules) -> Result<String, String> {
     let name = Name::new(name).map_err(|bad| format!("That name will not do. {bad}"))?.to_string();
     let stem = name.to_uppercase();
     let is_device =
         ["CON", "PRN", "AUX", "NUL", "COM", "LPT"].contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit()));
     if is_device || !name.chars().all(|c| c.is_alphanumeric() || " -_'".contains(c)) {
-        return Err("A preset's name must do as a file name on any system: letters, digits, spaces and dashes.".into());
+        return Err("Use only letters, digits, spaces and dashes, since the name becomes a file name.".into());
     }
     let saved = load(config_dir);
     if Preset::named(&name).is_some() || saved.iter().any(|(other, _)| other.to_uppercase() == stem) {
@@ -46,5 +46,12 @@ pub fn save(config_dir: &Path, name: &str, rules: &Rules) -> Result<(), String> 
     let (path, values) =
         (folder(config_dir).join(format!("{name}.toml")), toml_edit::ser::to_string_pretty(rules).expect("plain data"));
     file::write(&path, &format!("# Your own preset.\n\n{values}"))
-        .map_err(|error| format!("Could not save {}: {error}", path.display()))
+        .map_err(|error| format!("Could not save {}: {error}", path.display()))?;
+    Ok(name)
+}
+
+/// `name` is one that [`load`] gave.
+pub fn delete(config_dir: &Path, name: &str) -> Result<(), String> {
+    let path = folder(config_dir).join(format!("{name}.toml"));
+    std::fs::remove_file(&path).map_err(|error| format!("Could not delete {}: {error}", path.display()))
 }

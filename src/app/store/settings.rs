@@ -117,9 +117,12 @@ impl Settings {
         }
     }
 
-    pub fn party(&self) -> Party {
-        let profiles =
-            self.players().into_iter().map(|player| Profile { name: player.nickname, colour: player.colour });
+    pub fn party(&self, is_solo: bool) -> Party {
+        let profiles = self
+            .players()
+            .into_iter()
+            .take(if is_solo { 1 } else { LOCAL_PLAYERS_MAX })
+            .map(|player| Profile { name: player.nickname, colour: player.colour });
         profiles.collect::<Vec<_>>().try_into().expect("there are 1 to 8")
     }
 
