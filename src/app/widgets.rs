@@ -273,3 +273,7 @@ pub fn stopwatch(seconds: f64) -> String {
     let hundredths = (seconds * 100.0).round() as u64;
     format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }
+
+pub fn points(count: u32) -> String {
+    format!("{count} point{}", if count == 1 { "" } else { "s" })
+}

@@ -2,10 +2,10 @@
 
 use egui::{Color32, ColorImage, Pos2, Rect};
 
-const GLOW_OPACITY: f32 = 0.2;
+const GLOW_OPACITY: f32 = 0.3;
 const PATTERNS: usize = 8;
 
-/// Dark markings that tell trails apart without colour.
+/// Markings that tell trails apart without colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Pattern(usize);
 
@@ -71,6 +71,7 @@ impl Canvas {
         let bounds = Rect::from_two_pos(from, to).expand(reach);
         let bounds = Rect::from_min_max(whole.clamp(bounds.min.floor()), whole.clamp(bounds.max.ceil()));
         let (length, direction) = (from.distance(to), (to - from).normalized());
+        let marking = if brush.colour.intensity() < 0.45 { Color32::WHITE } else { Color32::BLACK };
         let per_glow = 1.0 / (brush.glow + 0.5);
         for y in bounds.min.y as usize..bounds.max.y as usize {
             let columns = bounds.min.x as usize..bounds.max.x as usize;
@@ -91,9 +92,8 @@ impl Canvas {
                     let depth = brush
                         .pattern
                         .depth((brush.along + along) / brush.radius, offset.dot(direction.rot90()) / brush.radius);
-                    let colour = brush
-                        .colour
-                        .lerp_to_gamma(Color32::BLACK, (depth * brush.radius + 0.5).clamp(0.0, 1.0) * 0.7 * cover);
+                    let colour =
+                        brush.colour.lerp_to_gamma(marking, (depth * brush.radius + 0.5).clamp(0.0, 1.0) * 0.7 * cover);
                     *pixel =
                         if is_over_solid { pixel.lerp_to_gamma(colour, cover) } else { colour.gamma_multiply(opacity) };
                 }

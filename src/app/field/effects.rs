@@ -16,7 +16,7 @@ use std::time::Instant;
 const WORDS_S: f32 = 2.2;
 const BURST_S: f32 = 0.7;
 /// More at once would hide the field. The newest, and your own, are shown.
-const WORDS_MAX: usize = 5;
+const WORDS_MAX: usize = 3;
 /// With more worms, what does not concern you is left to the log.
 const CROWD: usize = 12;
 const WALL_WARNING_S: f64 = 3.0;
@@ -155,13 +155,11 @@ fn describe(event: Event, sight: &Sight) -> String {
             )
         }
         Event::Took { worm, drop } => {
-            let (about, is_ours) = (drop.power_up.about(), sight.own.len() == 1 && sight.slot_of(worm).is_some());
-            match about.target {
-                Target::You if !is_ours => format!("{} took {}", sight.profile(worm).name, about.name),
-                Target::Others if !is_ours => {
-                    format!("{} took {}: {}", sight.profile(worm).name, about.name, about.effect.to_lowercase())
-                }
-                _ => format!("{}! {}", about.name, about.effect),
+            let about = drop.power_up.about();
+            if about.target == Target::You && !(sight.own.len() == 1 && sight.slot_of(worm).is_some()) {
+                format!("{} took {}", sight.profile(worm).name, about.name)
+            } else {
+                format!("{}! {}", about.name, about.effect)
             }
         }
     }

@@ -64,7 +64,7 @@ fn tip(painter: &Painter, lens: Lens, sight: &Sight, head: &Head) {
             if points.get(end + 1).is_none_or(bends) {
                 let line = points[start..=end].to_vec();
                 painter
-                    .line(line.clone(), Stroke::new(2.0 * radius + texture::glow(radius), colour.gamma_multiply(0.09)));
+                    .line(line.clone(), Stroke::new(2.0 * radius + texture::glow(radius), colour.gamma_multiply(0.13)));
                 painter.line(line, Stroke::new(2.0 * radius, colour));
                 painter.extend([start, end].map(|index| Shape::circle_filled(points[index], radius, colour)));
                 start = end;

@@ -4,7 +4,7 @@ use super::canvas::{Brush, Canvas};
 use super::texture::Look;
 use crate::app::theme;
 use crate::engine::survival::{PowerUp, Target};
-use egui::{Align2, Color32, Id, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, Vec2, pos2, vec2};
+use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, Vec2, pos2, vec2};
 use std::f32::consts::TAU;
 
 pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
@@ -69,26 +69,28 @@ pub fn power_up(painter: &Painter, power_up: PowerUp, at: Pos2, radius: f32, gro
     painter.text(at, Align2::CENTER_CENTER, icon, theme::icons((radius * 1.35).round()), ink);
 }
 
+/// Keeps those that were drawn in the last frame.
+type Tokens = egui::cache::FramePublisher<Look, TextureHandle>;
+
 /// A little worm that fills `rect`, standing for a player in lists.
 pub fn token(painter: &Painter, rect: Rect, look: Look, is_alive: bool) {
     const SIZE: [usize; 2] = [96, 48];
-    let id = Id::unique(("token", look.pattern));
-    let texture = painter.ctx().data(|data| data.get_temp::<TextureHandle>(id)).unwrap_or_else(|| {
+    let known = painter.ctx().memory_mut(|memory| memory.caches.cache::<Tokens>().get(&look).cloned());
+    let texture = known.unwrap_or_else(|| {
         let mut canvas = Canvas::new(SIZE);
         let point = |x: f32| pos2(10.0 + x, 24.0 - 7.0 * (x / 68.0 * TAU).sin());
         for x in (0..68).step_by(2).map(|x| x as f32) {
             canvas.stroke(
                 point(x),
                 point(x + 2.0),
-                &Brush { pattern: look.pattern, along: x * 1.4, ..Brush::plain(9.0, Color32::WHITE) },
+                &Brush { pattern: look.pattern, along: x * 1.4, ..Brush::plain(9.0, look.colour) },
             );
         }
-        let texture = painter.ctx().load_texture("token", canvas.image().clone(), egui::TextureOptions::LINEAR);
-        painter.ctx().data_mut(|data| data.insert_temp(id, texture.clone()));
-        texture
+        painter.ctx().load_texture("token", canvas.image().clone(), egui::TextureOptions::LINEAR)
     });
+    painter.ctx().memory_mut(|memory| memory.caches.cache::<Tokens>().set(look, texture.clone()));
     let (rect, colour) = (Rect::from_center_size(rect.center(), vec2(rect.width(), rect.width() / 2.0)), look.colour);
+    painter.image(texture.id(), rect, WHOLE_TEXTURE, Color32::WHITE.gamma_multiply(if is_alive { 1.0 } else { 0.45 }));
     let colour = if is_alive { colour } else { colour.lerp_to_gamma(theme::PANEL, 0.55) };
-    painter.image(texture.id(), rect, WHOLE_TEXTURE, colour);
     head(painter, rect.lerp_inside(vec2(0.82, 0.48)), rect.width() * 0.17, -0.3, colour, is_alive.then_some(0.3));
 }

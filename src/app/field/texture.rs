@@ -12,7 +12,7 @@ use egui::{Color32, Context, Pos2, Rect, TextureHandle, TextureId, TextureOption
 const PIXELS_A_FRAME: f32 = 900_000.0;
 
 /// How a worm's trail is drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Look {
     pub colour: Color32,
     pub pattern: Pattern,

@@ -60,6 +60,10 @@ impl Binding {
             Binding::Key(ArrowRight) => "→".into(),
             Binding::Key(ArrowUp) => "↑".into(),
             Binding::Key(ArrowDown) => "↓".into(),
+            Binding::Key(NumpadAdd) => "Num +".into(),
+            Binding::Key(NumpadSubtract) => "Num −".into(),
+            Binding::Key(NumpadMultiply) => "Num *".into(),
+            Binding::Key(NumpadDivide) => "Num /".into(),
             Binding::Key(_) => match (name.strip_suffix("Left"), name.strip_suffix("Right")) {
                 (Some(key), _) => format!("L {key}"),
                 (_, Some(key)) => format!("R {key}"),

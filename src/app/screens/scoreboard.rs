@@ -19,7 +19,10 @@ pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) {
         return training(ui, visit, sight);
     }
     ui.heading(format!("Round {}", header.number));
-    widgets::note(ui, header.target.map_or("One round decides".into(), |target| format!("First to {target} points")));
+    widgets::note(
+        ui,
+        header.target.map_or("One round decides".into(), |target| format!("First to {}", widgets::points(target))),
+    );
     ui.add_space(8.0);
 
     let mut ranking: Vec<WormId> = WormId::first(header.entrants.len()).collect();
@@ -44,7 +47,7 @@ pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) {
                     WidgetInfo::labeled(
                         Role::Label,
                         true,
-                        format!("{}: {} points", sight.profile(worm).name, sight.score(worm)),
+                        format!("{}: {}", sight.profile(worm).name, widgets::points(sight.score(worm))),
                     )
                 };
                 ui.interact(rect, id, Sense::hover()).widget_info(label);
