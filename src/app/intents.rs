@@ -9,7 +9,7 @@ use crate::engine::bots::Level;
 use crate::engine::rules::{Preset, Rules};
 use crate::net::address::Address;
 use crate::net::client::{Ending, Status};
-use crate::net::protocol::{Farewell, Order, Request, Stage, Token};
+use crate::net::protocol::{Farewell, HallRequest, Order, Refusal, Request, Stage, Token};
 use crate::net::shell::{HostError, Listen};
 use std::net::IpAddr;
 
@@ -17,7 +17,10 @@ use std::net::IpAddr;
 pub enum Intent {
     PlayBots,
     PlayLocally,
-    Host { bind: Option<IpAddr>, port: Option<u16> },
+    Host {
+        bind: Option<IpAddr>,
+        port: Option<u16>,
+    },
     Join(Address),
     Leave,
     Quit,
@@ -26,6 +29,9 @@ pub enum Intent {
     Show(Option<Panel>),
     Capture(Option<Capture>),
     DismissNotice,
+    OpenToInternet(bool),
+    /// Whether to send the password that is being held back from a server whose key has changed.
+    Trust(bool),
 }
 
 impl From<Request> for Intent {
@@ -40,6 +46,12 @@ impl From<Order> for Intent {
     }
 }
 
+impl From<HallRequest> for Intent {
+    fn from(request: HallRequest) -> Intent {
+        Intent::Request(Request::Hall(request))
+    }
+}
+
 impl From<Panel> for Intent {
     fn from(panel: Panel) -> Intent {
         Intent::Show(Some(panel))
@@ -48,7 +60,6 @@ impl From<Panel> for Intent {
 
 impl App {
     pub(super) fn carry_out(&mut self, intent: Intent) {
-        let settings = &mut self.store.settings;
         match intent {
             Intent::PlayBots => {
                 let rules = Rules { target_score: 15, ..Preset::named("party").expect("it is shipped").rules };
@@ -60,10 +71,10 @@ impl App {
                 );
             }
             Intent::PlayLocally => {
-                let rules = settings.rules;
-                self.host(None, rules, Vec::new());
+                self.host(None, self.store.settings.rules, Vec::new());
             }
             Intent::Host { bind, port } => {
+                let settings = &self.store.settings;
                 let (listen, rules) = (Listen { ip: bind, port: port.unwrap_or(settings.port.get()) }, settings.rules);
                 self.host(Some(listen), rules, Vec::new());
             }
@@ -78,9 +89,25 @@ impl App {
                 self.ticket = Ticket::find(self.store.folder());
             }
             Intent::Quit => self.context.send_viewport_cmd(egui::ViewportCommand::Close),
+            Intent::Request(request) if request.has_password() && !self.recognises_server() => {
+                (self.held_back, self.panel) = (Some(request), Some(Panel::AskToTrust));
+            }
             Intent::Request(request) => self.request(&request),
+            Intent::Trust(trusts) => {
+                let server =
+                    self.visit.as_ref().and_then(|visit| visit.session.address().zip(visit.session.fingerprint()));
+                if let (Some(request), Some((address, key))) = (self.held_back.take().filter(|_| trusts), server) {
+                    self.store.settings.trust(address, key);
+                    self.request(&request);
+                }
+            }
+            Intent::OpenToInternet(opens) => {
+                if let Some(hosting) = self.visit.as_mut().and_then(|visit| visit.hosting.as_mut()) {
+                    hosting.open_to_internet(opens, &self.context, &mut self.closing_ports);
+                }
+            }
             Intent::SetRules(rules) => {
-                settings.rules = rules;
+                self.store.settings.rules = rules;
                 self.visit.iter_mut().for_each(|visit| visit.set_rules(rules));
             }
             Intent::Show(panel) => self.show_panel(panel),
@@ -101,14 +128,24 @@ impl App {
 
     pub(super) fn follow_visit(&mut self) {
         let Some(visit) = &mut self.visit else { return };
-        let was_in_round = visit.is_in_round();
+        let place = |visit: &Visit| (visit.view.member, visit.is_in_round());
+        let (place_before, last_line) = (place(visit), visit.view.log.back().map(|line| line.at));
         visit.follow(&mut self.store, &self.speaker, self.has_devices);
-        if was_in_round != visit.is_in_round() {
+        let Some(visit) = &self.visit else { return };
+        let is_browsing =
+            matches!(self.panel, Some(Panel::Rooms | Panel::CreateRoom | Panel::LogIn | Panel::RoomPassword(_)));
+        if place_before != place(visit)
+            && !(is_browsing && place_before.0 == visit.view.member && !visit.view.am_in_game())
+        {
             // Nothing may hide the countdown, or the results.
             (self.panel, self.capture) = (None, None);
         }
+        if let Some((refusal, _)) = visit.view.last_refusal().filter(|&(_, at)| Some(at) > last_line) {
+            self.panel = self.remedy(visit, refusal).or(self.panel);
+        }
         let Some(text) = visit.session.ending() else { return };
-        let (has_entered, address) = (visit.has_entered(), visit.session.address().cloned());
+        let (has_entered, address) =
+            (visit.has_entered() || !visit.hall.listing.modes.is_empty(), visit.session.address().cloned());
         let is_seat_gone = visit.status == Status::Ended(Ending::Farewell(Farewell::SeatGone));
         if let (true, Some(address), Some(token)) =
             (is_seat_gone, address.clone(), visit.session.look(|client| client.token()))
@@ -126,8 +163,37 @@ impl App {
         }
     }
 
-    fn request(&self, request: &Request) {
-        self.visit.iter().for_each(|visit| visit.request(request));
+    fn request(&mut self, request: &Request) {
+        if let Request::Hall(HallRequest::Enter { room, .. }) = request {
+            self.last_room_tried = Some(*room);
+        }
+        if let Some(visit) = &mut self.visit {
+            visit.send_rules(false);
+            visit.request(request);
+        }
+    }
+
+    /// One's own server has no address, and needs no recognising.
+    fn recognises_server(&mut self) -> bool {
+        let Some((visit, address)) = self.visit.as_ref().and_then(|visit| Some((visit, visit.session.address()?)))
+        else {
+            return true;
+        };
+        visit
+            .session
+            .fingerprint()
+            .is_some_and(|key| self.store.load_fault().is_none() && self.store.settings.recognises(address, &key))
+    }
+
+    /// The dialog that a refusal calls for.
+    fn remedy(&self, visit: &Visit, refusal: &Refusal) -> Option<Panel> {
+        match refusal {
+            Refusal::KeptOut(Farewell::PasswordNeeded | Farewell::WrongPassword) => {
+                self.last_room_tried.or(visit.hall.listing.rooms.first().map(|room| room.id)).map(Panel::RoomPassword)
+            }
+            Refusal::WrongLogin | Refusal::KeptOut(Farewell::LoginNeeded) => Some(Panel::LogIn),
+            _ => None,
+        }
     }
 
     /// With nobody else to keep waiting, the game stands still while anything covers it.
@@ -143,10 +209,12 @@ impl App {
     }
 
     fn host(&mut self, listen: Option<Listen>, rules: Rules, opening: Vec<Request>) {
-        match Visit::host(&self.context, listen, rules, opening, &self.store.settings) {
+        match Visit::host(&self.context, listen, rules, opening, &self.store) {
             Ok(visit) => self.begin(visit),
             Err(error) => {
-                let retry_host = listen.filter(|_| !matches!(error, HostError::System(_))).map(|listen| listen.ip);
+                let retry_host = listen
+                    .filter(|_| matches!(error, HostError::PortInUse(_) | HostError::Listen(..)))
+                    .map(|listen| listen.ip);
                 self.notice = Some(Notice { title: "Could not create the game", text: error.to_string(), retry_host });
             }
         }
@@ -163,6 +231,6 @@ impl App {
 
     fn begin(&mut self, visit: Visit) {
         self.controls.steer(&visit.session);
-        (self.visit, self.panel) = (Some(visit), None);
+        (self.visit, self.panel, self.last_room_tried, self.held_back) = (Some(visit), None, None, None);
     }
 }

@@ -2,6 +2,7 @@
 
 mod awake;
 mod field;
+mod hosting;
 mod icon;
 pub mod input;
 mod intents;
@@ -17,6 +18,8 @@ pub use native::run;
 
 use crate::net::address::Address;
 use crate::net::client::Status;
+use crate::net::protocol::{MemberId, Request, RoomId};
+use crate::net::reach::Browser;
 use egui::{Context, Key, KeyboardShortcut, Modifiers, Ui, ViewportCommand};
 use input::{Capture, Controls, Mode};
 use intents::Intent;
@@ -29,7 +32,7 @@ use store::Store;
 use store::ticket::Ticket;
 use visit::Visit;
 
-const TITLE: &str = "Net Worm Race";
+pub const TITLE: &str = "Net Worm Race";
 
 /// Where the window starts.
 pub enum Launch {
@@ -51,6 +54,13 @@ enum Panel {
     AskToPlay,
     /// The gamemaster leaves others in mid-game.
     AskToLeave,
+    AskToTrust,
+    Invite,
+    Rooms,
+    CreateRoom,
+    RoomPassword(RoomId),
+    LogIn,
+    Kick(MemberId),
 }
 
 /// Something that the player must acknowledge.
@@ -67,12 +77,22 @@ pub struct App {
     store: Store,
     controls: Controls,
     speaker: Speaker,
-    /// Whether it may use the sound card and keep the screen on.
+    /// Whether it may use the sound card and the local network, and keep the screen on.
     has_devices: bool,
     visit: Option<Visit>,
     /// A seat that a crashed copy left, and until when it is held.
     ticket: Option<(Ticket, SystemTime)>,
+    /// After the visit, so that it waits for ports that the visit closes.
+    closing_ports: hosting::ClosingPorts,
+    /// While the Join panel is open.
+    browser: Option<Browser>,
+    /// A request with a password, while the player decides whether to trust the server.
+    held_back: Option<Request>,
+    last_room_tried: Option<RoomId>,
     panel: Option<Panel>,
+    /// The panel of the last frame.
+    panel_shown: Option<Panel>,
+    form: screens::Form,
     /// The panel paused the game, and closing it resumes.
     has_paused: bool,
     capture: Option<Capture>,
@@ -100,7 +120,13 @@ impl App {
             has_devices: false,
             visit: None,
             ticket: Ticket::find(config_dir),
+            closing_ports: Default::default(),
+            browser: None,
+            held_back: None,
+            last_room_tried: None,
             panel: None,
+            panel_shown: None,
+            form: Default::default(),
             has_paused: false,
             capture: None,
             notice,
@@ -158,17 +184,29 @@ impl App {
             Some(visit) if matches!(visit.status, Status::Joined | Status::Reconnecting) && visit.has_entered() => {
                 ui.push_id(("room", visit.is_in_round()), |ui| screens::room(ui, env, visit)).inner
             }
+            Some(visit) if visit.status == Status::Outside => {
+                ui.push_id("outside", |ui| screens::outside(ui, env, visit)).inner
+            }
             Some(visit) => screens::connecting(context, env, visit),
             None => ui.push_id("title", |ui| screens::title(ui, env, self.ticket.as_ref())).inner,
         }
 
         let is_locked = self.visit.as_ref().is_some_and(|visit| visit.view.am_in_game());
         match (self.panel, &mut self.visit) {
-            (Some(Panel::Join), _) => self.join.show(context, env),
+            (Some(Panel::Join), _) => {
+                self.join.show(context, env, &self.browser.as_ref().map(Browser::games).unwrap_or_default())
+            }
             (Some(Panel::MySettings), _) => self.my_settings.show(context, env, is_locked),
             (Some(Panel::Help), _) => screens::help(context, env),
             (Some(Panel::Menu), Some(visit)) => screens::menu(context, env, visit),
             (Some(Panel::GameSettings), Some(visit)) => screens::game_settings(context, env, visit),
+            (Some(Panel::Invite), Some(visit)) => screens::invite(context, env, visit, &mut self.form),
+            (Some(Panel::Rooms), Some(visit)) => screens::rooms(context, env, visit),
+            (Some(Panel::CreateRoom), Some(visit)) => self.form.create_room(context, env, visit),
+            (Some(Panel::RoomPassword(room)), _) => self.form.room_password(context, env, room),
+            (Some(Panel::LogIn), _) => self.form.log_in(context, env),
+            (Some(Panel::Kick(member)), Some(visit)) => self.form.kick(context, env, visit, member),
+            (Some(Panel::AskToTrust), Some(visit)) => screens::ask_to_trust(context, env, visit),
             (Some(Panel::AskToPlay), _) => screens::ask_to_play(context, env),
             (Some(Panel::AskToLeave), _) => screens::ask_to_leave(context, env),
             _ => {}
@@ -182,6 +220,19 @@ impl App {
             (None, None) => {}
         }
         std::mem::take(&mut env.intents)
+    }
+
+    /// Starts and stops what only a panel needs.
+    fn follow_panel(&mut self) {
+        let before = std::mem::replace(&mut self.panel_shown, self.panel);
+        if before == self.panel {
+            return;
+        }
+        self.form = Default::default();
+        self.held_back = self.held_back.take().filter(|_| self.panel == Some(Panel::AskToTrust));
+        let context = self.context.clone();
+        self.browser = (self.has_devices && self.panel == Some(Panel::Join))
+            .then(|| Browser::start(move || context.request_repaint()));
     }
 
     fn input_mode(&self, context: &Context) -> Mode {
@@ -213,6 +264,11 @@ impl eframe::App for App {
         for intent in self.show(ui) {
             self.carry_out(intent);
             context.request_repaint();
+        }
+        self.follow_panel();
+        if let Some(visit) = &mut self.visit {
+            visit.send_rules(context.input(|input| input.pointer.any_down()));
+            visit.watch_rooms(self.panel == Some(Panel::Rooms));
         }
         self.stats.show(context, frame.info().cpu_usage, self.visit.as_ref());
         widgets::paint_focus_ring(context);

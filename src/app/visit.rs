@@ -1,6 +1,7 @@
 //! One stay in a room, as host or guest, from connecting to leaving.
 
 use super::awake::Awake;
+use super::hosting::Hosting;
 use super::screens::RoomScreens;
 use super::sound::{Cue, Speaker};
 use super::store::ticket::{Kept, Ticket};
@@ -9,33 +10,40 @@ use crate::engine::rules::Rules;
 use crate::engine::survival::Outcome;
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::net::address::Address;
-use crate::net::client::{LogEntry, RoomView, Status};
-use crate::net::protocol::{Application, Entry, News, Order, Os, Refusal, Request, Results, Token};
-use crate::net::room::Hosting;
-use crate::net::shell::{Destination, Host, HostError, Listen, Session};
+use crate::net::client::{HallView, LogEntry, RoomView, Status};
+use crate::net::protocol::{Application, Entry, HallRequest, News, Order, Os, Refusal, Request, Results, Token};
+use crate::net::reach::Mapping;
+use crate::net::shell::{Destination, HostError, Listen, Session};
 use egui::Context;
 use std::io;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+const RULES_EVERY: Duration = Duration::from_millis(80);
 
 pub struct Visit {
     /// Before the host, so that it is dropped first.
     pub session: Arc<Session>,
-    host: Option<Host>,
+    pub hosting: Option<Hosting>,
     /// What friends can join.
     pub addresses: Vec<Address>,
     pub status: Status,
+    pub hall: HallView,
     pub view: RoomView,
     pub screens: RoomScreens,
     /// The best time in training before the current or last round.
     pub best_before_s: Option<f64>,
     /// The gamemaster's rules as last set, which the room may not have echoed yet.
     own_rules: Option<Rules>,
+    rules_unsent_since: Option<Instant>,
     /// Sent once in the room.
     opening: Vec<Request>,
     /// Only the first local player takes part.
     is_solo: bool,
     /// The last local player has been added during this visit, and the room may refuse them.
     has_added_player: bool,
+    /// As last told to the server.
+    watches: Option<bool>,
     revision: u64,
     has_round: bool,
     ticket: Option<Kept>,
@@ -52,15 +60,15 @@ impl Visit {
         listen: Option<Listen>,
         rules: Rules,
         opening: Vec<Request>,
-        settings: &Settings,
+        store: &Store,
     ) -> Result<Visit, HostError> {
-        let host = Host::start(listen, Hosting::Embedded { ask_first: settings.ask_before_joining }, rules)?;
+        let hosting = Hosting::start(listen, rules, store)?;
         // With no lobby to pass through, remembered players who are not here could not be left out.
         let is_solo = opening.contains(&Request::Order(Order::Start));
-        let mut visit = Visit::start(context, Destination::Own(&host), application(settings, is_solo))?;
+        let mut visit = Visit::start(context, Destination::Own(&hosting.host), application(&store.settings, is_solo))?;
         visit.is_solo = is_solo;
-        visit.addresses = host.address().map(Address::to_share).unwrap_or_default();
-        (visit.host, visit.own_rules, visit.opening) = (Some(host), Some(rules), opening);
+        visit.addresses = hosting.host.address().map(Address::to_share).unwrap_or_default();
+        (visit.hosting, visit.own_rules, visit.opening) = (Some(hosting), Some(rules), opening);
         Ok(visit)
     }
 
@@ -76,16 +84,19 @@ impl Visit {
         let context = context.clone();
         Ok(Visit {
             session: Arc::new(Session::start(destination, entry, move || super::widgets::keep_animating(&context))?),
-            host: None,
+            hosting: None,
             addresses: Vec::new(),
             status: Status::Connecting,
+            hall: HallView::default(),
             view: RoomView::default(),
             screens: RoomScreens::default(),
             best_before_s: None,
             own_rules: None,
+            rules_unsent_since: None,
             opening: Vec::new(),
             is_solo: false,
             has_added_player: false,
+            watches: None,
             revision: 0,
             has_round: false,
             ticket: None,
@@ -95,7 +106,15 @@ impl Visit {
 
     /// A game on this computer alone, with no socket.
     pub fn is_local(&self) -> bool {
-        self.host.as_ref().is_some_and(|host| host.address().is_none())
+        self.hosting.as_ref().is_some_and(|hosting| hosting.host.address().is_none())
+    }
+
+    pub fn has_rooms(&self) -> bool {
+        self.hall.server.as_ref().is_some_and(|server| server.is_dedicated)
+    }
+
+    pub fn mapping(&self) -> Option<Mapping> {
+        self.hosting.as_ref()?.mapping()
     }
 
     pub fn has_entered(&self) -> bool {
@@ -112,7 +131,14 @@ impl Visit {
 
     pub fn set_rules(&mut self, rules: Rules) {
         self.own_rules = Some(rules);
-        self.request(&Request::Order(Order::Rules(rules)));
+        self.rules_unsent_since.get_or_insert_with(Instant::now);
+    }
+
+    /// While a slider `is_dragged`, only now and then, or a server would take it for a flood.
+    pub fn send_rules(&mut self, is_dragged: bool) {
+        if self.rules_unsent_since.take_if(|since| !is_dragged || since.elapsed() > RULES_EVERY).is_some() {
+            self.request(&Request::Order(Order::Rules(self.rules())));
+        }
     }
 
     /// Passes on to the room whatever differs.
@@ -120,6 +146,9 @@ impl Visit {
         self.has_added_player = now.players().len() > before.players().len()
             || (self.has_added_player && now.players().len() == before.players().len());
         self.is_solo &= !self.has_added_player;
+        if let Some(hosting) = self.hosting.as_ref().filter(|_| before.announce_on_lan != now.announce_on_lan) {
+            hosting.host.announce(now.announce_on_lan);
+        }
         let asks_anew = before.ask_before_joining != now.ask_before_joining && self.view.am_gamemaster();
         let requests = [
             (before.party(self.is_solo) != now.party(self.is_solo)).then(|| Request::Party(now.party(self.is_solo))),
@@ -127,6 +156,14 @@ impl Visit {
             asks_anew.then_some(Request::Order(Order::AskFirst(now.ask_before_joining))),
         ];
         requests.iter().flatten().for_each(|request| self.request(request));
+    }
+
+    /// The list of rooms is sent only while it is on show, as it is outside any room.
+    pub fn watch_rooms(&mut self, is_asked_for: bool) {
+        let watches = is_asked_for || self.status == Status::Outside;
+        if matches!(self.status, Status::Outside | Status::Joined) && self.watches.replace(watches) != Some(watches) {
+            self.request(&Request::Hall(HallRequest::Watch(watches)));
+        }
     }
 
     pub fn request(&self, request: &Request) {
@@ -141,11 +178,16 @@ impl Visit {
                 .filter(|(round, is_own)| round.is_training() && *is_own)
                 .map(|(round, _)| (*round.rules(), round.outcome(), round.tick()));
             let is_new = std::mem::replace(&mut self.revision, client.revision()) != client.revision();
+            self.hall = client.hall().clone();
             is_new.then(|| (client.status().clone(), client.view().clone(), round.is_some(), training, client.token()))
         });
         let Some((status, view, has_round, training, token)) = news else { return };
         // A new connection's view is empty for a moment; the old one is better until it fills.
-        if view.my_players().next().is_some() {
+        if view.my_players().next().is_some() || status == Status::Outside {
+            if view.member != self.view.member {
+                (self.ticket, self.screens) = Default::default();
+                self.own_rules = self.own_rules.filter(|_| self.hosting.is_some());
+            }
             let before = std::mem::replace(&mut self.view, view);
             play_news(&before, &self.view, speaker);
             self.reconcile(&before, status == Status::Joined && self.status != status, &mut store.settings);
@@ -161,10 +203,15 @@ impl Visit {
             _ => {}
         }
 
+        if let (Some(address), Some(key), Status::Joined | Status::Outside) =
+            (self.session.address(), self.session.fingerprint(), &self.status)
+        {
+            store.settings.recognises(address, &key);
+            store.settings.remember(address);
+        }
         if self.has_entered() {
             std::mem::take(&mut self.opening).iter().for_each(|request| self.request(request));
             if let (None, Some(address), Some(token)) = (&self.ticket, self.session.address(), token) {
-                store.settings.remember(address);
                 let ticket = Ticket { address: address.clone(), token };
                 ticket.discard(store.folder());
                 self.ticket = Some(ticket.keep(store.folder()));
@@ -175,8 +222,7 @@ impl Visit {
     /// Keeps the settings and the room in agreement, when a change was lost with the link, came
     /// during a game, or was refused.
     fn reconcile(&mut self, before: &RoomView, is_back: bool, settings: &mut Settings) {
-        let is_no_seat =
-            |entry: &LogEntry| matches!(entry, LogEntry::Refused(Refusal::RoomFull | Refusal::NameTaken(_)));
+        let is_no_seat = |entry: &LogEntry| matches!(entry, LogEntry::Refused(Refusal::KeptOut(_)));
         let mut players = settings.players();
         self.has_added_player &= players.len() > self.view.my_players().count();
         if self.has_added_player && new_entries(before, &self.view).any(is_no_seat) {
@@ -185,6 +231,8 @@ impl Visit {
         }
         let may_change = (is_back || before.am_in_game()) && !self.view.am_in_game();
         let requests = [
+            (self.view.am_gamemaster() && (!before.am_gamemaster() || before.member != self.view.member))
+                .then_some(Request::Order(Order::AskFirst(settings.ask_before_joining))),
             is_back.then_some(Request::AlwaysReady(settings.always_ready)),
             may_change.then(|| Request::Party(settings.party(self.is_solo))),
         ];
@@ -202,7 +250,7 @@ impl Drop for Visit {
 fn play_news(before: &RoomView, now: &RoomView, speaker: &Speaker) {
     if matches!(now.results.as_deref(), Some(Results::Game { .. })) && before.results.is_none() {
         speaker.play(Cue::Fanfare, 0.0);
-    } else if now.applicants.iter().any(|applicant| !before.applicants.contains(applicant)) {
+    } else if now.door.applicants.iter().any(|applicant| !before.door.applicants.contains(applicant)) {
         speaker.play(Cue::Knock, 0.0);
     } else if new_entries(before, now).any(|entry| matches!(entry, LogEntry::News(News::Chat(..) | News::Joined(_)))) {
         speaker.play(Cue::Message, 0.0);

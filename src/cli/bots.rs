@@ -2,20 +2,26 @@
 
 use super::Failure;
 use crate::net::address::Address;
-use crate::net::client::{Pilot, Status, Tally};
+use crate::net::client::{Client, Pilot, Status, Tally};
 use crate::net::colour::Colour;
-use crate::net::protocol::{Application, Entry, Os, Party, Profile};
+use crate::net::protocol::*;
 use crate::net::shell::{Destination, Session};
 use crate::net::text::Name;
 use std::time::{Duration, Instant};
+
+/// Then rooms start with whoever has come.
+const GATHER_FOR: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Options {
     /// An IP address or host name, with an optional port
     address: Address,
     /// How many bots
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
     count: u16,
+    /// Spread them over this many rooms, which they create and start
+    #[arg(long, value_name = "R", value_parser = clap::value_parser!(u16).range(1..=256))]
+    rooms: Option<u16>,
     /// Leave after this long [default: on Ctrl-C]
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
@@ -39,27 +45,125 @@ struct Report {
     desyncs: u64,
 }
 
+/// The room that a bot makes for, on a server of several.
+enum Goal {
+    Any,
+    /// One bot of each room creates it, and starts its games once this many are in.
+    Named {
+        room: Name,
+        creates_for: Option<usize>,
+    },
+}
+
 struct Bot {
     session: Session,
     pilot: Pilot,
+    goal: Goal,
+    has_joined: bool,
+    /// Why it gave up on finding a room.
+    refusal: Option<String>,
+    /// It asks nothing more before then.
+    patient_until: Instant,
 }
 
 impl Bot {
-    fn has_joined(&self) -> bool {
-        self.session.look(|client| client.token().is_some())
+    fn play(&mut self, now: Instant, is_overdue: bool) {
+        let has_acted = self.session.look(|client| {
+            let is_first_in = client.token().is_some() && !std::mem::replace(&mut self.has_joined, true);
+            let request = if is_first_in {
+                Some(Request::Hall(HallRequest::Watch(false)))
+            } else if now >= self.patient_until && self.refusal.is_none() {
+                self.goal
+                    .next_request(client, is_overdue)
+                    .unwrap_or_else(|refusal| self.refusal.replace(refusal).and(None))
+            } else {
+                None
+            };
+            if let Some(request) = &request {
+                client.request(request);
+                self.patient_until = now + Duration::from_secs(1);
+            }
+            self.pilot.fly(now, client) || request.is_some()
+        });
+        if has_acted {
+            self.session.act(|_| {});
+        }
+    }
+
+    fn fault(&self) -> Option<String> {
+        self.session.ending().or(self.refusal.clone())
+    }
+}
+
+impl Goal {
+    fn next_request(&self, client: &Client, is_overdue: bool) -> Result<Option<Request>, String> {
+        let (view, rooms) = (client.view(), &client.hall().listing.rooms);
+        let enter = |room: &RoomInfo| Request::Hall(HallRequest::Enter { room: room.id, password: None });
+        match (client.status(), self) {
+            (Status::Outside, _) if let Some((refusal, _)) = view.last_refusal() => Err(refusal.to_string()),
+            (Status::Outside, Goal::Any) => {
+                let open = rooms
+                    .iter()
+                    .filter(|room| !room.locked && room.players < room.limit)
+                    .min_by_key(|room| !room.permanent);
+                open.map(|room| Some(enter(room))).ok_or_else(|| "No room is open and has space.".into())
+            }
+            (Status::Outside, Goal::Named { room, creates_for: Some(_) }) => {
+                let preset = client
+                    .hall()
+                    .listing
+                    .modes
+                    .iter()
+                    .flat_map(|mode| &mode.presets)
+                    .next()
+                    .ok_or("The server has no presets.")?
+                    .clone();
+                Ok(Some(Request::Hall(HallRequest::Create { name: room.clone(), preset, password: None })))
+            }
+            (Status::Outside, Goal::Named { room, .. }) => match rooms.iter().find(|other| other.name == *room) {
+                None if is_overdue => Err("Its room was never created.".into()),
+                found => Ok(found.map(enter)),
+            },
+            (Status::Joined, _) if view.am_gamemaster() && client.play().is_none() => {
+                let awaits_others = matches!(self, Goal::Named { creates_for: Some(count), .. } if view.players.len() < *count)
+                    && !is_overdue;
+                Ok((!awaits_others).then_some(Request::Order(Order::Start)))
+            }
+            _ => Ok(None),
+        }
     }
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
     let interruptions = super::interruptions()?;
-    let run_id = rand::random::<u64>() >> 16;
+    // Each bot has a socket and two more handles, and many systems allow only 1,024 by default.
+    #[cfg(unix)]
+    rlimit::increase_nofile_limit(3 * u64::from(options.count) + 64)?;
+    let run_id = rand::random::<u64>() >> 20;
     let join = |nth: u16| -> Result<Bot, Failure> {
         let profile =
-            Profile { name: Name::new(&format!("Bot{} {run_id:012x}", nth + 1))?, colour: Colour::PALETTE[0] };
-        let entry = Entry::Join(Application { party: Party::of_one(profile), os: Os::ours(), always_ready: true });
+            Profile { name: Name::new(&format!("Bot{} {run_id:011x}", nth + 1))?, colour: Colour::PALETTE[0] };
+        let application = Application { party: Party::of_one(profile), os: Os::ours(), always_ready: true };
+        let (entry, goal) = match options.rooms {
+            None => (Entry::Join(application), Goal::Any),
+            Some(rooms) => {
+                let creates_for = (nth < rooms).then(|| usize::from((options.count - nth).div_ceil(rooms)));
+                (
+                    Entry::Browse(Some(application)),
+                    Goal::Named { room: Name::new(&format!("Bots{} {run_id:011x}", nth % rooms + 1))?, creates_for },
+                )
+            }
+        };
+        // Handshakes by the hundred at once would overflow the server's queue for them.
+        std::thread::sleep(Duration::from_millis(3));
+        let session = Session::start(Destination::Remote(options.address.clone()), entry, || {})?;
         Ok(Bot {
-            session: Session::start(Destination::Remote(options.address.clone()), entry, || {})?,
+            session,
             pilot: Pilot::new(rand::random()),
+            goal,
+            has_joined: false,
+            refusal: None,
+            patient_until: Instant::now(),
         })
     };
     let mut bots = (0..options.count).map(join).collect::<Result<Vec<_>, _>>()?;
@@ -67,22 +171,19 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let (started, ticks) = (Instant::now(), crossbeam_channel::tick(Duration::from_secs(1) / 60));
     while options.seconds.is_none_or(|limit| started.elapsed() < limit) && interruptions.is_empty() {
         ticks.recv()?;
-        for Bot { session, pilot } in &mut bots {
-            if session.look(|client| pilot.fly(Instant::now(), client)) {
-                session.act(|_| {});
-            }
-        }
-        if bots.iter().all(|bot| bot.session.look(|client| client.has_ended())) {
+        bots.iter_mut().for_each(|bot| bot.play(Instant::now(), started.elapsed() > GATHER_FOR));
+        if bots.iter().all(|bot| bot.fault().is_some()) {
             break;
         }
     }
 
-    let (joined, outside): (Vec<&Bot>, Vec<&Bot>) = bots.iter().partition(|bot| bot.has_joined());
+    let (joined, outside): (Vec<&Bot>, Vec<&Bot>) = bots.iter().partition(|bot| bot.has_joined);
     print(&report(&joined), options.json)?;
-    joined.iter().find_map(|bot| bot.session.ending()).inspect(|ending| eprintln!("{ending}"));
+    joined.iter().find_map(|bot| bot.fault()).inspect(|ending| eprintln!("{ending}"));
     outside.first().map_or(Ok(()), |bot| {
-        let reason = bot.session.ending().unwrap_or_else(|| match bot.session.look(|client| client.status().clone()) {
+        let reason = bot.fault().unwrap_or_else(|| match bot.session.look(|client| client.status().clone()) {
             Status::Waiting { .. } => "The gamemaster had not answered the request yet.".into(),
+            Status::Outside => "It was still looking for a room.".into(),
             _ => format!("No answer yet from {} on UDP port {}.", options.address.host(), options.address.port),
         });
         Err(format!("{} of {} could not join. {reason}", outside.len(), bots.len()).into())

@@ -1,10 +1,15 @@
 //! The command line.
 
+mod accounts;
+mod admin;
 mod bots;
+mod files;
 mod serve;
+mod server_file;
+mod terminal;
 
 use crate::app::{self, Launch, store::Store};
-use crate::net::address::{Address, DEFAULT_PORT};
+use crate::net::address::Address;
 use clap::{Parser, Subcommand};
 use std::error::Error;
 use std::io::Write;
@@ -43,25 +48,20 @@ enum Command {
     },
     /// Print the settings in force as TOML, and their path to stderr
     Settings,
-    /// Run a server with no window and one open room
-    Serve {
-        /// Listen on this address only [default: all, IPv4 and IPv6]
-        #[arg(long, value_name = "IP")]
-        bind: Option<IpAddr>,
-        /// The UDP port
-        #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
-        port: u16,
-        /// The rules: classic, kurve, party, cycles, or a preset that you saved
-        #[arg(long, value_name = "NAME", default_value = "classic")]
-        preset: String,
-    },
+    /// Run a server with no window, by default with one open room
+    Serve(serve::Options),
+    /// Manage the accounts of the server that uses this config folder
+    #[command(subcommand)]
+    Accounts(accounts::Command),
+    /// Look at or operate a running server
+    Admin(admin::Options),
     /// Join a game with always-ready bots, each on its own connection
     Bots(bots::Options),
 }
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let is_server = matches!(arguments.command, Some(Command::Serve { .. }));
+    let is_server = matches!(arguments.command, Some(Command::Serve(_)));
     let filter = if is_server { "error,networmrace=info" } else { "error,networmrace=warn,pulseaudio=off" };
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or(filter)).format_target(false).init();
     match run(arguments) {
@@ -85,7 +85,9 @@ fn run(Arguments { config_dir, command }: Arguments) -> Result<(), Failure> {
         Some(Command::Host { bind, port }) => app::run(&folder()?, Launch::Host { bind, port }),
         Some(Command::Join { address }) => app::run(&folder()?, Launch::Join(address)),
         Some(Command::Settings) => print_settings(Store::open(&folder()?)),
-        Some(Command::Serve { bind, port, preset }) => serve::run(bind, port, &preset, folder().ok()),
+        Some(Command::Serve(options)) => serve::run(folder().ok().as_deref(), &options),
+        Some(Command::Accounts(command)) => accounts::run(&folder()?, command),
+        Some(Command::Admin(options)) => admin::run(&folder()?, options),
         Some(Command::Bots(options)) => bots::run(&options),
     }
 }

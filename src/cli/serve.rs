@@ -1,41 +1,91 @@
 //! `networmrace serve`.
 
-use super::Failure;
-use crate::app::store::presets;
-use crate::engine::rules::{Preset, Rules};
-use crate::net::address::Address;
-use crate::net::room::Hosting;
-use crate::net::shell::{Host, Listen};
+use super::server_file::ServerFile;
+use super::{Failure, files};
+use crate::app::store::{self, presets};
+use crate::engine::rules::Preset;
+use crate::net::address::{Address, DEFAULT_PORT};
+use crate::net::protocol::ServerInfo;
+use crate::net::reach::{Mapping, PortMapping};
+use crate::net::server::Config;
+use crate::net::shell::{Host, HostOptions, Identity, Listen};
 use std::net::IpAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub fn run(ip: Option<IpAddr>, port: u16, preset: &str, config_dir: Option<PathBuf>) -> Result<(), Failure> {
-    let rules = find_rules(preset, config_dir)?;
-    rules.check(2)?;
-    let interruptions = super::interruptions()?;
-    let host = Host::start(Some(Listen { ip, port }), Hosting::Open, rules)?;
-    let bound = host.address().expect("it listens");
-    let addresses: Vec<String> = Address::to_share(bound).iter().map(Address::to_string).collect();
-    log::info!("Serving {preset} on UDP port {}. Join at {}", bound.port(), addresses.join(" or "));
-    while interruptions.recv_timeout(Duration::from_secs(5)).is_err() {
-        if !host.is_running() {
-            return Err("The server has stopped after a fault.".into());
-        }
-    }
-    Ok(())
+#[derive(clap::Args)]
+pub struct Options {
+    /// Listen on this address only [default: all, IPv4 and IPv6]
+    #[arg(long, value_name = "IP")]
+    bind: Option<IpAddr>,
+    /// The UDP port
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
+    port: u16,
+    /// The rules of rooms that name none: classic, kurve, party, cycles, or a preset that you saved
+    #[arg(long, value_name = "NAME", default_value = "classic")]
+    preset: String,
+    /// A TOML file with the server's name, rooms and limits
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
 }
 
-fn find_rules(name: &str, config_dir: Option<PathBuf>) -> Result<Rules, String> {
-    let mut known: Vec<String> = Preset::shipped().iter().map(|preset| preset.name.clone()).collect();
-    if let Some(preset) = Preset::named(name) {
-        return Ok(preset.rules);
-    }
-    for (saved, preset) in config_dir.iter().flat_map(|folder| presets::load(folder)) {
-        if saved.to_lowercase() == name.to_lowercase() {
-            return preset.map(|preset| preset.rules);
-        }
-        known.push(saved);
-    }
-    Err(format!("There is no preset {name:?}. There are: {}.", known.join(", ")))
+pub fn run(folder: Option<&Path>, options: &Options) -> Result<(), Failure> {
+    let file = options.config.as_deref().map_or_else(|| Ok(ServerFile::default()), ServerFile::load)?;
+    let config = configure(folder, &file, &options.preset)?;
+    let identity = folder.map_or_else(|| Ok(Identity::generate()), store::key::load)?;
+    let (interruptions, fingerprint, rooms) = (super::interruptions()?, identity.fingerprint(), config.rooms.len());
+    let listen = Some(Listen { ip: options.bind, port: options.port });
+    let host = Host::start(
+        config,
+        HostOptions { listen, identity: Some(identity), records: folder.map(files::records).transpose()? },
+    )?;
+    host.announce(file.announce);
+
+    let bound = host.address().expect("it listens");
+    let addresses: Vec<String> = Address::to_share(bound).iter().map(Address::to_string).collect();
+    log::info!(
+        "Serving {rooms} room{} on UDP port {}. Join at {}",
+        if rooms == 1 { "" } else { "s" },
+        bound.port(),
+        addresses.join(" or ")
+    );
+    log::info!("The server's key is {fingerprint}");
+    let mapping = file.open_to_internet.then(|| {
+        PortMapping::start(bound, move |mapping| match mapping {
+            Mapping::Open(address) => log::info!("Open to the internet at {}", Address::from(*address)),
+            Mapping::Failed(fault) => log::warn!("{fault} {}", fault.advice(bound.port()).join(" Or: ")),
+            Mapping::Asking => {}
+        })
+    });
+
+    let has_failed = crossbeam_channel::select! { recv(interruptions) -> _ => false, recv(host.ended()) -> _ => true };
+    drop(host);
+    mapping.map(|mapping| mapping.closed()).map(|closed| closed.recv_timeout(Duration::from_secs(3)));
+    if has_failed { Err("The server has stopped after a fault.".into()) } else { Ok(()) }
+}
+
+fn configure(folder: Option<&Path>, file: &ServerFile, default_preset: &str) -> Result<Config, String> {
+    let saved = folder.map(presets::load).unwrap_or_default();
+    let shipped = Preset::shipped().iter().map(|preset| (preset.name.clone(), Ok(preset.clone())));
+    let all: Vec<(String, Result<Preset, String>)> = shipped.chain(saved).collect();
+    let rules_of = |wanted: &str| match all.iter().find(|(name, _)| name.to_lowercase() == wanted.trim().to_lowercase())
+    {
+        Some((_, preset)) => preset.clone().map(|preset| preset.rules),
+        None => Err(format!(
+            "There is no preset {wanted:?}. There are: {}.",
+            all.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ")
+        )),
+    };
+    Ok(Config {
+        info: ServerInfo { name: file.name.clone(), greeting: file.greeting.clone(), is_dedicated: true },
+        rooms: file.plans(default_preset, rules_of)?,
+        presets: all
+            .iter()
+            .filter_map(|(_, preset)| preset.clone().inspect_err(|fault| log::warn!("{fault}")).ok())
+            .collect(),
+        limits: file.limits,
+        guests_may_join: file.guests_may_join,
+        guests_may_create_rooms: file.guests_may_create_rooms,
+        bans: folder.map(|folder| files::load(&files::bans_path(folder))).transpose()?.unwrap_or_default(),
+    })
 }

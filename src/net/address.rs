@@ -102,7 +102,11 @@ impl Address {
 
 impl From<SocketAddr> for Address {
     fn from(address: SocketAddr) -> Address {
-        Address { host: address.ip().to_canonical().to_string(), port: address.port() }
+        let host = match address {
+            SocketAddr::V6(address) if address.scope_id() != 0 => format!("{}%{}", address.ip(), address.scope_id()),
+            _ => address.ip().to_canonical().to_string(),
+        };
+        Address { host, port: address.port() }
     }
 }
 

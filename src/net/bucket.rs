@@ -15,6 +15,14 @@ pub struct Bucket {
 }
 
 impl Bucket {
+    pub fn is_full(&self, now: Moment) -> bool {
+        self.full_again <= now
+    }
+
+    pub fn give_back(&mut self, rate: Rate) {
+        self.full_again.0 -= rate.every.as_micros() as i64;
+    }
+
     pub fn take(&mut self, rate: Rate, now: Moment) -> bool {
         let full_again = self.full_again.max(now) + rate.every;
         let allowed = full_again - now <= rate.every * rate.burst;

@@ -10,6 +10,12 @@ use std::time::Duration;
 pub struct Moment(pub i64);
 
 impl Moment {
+    /// The last moment, up to this one, that lies `quarters` of a tick after a whole tick.
+    pub fn on_beat(self, quarters: u8) -> Moment {
+        let (per_s, quarters) = (4 * i64::from(TICKS_PER_SECOND), i64::from(quarters));
+        Moment(((self.0 * per_s / 1_000_000 - quarters).div_euclid(4) * 4 + quarters) * 1_000_000 / per_s)
+    }
+
     pub fn millis(self) -> i64 {
         self.0.div_euclid(1000)
     }

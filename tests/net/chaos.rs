@@ -94,8 +94,8 @@ fn survive(seed: u64) {
             (&host_view.players, &host_view.stage, host_view.rules),
             "node {node}"
         );
-        let (Some(play), Some(live)) = (sim.nodes[node].client.play(), sim.server.room().live()) else {
-            assert!(sim.nodes[node].client.play().is_none() && sim.server.room().live().is_none(), "node {node}");
+        let (Some(play), Some(live)) = (sim.nodes[node].client.play(), sim.room().live()) else {
+            assert!(sim.nodes[node].client.play().is_none() && sim.room().live().is_none(), "node {node}");
             continue;
         };
         let (round, truth) = (play.round(), live.round());

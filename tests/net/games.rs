@@ -127,7 +127,7 @@ fn rules_reach_everyone_clear_readiness_and_are_locked_in_a_game() {
 fn a_start_with_no_room_is_refused_with_the_cause() {
     let mut sim = Sim::lobby(Rules { min_speed_px_s: 600, max_speed_px_s: 600, ..quick() }, &["Ann"]);
     sim.order(Order::Start);
-    assert!(sim.last_line(HOST).contains("Lower the minimum speed") && sim.server.room().live().is_none());
+    assert!(sim.last_line(HOST).contains("Lower the minimum speed") && sim.room().live().is_none());
 }
 
 #[test]
@@ -176,7 +176,7 @@ fn an_open_room_starts_3_s_after_all_are_ready_or_15_s_after_the_first() {
         let mut sim = Sim::new(Hosting::Open, slow(), 1);
         let nodes = ["Ann", "Bob", "Cat"].map(|name| sim.join(&[name]));
         nodes[..ready].iter().for_each(|&node| sim.nodes[node].client.request(&Request::Ready(true)));
-        let waited = sim.run_until(20.0, |sim| sim.server.room().live().is_some());
+        let waited = sim.run_until(20.0, |sim| sim.room().live().is_some());
         assert!((waited - seconds).abs() < 0.05 && sim.round().worms().len() == ready, "{waited}");
     }
 }

@@ -23,7 +23,7 @@ fn steering(round: u8, slot: u8) -> Packet {
 fn a_client_that_sends_what_it_never_may_is_disconnected() {
     let forbidden = [
         Packet::message(&Request::Order(Order::EndGame)),
-        Packet::message(&Request::Order(Order::Kick(PlayerId(2)))),
+        Packet::message(&Request::Order(Order::Kick { player: PlayerId(2), reason: None, ban: false })),
         Packet::Message(vec![0xfd; 9].into()),
         Packet::Message(vec![0, 1, 0].into()),
         Packet::Datagram(vec![0xff].into()),
@@ -39,7 +39,7 @@ fn a_client_that_sends_what_it_never_may_is_disconnected() {
 #[test]
 fn a_flood_of_requests_is_disconnected() {
     let mut sim = Sim::lobby(quick(), &["Ann"]);
-    (0..101).for_each(|_| sim.forge(1, Packet::message(&Request::Ready(true))));
+    (0..201).for_each(|_| sim.forge(1, Packet::message(&Request::Ready(true))));
     sim.run(0.1);
     assert_eq!(sim.farewell(1), Some(&Farewell::Misbehaved));
 }
@@ -47,7 +47,7 @@ fn a_flood_of_requests_is_disconnected() {
 #[test]
 fn steering_that_is_late_or_for_no_seat_of_ones_own_is_ignored() {
     let mut sim = Sim::playing(slow(), &["Ann"]);
-    let round = sim.server.room().live().unwrap().header().id;
+    let round = sim.room().live().unwrap().header().id;
     sim.forge(1, steering(round - 1, 0));
     sim.forge(1, steering(round, 1));
     sim.run(0.1);
@@ -90,7 +90,7 @@ fn the_bytes_that_every_version_must_understand_stay_as_they_are() {
 #[test]
 fn a_client_drops_a_bad_message_and_carries_on() {
     let mut sim = Sim::playing(slow(), &["Ann"]);
-    let live = sim.server.room().live().unwrap();
+    let live = sim.room().live().unwrap();
     let mut header = live.header().clone();
     header.entrants.pop();
     let lopsided = Update::Round(Box::new(Snapshot { header, pace: live.pace(), history: live.ticks_from(0, 9) }));
@@ -110,7 +110,7 @@ fn damaged_messages_never_bring_a_client_down() {
     let mut sim = Sim::playing(quick(), &["Ann", "Bob"]);
     sim.hold(2, Keys::LEFT);
     sim.run(0.5);
-    let live = sim.server.room().live().unwrap();
+    let live = sim.room().live().unwrap();
     let snapshot = Snapshot { header: live.header().clone(), pace: live.pace(), history: live.ticks_from(0, 9) };
     let progress = Some(Progress { round: live.header().id, ticks: live.ticks_from(10, 9), handled: Some(1) });
     let message = codec::encode(&Update::Round(Box::new(snapshot)));

@@ -34,15 +34,15 @@ fn applicants_wait_as_long_as_it_takes_and_are_decided_one_by_one() {
     let [ann, bob, cat] = ["Ann", "Bob", "Cat"].map(|name| sim.join(&[name]));
     sim.run(120.0);
     assert_eq!(sim.status(ann), &Status::Waiting { game_running: false });
-    let applicants = sim.view(HOST).applicants.clone();
-    assert_eq!((applicants.len(), applicants[0].address.to_string().as_str()), (3, "192.0.2.1:4000"));
+    let applicants = sim.view(HOST).door.applicants.clone();
+    assert_eq!((applicants.len(), applicants[0].address.unwrap().to_string().as_str()), (3, "192.0.2.1:4000"));
 
     sim.nodes[cat].client.leave();
     sim.order(Order::Decide { applicant: applicants[0].id, accept: true });
     sim.order(Order::Decide { applicant: applicants[1].id, accept: false });
     sim.order(Order::Decide { applicant: applicants[2].id, accept: true });
     assert_eq!((sim.status(ann), sim.farewell(bob)), (&Status::Joined, Some(&Farewell::Refused)));
-    assert_eq!((sim.view(HOST).applicants.len(), sim.view(HOST).players.len()), (0, 2));
+    assert_eq!((sim.view(HOST).door.applicants.len(), sim.view(HOST).players.len()), (0, 2));
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn an_applicant_is_told_that_a_game_is_running_and_vanishes_if_it_crashes() {
     let ann = sim.join(&["Ann"]);
     assert_eq!(sim.status(ann), &Status::Waiting { game_running: true });
     sim.nodes[ann].frozen_until = sim.after(99.0);
-    sim.run_until(13.0, |sim| sim.view(HOST).applicants.is_empty());
+    sim.run_until(13.0, |sim| sim.view(HOST).door.applicants.is_empty());
 }
 
 #[test]
@@ -82,17 +82,17 @@ fn a_room_takes_64_players_and_16_applicants() {
 
     let mut sim = asking();
     let last = (0..17).map(|nth| sim.join(&[&format!("P{nth}")])).fold(0, usize::max);
-    assert_eq!((sim.view(HOST).applicants.len(), sim.farewell(last)), (16, Some(&Farewell::Busy)));
+    assert_eq!((sim.view(HOST).door.applicants.len(), sim.farewell(last)), (16, Some(&Farewell::Busy)));
 }
 
 #[test]
 fn a_kicked_player_is_told_and_cannot_rejoin_with_the_token() {
     let mut sim = Sim::playing(slow(), &["Ann", "Bob"]);
     let token = sim.nodes[1].client.token().unwrap();
-    sim.order(Order::Kick(PlayerId(1)));
+    sim.order(Order::Kick { player: PlayerId(1), reason: None, ban: false });
     let again = sim.add_remote(Entry::Rejoin(token), Quality::default());
     sim.run(0.1);
-    assert_eq!((sim.farewell(1), sim.farewell(again)), (Some(&Farewell::Kicked), Some(&Farewell::SeatGone)));
+    assert_eq!((sim.farewell(1), sim.farewell(again)), (Some(&Farewell::Kicked(None)), Some(&Farewell::SeatGone)));
     assert_eq!(sim.last_line(2), "Ann was kicked out");
 }
 
@@ -120,7 +120,7 @@ fn local_players_and_names_change_in_the_lobby_but_not_in_a_game() {
     sim.ask(1, Request::Party(party(&["Anna", "Bob", "Cat"])));
     sim.ask(1, Request::Party(party(&["Anna", "Cat"])));
     sim.ask(1, Request::Party(party(&["host"])));
-    assert_eq!(sim.last_line(1), "The name \u{201c}host\u{201d} is taken.");
+    assert_eq!(sim.last_line(1), "The name \u{201c}host\u{201d} is taken. Choose another in My settings.");
     sim.order(Order::Start);
     sim.ask(1, Request::Party(party(&["Dan"])));
     assert_eq!(sim.last_line(1), Refusal::GameRunning.to_string());

@@ -188,7 +188,7 @@ fn a_server_that_stood_still_counts_down_instead_of_racing_ahead() {
 #[test]
 fn a_client_out_of_step_is_repaired_from_a_snapshot() {
     let mut sim = playing_over(delayed(100), slow());
-    let (round, tick) = (sim.server.room().live().unwrap().header().id, sim.round_at(ANN).tick());
+    let (round, tick) = (sim.room().live().unwrap().header().id, sim.round_at(ANN).tick());
     let ticks = Ticks::pack(tick..tick + 1, &[(tick, KeyChange { worm: WormId(0), keys: Keys::LEFT })], 0);
     let wrong = Down {
         number: 0,
@@ -210,7 +210,7 @@ fn a_client_out_of_step_is_repaired_from_a_snapshot() {
 #[test]
 fn a_snapshot_that_was_held_up_does_not_leave_the_client_behind() {
     let mut sim = playing_over(delayed(100), slow());
-    let live = sim.server.room().live().unwrap();
+    let live = sim.room().live().unwrap();
     let old = Update::Round(Box::new(Snapshot {
         header: live.header().clone(),
         pace: live.pace(),
@@ -268,7 +268,7 @@ fn a_relaunched_client_rejoins_with_no_new_request_and_steers_its_worm() {
     sim.hold(again, Keys::GAS);
     sim.run(0.5);
     assert_eq!(
-        (sim.round().worms()[1].keys(), sim.view(HOST).applicants.len(), sim.view(HOST).players.len()),
+        (sim.round().worms()[1].keys(), sim.view(HOST).door.applicants.len(), sim.view(HOST).players.len()),
         (Keys::GAS, 0, 2)
     );
 }

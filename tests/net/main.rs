@@ -5,5 +5,7 @@ mod games;
 mod guards;
 mod joining;
 mod lag;
+mod operating;
+mod rooms;
 mod sim;
 mod sockets;

@@ -7,7 +7,7 @@ use networmrace::net::client::{Action, Client, Ending, LogEntry, Pilot, RoomView
 use networmrace::net::colour::Colour;
 use networmrace::net::protocol::*;
 use networmrace::net::room::{Hosting, Origin, Room};
-use networmrace::net::server::{PeerId, Server};
+use networmrace::net::server::{Chore, Config, PeerId, Server};
 use networmrace::net::text::Name;
 use networmrace::net::time::Moment;
 use rand::{RngExt, SeedableRng};
@@ -66,6 +66,10 @@ pub struct Sim {
     pub rng: Pcg32,
     connections: BTreeMap<PeerId, Connection>,
     dials: u64,
+}
+
+pub fn name(text: &str) -> Name {
+    Name::new(text).unwrap()
 }
 
 pub fn party(names: &[&str]) -> Party {
@@ -128,8 +132,12 @@ impl Lane {
 
 impl Sim {
     pub fn new(hosting: Hosting, rules: Rules, seed: u64) -> Sim {
-        let mut rng = Pcg32::seed_from_u64(seed);
-        let server = Server::new(Room::new(hosting, rules, rng.random()), rng.random());
+        Sim::with(Config::with_room(name("Room"), hosting, rules), seed)
+    }
+
+    pub fn with(config: Config, seed: u64) -> Sim {
+        let (mut rng, is_dedicated) = (Pcg32::seed_from_u64(seed), config.info.is_dedicated);
+        let server = Server::new(config, rng.random());
         let mut sim = Sim {
             server,
             nodes: Vec::new(),
@@ -139,7 +147,7 @@ impl Sim {
             connections: BTreeMap::new(),
             dials: 0,
         };
-        if hosting != Hosting::Open {
+        if !is_dedicated {
             sim.add(entry(&["Host"]), Origin::Host, Quality::default());
             sim.run(0.1);
         }
@@ -183,7 +191,7 @@ impl Sim {
     }
 
     pub fn add_remote(&mut self, entry: Entry, quality: Quality) -> usize {
-        self.add(entry, Origin::Remote(SocketAddr::from(([192, 0, 2, self.nodes.len() as u8], 4000))), quality)
+        self.add(entry, Origin::Remote(SocketAddr::from(([192, 0, 2, (self.nodes.len() % 250) as u8], 4000))), quality)
     }
 
     pub fn join(&mut self, names: &[&str]) -> usize {
@@ -231,8 +239,13 @@ impl Sim {
         self.nodes[node].client.play().expect("a round").round()
     }
 
+    /// The first.
+    pub fn room(&self) -> &Room {
+        self.server.rooms().next().expect("a room")
+    }
+
     pub fn round(&self) -> &Round {
-        self.server.room().live().expect("a round").round()
+        self.room().live().expect("a round").round()
     }
 
     /// `node`'s list of players, as "number name".
@@ -335,5 +348,12 @@ impl Sim {
             }
         }
         self.server.think();
+        // Here an account's hash is its password.
+        while let Some(chore) = self.server.poll_chore() {
+            if let Chore::Verify(verification) = chore {
+                let is_right = verification.account.hash == verification.password.reveal();
+                self.server.verified(verification, is_right);
+            }
+        }
     }
 }

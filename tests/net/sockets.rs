@@ -1,10 +1,11 @@
 //! The real threads and QUIC, on loopback.
 
-use crate::sim::{entry, quick};
+use crate::sim::{entry, name, quick};
 use networmrace::net::client::{Client, Status};
 use networmrace::net::protocol::*;
 use networmrace::net::room::Hosting;
-use networmrace::net::shell::{Destination, Host, HostError, Listen, Session};
+use networmrace::net::server::Config;
+use networmrace::net::shell::{Destination, Host, HostError, HostOptions, Listen, Session};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -13,7 +14,10 @@ use std::time::{Duration, Instant};
 const V4: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
 fn host(ip: IpAddr, port: u16, hosting: Hosting) -> Result<Host, HostError> {
-    Host::start(Some(Listen { ip: Some(ip), port }), hosting, quick())
+    Host::start(
+        Config::with_room(name("Room"), hosting, quick()),
+        HostOptions { listen: Some(Listen { ip: Some(ip), port }), ..HostOptions::default() },
+    )
 }
 
 fn join(address: SocketAddr, name: &str) -> Session {
@@ -39,8 +43,8 @@ fn a_host_and_a_guest_play_a_game_and_the_port_is_free_at_once_afterwards() {
     let own = Session::start(Destination::Own(&server), entry(&["Host"]), || {}).unwrap();
     let order = |order| own.act(|client| client.request(&Request::Order(order)));
 
-    until(&own, |client| !client.view().applicants.is_empty());
-    order(Order::Decide { applicant: own.look(|client| client.view().applicants[0].id), accept: true });
+    until(&own, |client| !client.view().door.applicants.is_empty());
+    order(Order::Decide { applicant: own.look(|client| client.view().door.applicants[0].id), accept: true });
     until(&guest, |client| *client.status() == Status::Joined);
     [&own, &guest].into_iter().for_each(|session| session.act(|client| client.request(&Request::Ready(true))));
     until(&own, |client| client.view().players.values().filter(|player| player.ready).count() == 2);
@@ -74,7 +78,11 @@ fn ipv6_and_host_names_work_and_leaving_is_seen() {
 
 #[test]
 fn a_game_on_one_computer_opens_no_socket() {
-    let server = Host::start(None, Hosting::Embedded { ask_first: false }, quick()).unwrap();
+    let server = Host::start(
+        Config::with_room(name("Room"), Hosting::Embedded { ask_first: false }, quick()),
+        HostOptions::default(),
+    )
+    .unwrap();
     let own = Session::start(Destination::Own(&server), entry(&["Ann", "Bob"]), || {}).unwrap();
     until(&own, |client| client.view().players.len() == 2);
     assert_eq!((server.address(), own.bytes()), (None, [0, 0]));

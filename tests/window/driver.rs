@@ -8,7 +8,9 @@ use networmrace::net::address::Address;
 use networmrace::net::client::Client;
 use networmrace::net::colour::Colour;
 use networmrace::net::protocol::{Application, Entry, Os, Party, Profile};
-use networmrace::net::shell::{Destination, Session};
+use networmrace::net::room::Hosting;
+use networmrace::net::server::Config;
+use networmrace::net::shell::{Destination, Host, HostOptions, Listen, Session};
 use networmrace::net::text::Name;
 use std::net::Ipv4Addr;
 use std::time::{Duration, Instant};
@@ -32,6 +34,19 @@ pub fn folder_with(settings: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
     std::fs::write(folder.path().join("settings.toml"), settings).unwrap();
     folder
+}
+
+pub fn open_server() -> Host {
+    server_on(0, Config::with_room(Name::new("Open room").unwrap(), Hosting::Open, Default::default()))
+}
+
+/// With a new key each time.
+pub fn server_on(port: u16, config: Config) -> Host {
+    Host::start(
+        config,
+        HostOptions { listen: Some(Listen { ip: Some(Ipv4Addr::LOCALHOST.into()), port }), ..Default::default() },
+    )
+    .unwrap()
 }
 
 pub fn guest(address: &Address, name: &str, always_ready: bool) -> Session {

@@ -6,14 +6,7 @@ use networmrace::app::store::ticket::Ticket;
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::net::client::{Client, Status};
 use networmrace::net::protocol::{Farewell, Token};
-use networmrace::net::room::Hosting;
-use networmrace::net::shell::{Host, Listen};
 use std::net::Ipv4Addr;
-
-fn open_server() -> Host {
-    Host::start(Some(Listen { ip: Some(Ipv4Addr::LOCALHOST.into()), port: 0 }), Hosting::Open, Rules::default())
-        .unwrap()
-}
 
 #[test]
 fn each_applicant_has_a_request_until_it_is_answered_or_gives_up() {
@@ -39,8 +32,10 @@ fn each_applicant_has_a_request_until_it_is_answered_or_gives_up() {
     );
 
     host.click("Kick Bob");
+    host.fill("A reason, if you want to give one", "Not today");
+    host.click("Kick");
     host.until_client(&bob, Client::has_ended);
-    assert_eq!(bob.ending(), Some(Farewell::Kicked.to_string()));
+    assert_eq!(bob.ending(), Some("You were kicked out: Not today".into()));
 }
 
 #[test]

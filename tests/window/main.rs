@@ -4,4 +4,5 @@ mod driver;
 mod lobby;
 mod my_settings;
 mod playing;
+mod rooms;
 mod stored;

@@ -70,7 +70,7 @@ fn log(ui: &mut Ui, view: &RoomView, height: f32, lines_max: usize) {
 
 fn layout(entry: &LogEntry) -> LayoutJob {
     let ((who, words), colour) = match entry {
-        LogEntry::News(news @ News::Chat(..)) => (news.parts(), theme::TEXT),
+        LogEntry::News(news @ (News::Chat(..) | News::Operator(_))) => (news.parts(), theme::TEXT),
         LogEntry::News(news) => (news.parts(), theme::FAINT),
         LogEntry::Crash { who, hit, into } => {
             ((Some(who), crash_words(*hit, into.as_ref().map(|other| other.name.as_str()))), theme::FAINT)

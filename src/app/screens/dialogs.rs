@@ -7,7 +7,7 @@ use crate::app::visit::Visit;
 use crate::app::widgets::{self, button, dialog, focus_first};
 use crate::app::{Notice, Panel, theme};
 use crate::net::client::Status;
-use crate::net::protocol::{Order, Request, Stage};
+use crate::net::protocol::{HallRequest, Order, Request, Stage};
 use egui::{Context, Key, RichText};
 use lucide_icons::Icon;
 
@@ -23,13 +23,14 @@ pub fn connecting(context: &Context, env: &mut Env, visit: &Visit) {
         }
         _ => ("Connecting", format!("Calling {address}…")),
     };
+    let cancel = if visit.hall.listing.rooms.len() > 1 { HallRequest::LeaveRoom.into() } else { Intent::Leave };
     dialog(context, title, 360.0, |ui| {
         ui.label(text);
         ui.add_space(8.0);
-        focus_first(env.offer(ui, button(None, "Cancel").size(360.0, 40.0), Intent::Leave));
+        focus_first(env.offer(ui, button(None, "Cancel").size(360.0, 40.0), cancel.clone()));
     });
     if !env.is_covered && widgets::pressed(context, Key::Escape) {
-        env.intend(Intent::Leave);
+        env.intend(cancel);
     }
 }
 
@@ -125,6 +126,12 @@ pub fn menu(context: &Context, env: &mut Env, visit: &Visit) {
         env.offer(ui, wide(Icon::SlidersHorizontal, "Game settings"), Panel::GameSettings);
         env.offer(ui, wide(Icon::Settings, "My settings"), Panel::MySettings);
         env.offer(ui, wide(Icon::CircleQuestionMark, "Help"), Panel::Help);
+        if visit.has_rooms() {
+            env.offer(ui, wide(Icon::DoorOpen, "Rooms"), Panel::Rooms);
+        }
+        if visit.view.am_gamemaster() && !visit.is_local() {
+            env.offer(ui, wide(Icon::Users, "Invite friends"), Panel::Invite);
+        }
         ui.add_space(6.0);
         if visit.view.am_gamemaster() {
             env.offer(ui, wide(Icon::Flag, "End the game"), Order::EndGame);
@@ -152,6 +159,16 @@ pub fn ask_to_play(context: &Context, env: &mut Env) {
     let answers =
         [("Play", vec![Request::Ready(true).into(), Order::Start.into()]), ("Only watch", vec![Order::Start.into()])];
     question(context, env, "Do you play too?", "You have not said that you are ready.", answers);
+}
+
+pub fn ask_to_trust(context: &Context, env: &mut Env, visit: &Visit) {
+    let key = visit.session.fingerprint().map(|key| key.to_string()).unwrap_or_default();
+    let text = format!(
+        "Either it was set up anew, or something else is answering at its address. Your password has not been sent. \
+         Ask its owner whether this is the new key:\n\n{key}"
+    );
+    let answers = [("Send nothing", vec![Intent::Trust(false)]), ("Trust the new key", vec![Intent::Trust(true)])];
+    question(context, env, "This server's key has changed", &text, answers);
 }
 
 /// The first answer is the usual one.

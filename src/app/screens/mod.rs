@@ -4,8 +4,10 @@ mod backdrop;
 mod banners;
 mod chat;
 mod dialogs;
+mod forms;
 mod game_settings;
 mod help;
+mod invite;
 mod join;
 mod lobby;
 mod logo;
@@ -14,17 +16,21 @@ mod play;
 mod players;
 mod requests;
 mod results;
+mod rooms;
 mod rules;
 mod scoreboard;
 mod stats;
 mod title;
 
 pub use backdrop::Backdrop;
-pub use dialogs::{ask_to_leave, ask_to_play, capture, connecting, menu, notice};
+pub use dialogs::{ask_to_leave, ask_to_play, ask_to_trust, capture, connecting, menu, notice};
+pub use forms::Form;
 pub use game_settings::game_settings;
 pub use help::help;
+pub use invite::invite;
 pub use join::Join;
 pub use my_settings::MySettings;
+pub use rooms::rooms;
 pub use stats::Stats;
 pub use title::title;
 
@@ -71,6 +77,14 @@ pub struct RoomScreens {
     chat: chat::Chat,
     rules: rules::RulesEditor,
     results: results::Podium,
+}
+
+pub fn outside(ui: &mut Ui, env: &mut Env, visit: &Visit) {
+    lobby::bar(ui, env, visit);
+    rooms(ui.ctx(), env, visit);
+    if env.is_covered {
+        banners::toast(ui.ctx(), visit);
+    }
 }
 
 pub fn room(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {

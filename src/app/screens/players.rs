@@ -4,14 +4,14 @@ use super::Env;
 use crate::app::field::{Look, sprites};
 use crate::app::input::{Binding, Capture, Control};
 use crate::app::intents::Intent;
-use crate::app::theme;
 use crate::app::visit::Visit;
 use crate::app::widgets::{self, button, icon_button};
+use crate::app::{Panel, theme};
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
 use crate::engine::survival::Side;
 use crate::net::colour::Colour;
-use crate::net::protocol::{Driver, LOCAL_PLAYERS_MAX, Order, Os, PlayerId, PlayerInfo, Request};
+use crate::net::protocol::{Driver, LOCAL_PLAYERS_MAX, Order, PlayerId, PlayerInfo, Request};
 use egui::{Align, Label, Layout, RichText, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
@@ -34,20 +34,14 @@ pub fn players(ui: &mut Ui, env: &mut Env, visit: &Visit) {
         let worms = client.play().into_iter().flat_map(|play| play.header().entrants.iter().zip(play.round().worms()));
         worms.filter(|(_, worm)| !worm.alive).map(|(entrant, _)| entrant.player).collect()
     });
-    let size = vec2(ui.available_width(), ui.available_height() - 40.0);
-    ui.painter().rect_filled(egui::Rect::from_min_size(ui.cursor().min, size), theme::ROUNDING, theme::WELL);
-    ui.allocate_ui(size, |ui| {
+    widgets::sunken_list(ui, "players", ui.available_size() - vec2(0.0, 40.0), |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        widgets::list(ui, "players", |ui| {
-            for (&id, player) in &view.players {
-                let layout = Layout::right_to_left(Align::Center);
-                ui.push_id(id, |ui| {
-                    ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW_HEIGHT), layout, |ui| {
-                        row(ui, env, visit, id, player, crashed.contains(&id))
-                    })
-                });
-            }
-        });
+        for (&id, player) in &view.players {
+            let (size, layout) = (vec2(ui.available_width(), ROW_HEIGHT), Layout::right_to_left(Align::Center));
+            ui.push_id(id, |ui| {
+                ui.allocate_ui_with_layout(size, layout, |ui| row(ui, env, visit, id, player, crashed.contains(&id)))
+            });
+        }
     });
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
@@ -86,7 +80,12 @@ fn row(ui: &mut Ui, env: &mut Env, visit: &Visit, id: PlayerId, player: &PlayerI
             }
         }
         None if view.am_gamemaster() => {
-            drop(env.offer(ui, icon_button(Icon::X, format!("Kick {name}")), Order::Kick(id)))
+            let at_once = Intent::from(Order::Kick { player: id, reason: None, ban: false });
+            env.offer(
+                ui,
+                icon_button(Icon::X, format!("Kick {name}")),
+                player.driver.member().map_or(at_once, |member| Panel::Kick(member).into()),
+            );
         }
         _ => ui.add_space(35.0),
     }
@@ -149,14 +148,8 @@ fn details(visit: &Visit, id: PlayerId, player: &PlayerInfo) -> Option<String> {
         Driver::Person { .. } if visit.is_local() => return None,
         Driver::Person { member, os, .. } => (member, os),
     };
-    let os = match os {
-        Os::Windows => "Windows",
-        Os::MacOs => "macOS",
-        Os::Linux => "Linux",
-        Os::Other => "Other system",
-    };
     let ping =
         if player.gamemaster { Some("Gamemaster".into()) } else { view.pings_ms.get(&id).map(|ms| format!("{ms} ms")) };
-    let parts = [ping, Some(os.into()), view.addresses.get(&member).map(ToString::to_string)];
+    let parts = [ping, Some(os.to_string()), view.addresses.get(&member).map(ToString::to_string)];
     Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
 }

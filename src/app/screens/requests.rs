@@ -15,7 +15,7 @@ pub fn requests(context: &Context, env: &mut Env, visit: &Visit) {
     let screen = context.content_rect().shrink(10.0);
     // Upward from the bottom right, where they hide the log rather than the field or a button.
     let mut corner = screen.right_bottom() - vec2(0.0, 84.0);
-    for (nth, applicant) in visit.view.applicants.iter().enumerate() {
+    for (nth, applicant) in visit.view.door.applicants.iter().enumerate() {
         let window =
             egui::Window::new("Request").id(Id::unique(("request", applicant.id))).title_bar(false).resizable(false);
         let frame = egui::Frame::window(&context.global_style()).inner_margin(12).stroke((1.5, theme::GOLD));
@@ -35,7 +35,10 @@ pub fn requests(context: &Context, env: &mut Env, visit: &Visit) {
                         );
                     });
                 }
-                widgets::note(ui, format!("wants to join from {}", applicant.address));
+                widgets::note(
+                    ui,
+                    applicant.address.map_or("wants to join".into(), |address| format!("wants to join from {address}")),
+                );
                 ui.horizontal(|ui| {
                     for (accept, icon, name, key) in
                         [(true, Icon::Check, "Accept", Key::F5), (false, Icon::X, "Refuse", Key::F6)]
@@ -48,8 +51,8 @@ pub fn requests(context: &Context, env: &mut Env, visit: &Visit) {
                     }
                 });
                 if nth == 0 {
-                    let waiting = if visit.view.applicants.len() > 1 {
-                        format!(" · {} waiting", visit.view.applicants.len())
+                    let waiting = if visit.view.door.applicants.len() > 1 {
+                        format!(" · {} waiting", visit.view.door.applicants.len())
                     } else {
                         String::new()
                     };

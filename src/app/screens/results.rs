@@ -152,7 +152,7 @@ fn step(ui: &Ui, room: Rect, standing: &Standing, place: usize, entered: f32) {
         theme::heavy(40.0),
         if standing.won { theme::GOLD } else { theme::TEXT },
     );
-    let points = widgets::points(standing.total());
+    let points = widgets::counted(standing.total(), "point");
     inside.text(block.center_top() + vec2(0.0, 70.0), Align2::CENTER_CENTER, points, theme::bold(14.0), theme::TEXT);
     let look = Look::of(PlayerId(0), standing.profile.colour, false);
     sprites::token(painter, Rect::from_center_size(block.center_top() - vec2(0.0, 20.0), vec2(88.0, 44.0)), look, true);

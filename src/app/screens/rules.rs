@@ -127,7 +127,7 @@ fn summary(group: Group, rules: &Rules) -> String {
             let length = match rules.target_score {
                 _ if rules.single_round => "one round".into(),
                 0 => "10 points for each opponent".into(),
-                _ => format!("first to {}", widgets::points(rules.target_score)),
+                _ => format!("first to {}", widgets::counted(rules.target_score, "point")),
             };
             if rules.teams > 0 { format!("{}, {length}", value("teams")) } else { length }
         }

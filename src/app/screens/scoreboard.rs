@@ -21,7 +21,9 @@ pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) {
     ui.heading(format!("Round {}", header.number));
     widgets::note(
         ui,
-        header.target.map_or("One round decides".into(), |target| format!("First to {}", widgets::points(target))),
+        header
+            .target
+            .map_or("One round decides".into(), |target| format!("First to {}", widgets::counted(target, "point"))),
     );
     ui.add_space(8.0);
 
@@ -47,7 +49,7 @@ pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) {
                     WidgetInfo::labeled(
                         Role::Label,
                         true,
-                        format!("{}: {}", sight.profile(worm).name, widgets::points(sight.score(worm))),
+                        format!("{}: {}", sight.profile(worm).name, widgets::counted(sight.score(worm), "point")),
                     )
                 };
                 ui.interact(rect, id, Sense::hover()).widget_info(label);

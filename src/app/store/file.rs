@@ -15,13 +15,21 @@ pub fn read(path: &Path) -> io::Result<String> {
     Ok(text)
 }
 
-/// All or nothing. A link keeps pointing at the file.
-pub fn write(path: &Path, text: &str) -> io::Result<()> {
+/// Held while reading a file to change it, so that two copies do not undo each other.
+pub fn lock(folder: &Path) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    let lock = File::create(folder.join(".lock"))?;
+    lock.lock()?;
+    Ok(lock)
+}
+
+/// All or nothing, and readable by its owner alone. A link keeps pointing at the file.
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(text.as_bytes())?;
+    draft.write_all(content.as_ref())?;
     draft.as_file().sync_all()?;
     draft.persist(&path)?;
     Ok(())

@@ -1,6 +1,7 @@
 //! What is kept between launches: settings, saved presets, and the way back to a held seat.
 
-mod file;
+pub mod file;
+pub mod key;
 pub mod presets;
 mod settings;
 pub mod ticket;
@@ -9,7 +10,6 @@ pub use settings::{LocalPlayer, Percent, Settings};
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 use std::error::Error;
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
@@ -133,10 +133,8 @@ fn keep_saving(path: &Path, mut on_disk: DocumentMut, inbox: &Receiver<Settings>
 }
 
 fn save(path: &Path, old: &DocumentMut, new: &DocumentMut) -> Result<(), Box<dyn Error>> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    let lock = File::create(path.with_file_name(".lock"))?;
-    lock.lock()?;
+    let _lock = path.parent().map(file::lock).transpose()?;
     let (mut document, _) = load(path)?;
     file::merge(document.as_table_mut(), Some(old.as_table()), new.as_table());
-    Ok(file::write(path, &document.to_string())?)
+    Ok(file::write(path, document.to_string())?)
 }

@@ -45,7 +45,7 @@ pub fn save(config_dir: &Path, name: &str, rules: &Rules) -> Result<String, Stri
     }
     let (path, values) =
         (folder(config_dir).join(format!("{name}.toml")), toml_edit::ser::to_string_pretty(rules).expect("plain data"));
-    file::write(&path, &format!("# Your own preset.\n\n{values}"))
+    file::write(&path, format!("# Your own preset.\n\n{values}"))
         .map_err(|error| format!("Could not save {}: {error}", path.display()))?;
     Ok(name)
 }

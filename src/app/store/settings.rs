@@ -5,6 +5,7 @@ use crate::engine::rules::{Preset, Rule, Rules};
 use crate::net::address::{Address, DEFAULT_PORT};
 use crate::net::colour::Colour;
 use crate::net::protocol::{LOCAL_PLAYERS_MAX, Party, Profile};
+use crate::net::shell::Fingerprint;
 use crate::net::text::{Name, nickname};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::collections::BTreeMap;
@@ -54,6 +55,7 @@ pub struct Settings {
     pub always_ready: bool,
     pub port: NonZeroU16,
     pub ask_before_joining: bool,
+    pub announce_on_lan: bool,
     pub volume_percent: Percent<0, 100>,
     pub muted: bool,
     pub ui_scale_percent: Percent<75, 150>,
@@ -69,6 +71,8 @@ pub struct Settings {
     /// The gamemaster's last.
     pub rules: Rules,
     training_best_s: BTreeMap<String, f64>,
+    /// The key that each address showed when it was first met, or last trusted.
+    known_servers: BTreeMap<String, Fingerprint>,
 }
 
 impl Default for Settings {
@@ -80,6 +84,7 @@ impl Default for Settings {
             always_ready: false,
             port: NonZeroU16::new(DEFAULT_PORT).expect("it is not 0"),
             ask_before_joining: true,
+            announce_on_lan: true,
             volume_percent: Percent(70),
             muted: false,
             ui_scale_percent: Percent(100),
@@ -91,6 +96,7 @@ impl Default for Settings {
             key_labels: BTreeMap::new(),
             rules: Rules::default(),
             training_best_s: BTreeMap::new(),
+            known_servers: BTreeMap::new(),
         }
     }
 }
@@ -130,6 +136,15 @@ impl Settings {
         self.recent_addresses.retain(|recent| recent != address);
         self.recent_addresses.insert(0, address.clone());
         self.recent_addresses.truncate(Settings::RECENT_ADDRESSES_MAX);
+    }
+
+    /// False if `address` had another key before. A key that is met for the first time is remembered.
+    pub fn recognises(&mut self, address: &Address, key: &Fingerprint) -> bool {
+        self.known_servers.entry(address.to_string().to_lowercase()).or_insert_with(|| key.clone()) == key
+    }
+
+    pub fn trust(&mut self, address: &Address, key: Fingerprint) {
+        self.known_servers.insert(address.to_string().to_lowercase(), key);
     }
 
     pub fn training_best_s(&self, rules: &Rules) -> Option<f64> {

@@ -11,7 +11,7 @@ pub use link::LinkStats;
 pub use pilot::Pilot;
 pub use play::{Play, Tally};
 pub use scene::{Head, Scene, Stroke};
-pub use view::{Line, LogEntry, RoomView};
+pub use view::{HallView, Line, LogEntry, RoomView};
 
 use super::protocol::*;
 use super::time::Moment;
@@ -20,6 +20,7 @@ use crate::engine::survival::Round;
 use clock::Clock;
 use link::Link;
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const ANSWER_WITHIN: Duration = Duration::from_secs(5);
@@ -31,7 +32,11 @@ const REPAIR_EVERY: Duration = Duration::from_millis(1500);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
     Connecting,
-    Waiting { game_running: bool },
+    /// Connected, but in no room.
+    Outside,
+    Waiting {
+        game_running: bool,
+    },
     Joined,
     Reconnecting,
     Ended(Ending),
@@ -60,9 +65,9 @@ pub struct Client {
     status: Status,
     link: Link,
     dialled: Instant,
-    game_running: bool,
     repair_asked: Option<Instant>,
     last_heard: Instant,
+    hall: HallView,
     view: RoomView,
     play: Option<Play>,
     held: [Keys; LOCAL_PLAYERS_MAX],
@@ -79,9 +84,9 @@ impl Client {
             status: Status::Connecting,
             link: Link::default(),
             dialled: now,
-            game_running: false,
             repair_asked: None,
             last_heard: now,
+            hall: HallView::default(),
             view: RoomView::default(),
             play: None,
             held: Default::default(),
@@ -95,6 +100,10 @@ impl Client {
 
     pub fn status(&self) -> &Status {
         &self.status
+    }
+
+    pub fn hall(&self) -> &HallView {
+        &self.hall
     }
 
     pub fn view(&self) -> &RoomView {
@@ -143,9 +152,9 @@ impl Client {
         self.outbox.pop_front()
     }
 
-    /// Dropped unless the client is in the room.
+    /// Dropped unless the server is listening.
     pub fn request(&mut self, request: &Request) {
-        if self.link.clock.is_some() && !self.has_ended() {
+        if self.is_heard() && !self.has_ended() {
             self.send(Packet::message(request));
         }
     }
@@ -237,7 +246,7 @@ impl Client {
         let silence = if self.in_process { Duration::ZERO } else { now - self.last_heard };
         match self.status {
             Status::Connecting if silence >= ANSWER_WITHIN => self.end(Ending::NoAnswer),
-            Status::Waiting { .. } if silence >= SILENCE_MAX => self.end(Ending::Lost),
+            Status::Outside | Status::Waiting { .. } if silence >= SILENCE_MAX => self.end(Ending::Lost),
             Status::Joined if silence >= QUIET_MAX => self.set_status(Status::Reconnecting),
             Status::Reconnecting if silence >= SEAT_HELD_FOR => self.end(Ending::Lost),
             Status::Reconnecting => {
@@ -257,12 +266,21 @@ impl Client {
     fn read_update(&mut self, now: Instant, update: Update) {
         self.revision += 1;
         match update {
-            Update::Greeting { game_running } => self.game_running = game_running,
-            Update::Waiting => self.set_status(Status::Waiting { game_running: self.game_running }),
-            Update::Welcome { token, member, now: server_now } => {
+            Update::Greeting { server, .. } => self.hall.server = Some(server),
+            Update::Listing(listing) => self.hall.listing = Arc::new(listing),
+            Update::LoggedIn(name) => self.hall.account = Some(name),
+            Update::Admin(reply) => self.hall.reply = Some(Arc::new(reply)),
+            Update::Waiting { game_running } => self.set_status(Status::Waiting { game_running }),
+            Update::Outside(why) => {
+                (self.entry, self.link, self.play, self.view) =
+                    (Entry::Browse(None), Link::default(), None, RoomView::default());
+                why.into_iter().for_each(|why| self.view.apply(now, Update::Refused(why.into())));
+                self.set_status(Status::Outside);
+            }
+            Update::Welcome { token, member, room, now: server_now } => {
                 self.entry = Entry::Rejoin(token);
                 self.link.welcome(Clock::new(now, server_now));
-                self.view.welcome(member);
+                self.view.welcome(member, room);
                 self.play.iter_mut().for_each(Play::forget_own_changes);
             }
             Update::Round(snapshot) => match Play::new(*snapshot, self.view.member, &mut self.play, &mut self.tally) {
@@ -302,10 +320,13 @@ impl Client {
         }
     }
 
-    /// An applicant sends them too, to show that it is still there.
+    fn is_heard(&self) -> bool {
+        self.link.clock.is_some() || matches!(self.status, Status::Outside | Status::Waiting { .. })
+    }
+
+    /// Outside a room too, to show that it is still there.
     fn next_up(&self, now: Instant) -> Option<Instant> {
-        let is_heard = self.link.clock.is_some() || matches!(self.status, Status::Waiting { .. });
-        is_heard.then(|| self.link.next_up(now, self.play.as_ref()))
+        self.is_heard().then(|| self.link.next_up(now, self.play.as_ref()))
     }
 
     fn send_up(&mut self, now: Instant, has_new_keys: bool) {

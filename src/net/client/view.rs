@@ -1,8 +1,9 @@
-//! The room as the client has been told it.
+//! The server and the room as the client has been told them.
 
 use crate::engine::rules::Rules;
 use crate::engine::survival::{Event, Hit};
 use crate::net::protocol::*;
+use crate::net::text::Name;
 use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -28,14 +29,24 @@ pub struct Line {
     pub entry: LogEntry,
 }
 
+#[derive(Clone, Debug, Default)]
+pub struct HallView {
+    pub server: Option<ServerInfo>,
+    pub listing: Arc<Listing>,
+    pub account: Option<Name>,
+    /// To the last admin request.
+    pub reply: Option<Arc<AdminReply>>,
+}
+
 #[derive(Clone, Debug)]
 pub struct RoomView {
+    pub room: Option<(RoomId, Name)>,
     pub member: MemberId,
     pub rules: Rules,
     pub stage: Stage,
     pub players: BTreeMap<PlayerId, PlayerInfo>,
     pub pings_ms: BTreeMap<PlayerId, u16>,
-    pub applicants: Vec<Applicant>,
+    pub door: DoorInfo,
     pub addresses: BTreeMap<MemberId, SocketAddr>,
     /// Of the last game, until the next begins.
     pub results: Option<Arc<Results>>,
@@ -50,7 +61,8 @@ impl Default for RoomView {
             stage: Stage::Lobby { starts_at: None },
             players: BTreeMap::new(),
             pings_ms: BTreeMap::new(),
-            applicants: Vec::new(),
+            door: DoorInfo::default(),
+            room: None,
             addresses: BTreeMap::new(),
             results: None,
             log: VecDeque::new(),
@@ -67,6 +79,13 @@ impl RoomView {
         self.players.values().filter(|player| self.is_mine(player.driver))
     }
 
+    /// The last line of the log, if that is one.
+    pub fn last_refusal(&self) -> Option<(&Refusal, Instant)> {
+        self.log
+            .back()
+            .and_then(|line| if let LogEntry::Refused(refusal) = &line.entry { Some((refusal, line.at)) } else { None })
+    }
+
     pub fn am_gamemaster(&self) -> bool {
         self.my_players().any(|player| player.gamemaster)
     }
@@ -79,8 +98,9 @@ impl RoomView {
         self.my_players().any(|player| player.in_game)
     }
 
-    pub(super) fn welcome(&mut self, member: MemberId) {
-        *self = RoomView { member, log: std::mem::take(&mut self.log), ..RoomView::default() };
+    pub(super) fn welcome(&mut self, member: MemberId, room: (RoomId, Name)) {
+        let log = if member == self.member { std::mem::take(&mut self.log) } else { VecDeque::new() };
+        *self = RoomView { member, room: Some(room), log, ..RoomView::default() };
     }
 
     pub(super) fn apply(&mut self, now: Instant, update: Update) {
@@ -106,10 +126,10 @@ impl RoomView {
             }
             Update::News(news) => self.log(now, LogEntry::News(news)),
             Update::Refused(refusal) => self.log(now, LogEntry::Refused(refusal)),
-            Update::Applicants(applicants) => self.applicants = applicants,
+            Update::Door(door) => self.door = door,
             Update::Addresses(addresses) => self.addresses = addresses.into_iter().collect(),
-            Update::Greeting { .. } | Update::Waiting | Update::Welcome { .. } | Update::Round(_) | Update::Pace(_) => {
-            }
+            // The rest are about the connection or the round.
+            _ => {}
         }
     }
 

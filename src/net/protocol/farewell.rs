@@ -2,10 +2,14 @@
 
 use super::VERSION;
 use crate::engine::rules::Unplayable;
-use crate::net::text::Name;
+use crate::net::text::{ChatLine, Name};
 use serde::{Deserialize, Serialize};
 
-/// Why a connection is closed.
+fn because(reason: &Option<ChatLine>) -> String {
+    reason.as_ref().map_or(".".into(), |reason| format!(": {reason}"))
+}
+
+/// Why someone is kept out of a room, turned out of one, or disconnected.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum Farewell {
     /// Stays first and unchanged, so that every version can read it.
@@ -24,8 +28,28 @@ pub enum Farewell {
     NameTaken(Name),
     #[error("Too many players are trying to join just now. Try again in a moment.")]
     Busy,
-    #[error("The gamemaster kicked you out.")]
-    Kicked,
+    #[error("The server is full.")]
+    ServerFull,
+    #[error("Too many players are connected from your address.")]
+    TooManyFromAddress,
+    #[error("This room has a password.")]
+    PasswordNeeded,
+    #[error("That password is wrong.")]
+    WrongPassword,
+    #[error("Too many wrong passwords came from your address. Try again in a minute.")]
+    TooManyGuesses,
+    #[error("On this server that needs an account. Log in first.")]
+    LoginNeeded,
+    #[error("The name \u{201c}{0}\u{201d} belongs to an account. Log in, or choose another in My settings.")]
+    NameReserved(Name),
+    #[error("You were kicked out{}", because(.0))]
+    Kicked(Option<ChatLine>),
+    #[error("You are banned{}", because(.0))]
+    Banned(Option<ChatLine>),
+    #[error("The room was closed{}", because(.0))]
+    RoomClosed(Option<ChatLine>),
+    #[error("The room was closed after a fault in the server.")]
+    RoomFault,
     #[error("The gamemaster left, so the game has ended.")]
     GamemasterLeft,
     #[error("The server was stopped.")]
@@ -53,14 +77,32 @@ pub enum Refusal {
     NobodyReady,
     #[error("All the ready players are in one team.")]
     OneTeam,
-    #[error("The room is full.")]
-    RoomFull,
-    #[error("The name \u{201c}{0}\u{201d} is taken.")]
-    NameTaken(Name),
     #[error("The rules do not let you pause.")]
     MayNotPause,
     #[error("That was too quick. Wait a moment.")]
     TooFast,
+    #[error("The name or the password is wrong.")]
+    WrongLogin,
+    #[error("That needs an admin account.")]
+    NotAdmin,
+    #[error("No more rooms can be opened here.")]
+    TooManyRooms,
+    #[error("There is already a room named \u{201c}{0}\u{201d}.")]
+    RoomNameTaken(Name),
+    #[error("There is no room \u{201c}{0}\u{201d}.")]
+    NoSuchRoom(Name),
+    #[error("There is no preset \u{201c}{0}\u{201d}.")]
+    NoSuchPreset(Name),
+    #[error("There is no player \u{201c}{0}\u{201d}.")]
+    NoSuchPlayer(Name),
+    #[error("Several rooms have a player \u{201c}{0}\u{201d}. Name the room.")]
+    SeveralPlayers(Name),
+    #[error("That address is not banned.")]
+    NotBanned,
+    #[error("There are 256 bans already. Lift one first.")]
+    TooManyBans,
+    #[error(transparent)]
+    KeptOut(#[from] Farewell),
     #[error(transparent)]
     Unplayable(#[from] Unplayable),
 }

@@ -1,6 +1,8 @@
 //! What travels on the reliable stream.
 
-use super::{LOCAL_PLAYERS_MAX, Refusal, Ticks};
+use super::{
+    AdminReply, Farewell, HallRequest, LOCAL_PLAYERS_MAX, Listing, Password, Refusal, RoomId, ServerInfo, Ticks,
+};
 use crate::engine::WormId;
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
@@ -64,6 +66,12 @@ pub enum Os {
     Other,
 }
 
+impl std::fmt::Display for Os {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(["Windows", "macOS", "Linux", "Other system"][*self as usize])
+    }
+}
+
 impl Os {
     pub fn ours() -> Os {
         match std::env::consts::OS {
@@ -85,7 +93,10 @@ pub struct Application {
 /// A client's second message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Entry {
+    /// Into the room if there is only one, and else to the list of rooms.
     Join(Application),
+    /// To the list of rooms. An operator brings no players.
+    Browse(Option<Application>),
     Rejoin(Token),
 }
 
@@ -102,6 +113,21 @@ pub enum Request {
     /// A checksum did not match; send a snapshot.
     Repair,
     Order(Order),
+    Hall(HallRequest),
+}
+
+impl Request {
+    pub fn has_password(&self) -> bool {
+        matches!(
+            self,
+            Request::Order(Order::Password(Some(_)))
+                | Request::Hall(
+                    HallRequest::LogIn { .. }
+                        | HallRequest::Enter { password: Some(_), .. }
+                        | HallRequest::Create { password: Some(_), .. }
+                )
+        )
+    }
 }
 
 /// What only the gamemaster may ask.
@@ -110,10 +136,20 @@ pub enum Order {
     Rules(Rules),
     Start,
     EndGame,
-    Kick(PlayerId),
+    /// A ban keeps their address out for as long as the room lasts.
+    Kick {
+        player: PlayerId,
+        reason: Option<ChatLine>,
+        ban: bool,
+    },
+    LiftBans,
+    Password(Option<Password>),
     AddBot(Level),
     AskFirst(bool),
-    Decide { applicant: MemberId, accept: bool },
+    Decide {
+        applicant: MemberId,
+        accept: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,13 +157,22 @@ pub enum Update {
     /// The answer to [`super::Hello`].
     Greeting {
         game_running: bool,
+        server: ServerInfo,
     },
+    /// You are in no room, for this reason if it is not of your own doing.
+    Outside(Option<Farewell>),
+    Listing(Listing),
+    LoggedIn(Name),
+    Admin(AdminReply),
     /// The gamemaster has been asked.
-    Waiting,
+    Waiting {
+        game_running: bool,
+    },
     /// You are in. The room's whole state follows.
     Welcome {
         token: Token,
         member: MemberId,
+        room: (RoomId, Name),
         now: Moment,
     },
     Player(PlayerId, Option<PlayerInfo>),
@@ -139,8 +184,8 @@ pub enum Update {
     GameOver(Results),
     News(News),
     Refused(Refusal),
-    /// To the host only.
-    Applicants(Vec<Applicant>),
+    /// To the gamemaster only.
+    Door(DoorInfo),
     /// To the host only.
     Addresses(Vec<(MemberId, SocketAddr)>),
 }
@@ -263,13 +308,23 @@ pub enum News {
     Lost(Profile),
     Chat(Profile, ChatLine),
     EndedEarly,
+    NewGamemaster(Profile),
+    Operator(ChatLine),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Applicant {
     pub id: MemberId,
     pub party: Party,
-    pub address: SocketAddr,
+    /// For the host only.
+    pub address: Option<SocketAddr>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DoorInfo {
+    pub applicants: Vec<Applicant>,
+    pub is_locked: bool,
+    pub bans: u16,
 }
 
 impl News {
@@ -281,6 +336,8 @@ impl News {
             News::Kicked(who) => (Some(who), " was kicked out".into()),
             News::Lost(who) => (Some(who), " lost the connection".into()),
             News::Chat(who, line) => (Some(who), format!(": {line}")),
+            News::NewGamemaster(who) => (Some(who), " is the gamemaster now".into()),
+            News::Operator(line) => (None, format!("The server says: {line}")),
             News::EndedEarly => (None, "The game was ended early".into()),
         }
     }

@@ -3,11 +3,13 @@
 pub mod codec;
 mod datagrams;
 mod farewell;
+mod hall;
 mod messages;
 mod ticks;
 
 pub use datagrams::{Down, Progress, SlotChange, Steering, Up};
 pub use farewell::{Farewell, Refusal};
+pub use hall::*;
 pub use messages::*;
 pub use ticks::Ticks;
 

@@ -195,5 +195,5 @@ fn line_up(
     let (entrants, target) = (entrants.collect(), rules.target(count_sides(scores, roster)));
     let header =
         RoundHeader { id: draw.id, number, target, setup: Setup { rules: *rules, seed: draw.seed, sides }, entrants };
-    Ok(Live::new(now, header, draw.bot_seed)?)
+    Ok(Live::new(now, header, &draw)?)
 }

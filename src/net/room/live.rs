@@ -22,6 +22,7 @@ const FAST_FORWARD_AFTER: Tick = 45;
 /// What tells one round from the next.
 pub struct Draw {
     pub id: u8,
+    pub beat: u8,
     pub seed: u64,
     pub bot_seed: u64,
 }
@@ -37,6 +38,7 @@ pub struct Live {
     last_news: Option<Tick>,
     inboxes: BTreeMap<MemberId, Inbox>,
     crew: Crew,
+    beat: u8,
     /// The server's own changes for the next tick, and whether the bots' are among them yet.
     planned: Vec<KeyChange>,
     has_thought: bool,
@@ -44,7 +46,7 @@ pub struct Live {
 }
 
 impl Live {
-    pub(super) fn new(now: Moment, header: RoundHeader, bot_seed: u64) -> Result<Live, Unplayable> {
+    pub(super) fn new(now: Moment, header: RoundHeader, draw: &Draw) -> Result<Live, Unplayable> {
         let round = Round::new(&header.setup)?;
         let drivers = || WormId::first(header.entrants.len()).zip(header.entrants.iter().map(|entrant| entrant.driver));
         let bots = drivers()
@@ -56,7 +58,8 @@ impl Live {
             checksums: vec![round.checksum() as u16],
             last_news: None,
             inboxes: members.map(|member| (member, Inbox::new(header.worms_of(member).collect()))).collect(),
-            crew: Crew::new(bots, bot_seed),
+            crew: Crew::new(bots, draw.bot_seed),
+            beat: draw.beat,
             planned: Vec::new(),
             has_thought: false,
             person_last_alive: 0,
@@ -124,7 +127,7 @@ impl Live {
 
     pub(super) fn count_down(&mut self, now: Moment) {
         let rules = self.round.rules();
-        let at = now + Duration::from_secs(rules.countdown_s.into());
+        let at = (now + Duration::from_secs(rules.countdown_s.into())).on_beat(self.beat);
         self.pace = Pace { tick: self.round.tick(), at, percent: rules.game_speed_percent as u16 };
     }
 

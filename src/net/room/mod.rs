@@ -1,5 +1,6 @@
 //! A room: who is in it, who may ask for what, and the game that they play.
 
+mod door;
 mod game;
 mod inbox;
 mod live;
@@ -10,14 +11,18 @@ mod roster;
 pub use live::Live;
 
 use super::protocol::*;
+use super::server::RoomPlan;
+use super::text::Name;
 use super::time::Moment;
+use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
+use door::Door;
 use game::{Game, Step};
 use notices::Noticeboard;
-use rand::SeedableRng;
+use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use roster::Roster;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::time::Duration;
 
@@ -25,8 +30,6 @@ use std::time::Duration;
 const START_AFTER_ALL: Duration = Duration::from_secs(3);
 /// ...or this long after the first is.
 const START_AFTER_FIRST: Duration = Duration::from_secs(15);
-/// More Request popups than this would bury the gamemaster.
-const APPLICANTS_MAX: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -35,10 +38,22 @@ pub enum Origin {
     Remote(SocketAddr),
 }
 
+impl Origin {
+    pub fn address(self) -> Option<SocketAddr> {
+        if let Origin::Remote(address) = self { Some(address) } else { None }
+    }
+
+    pub fn household(self) -> Option<Household> {
+        self.address().map(|address| address.ip().into())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hosting {
     /// The host is the gamemaster, and may want to be asked before anyone joins.
     Embedded { ask_first: bool },
+    /// Its creator is the gamemaster, and then whoever has been there longest.
+    Created { ask_first: bool },
     /// There is no gamemaster, and games start by themselves.
     Open,
 }
@@ -72,10 +87,14 @@ impl Phase {
 }
 
 pub struct Room {
+    name: Name,
     hosting: Hosting,
+    filling: Option<(u8, Level)>,
+    /// Rooms tick on one of four beats, so that a busy server sends in small bursts and still wakes seldom.
+    beat: u8,
     rules: Rules,
     roster: Roster,
-    applicants: BTreeMap<MemberId, (Application, SocketAddr)>,
+    door: Door,
     phase: Phase,
     rounds_begun: u8,
     seeds: Pcg32,
@@ -84,14 +103,18 @@ pub struct Room {
 }
 
 impl Room {
-    pub fn new(hosting: Hosting, rules: Rules, seed: u64) -> Room {
+    pub fn new(plan: &RoomPlan, seed: u64, number: u32) -> Room {
         Room {
-            hosting,
-            rules,
+            name: plan.name.clone(),
+            hosting: plan.hosting,
+            filling: plan.filling,
+            beat: (number % 4) as u8,
+            rules: plan.rules,
             roster: Roster::default(),
-            applicants: BTreeMap::new(),
+            door: Door { password: plan.password.clone(), ..Door::default() },
             phase: Phase::FRESH_LOBBY,
-            rounds_begun: 0,
+            // A datagram from the room before should not pass for one of this room.
+            rounds_begun: seed as u8,
             seeds: Pcg32::seed_from_u64(seed),
             board: Noticeboard::default(),
             outbox: VecDeque::new(),
@@ -100,7 +123,28 @@ impl Room {
 
     /// An embedded room opens once its host is in, so that the host is player 0.
     pub fn is_open(&self) -> bool {
-        self.hosting == Hosting::Open || self.roster.gamemaster().is_some()
+        !matches!(self.hosting, Hosting::Embedded { .. }) || self.roster.gamemaster.is_some()
+    }
+
+    pub fn name(&self) -> &Name {
+        &self.name
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Of people.
+    pub fn is_empty(&self) -> bool {
+        self.roster.members.is_empty()
+    }
+
+    pub fn player_count(&self) -> usize {
+        self.roster.players.len()
+    }
+
+    pub fn records(&self, room: RoomId) -> impl Iterator<Item = PlayerRecord> {
+        self.roster.records(room)
     }
 
     pub fn live(&self) -> Option<&Live> {
@@ -109,24 +153,6 @@ impl Room {
 
     pub fn poll_notice(&mut self) -> Option<(MemberId, Notice)> {
         self.outbox.pop_front()
-    }
-
-    pub fn apply(&mut self, member: MemberId, origin: Origin, application: Application) {
-        match (self.hosting, origin) {
-            (Hosting::Embedded { ask_first: true }, Origin::Remote(address)) => {
-                let notice = match self.roster.check(&application.party, None, &self.rules) {
-                    Err(refusal) => Notice::Dismissed(refusal.into()),
-                    Ok(()) if self.applicants.len() >= APPLICANTS_MAX => Notice::Dismissed(Farewell::Busy),
-                    Ok(()) => {
-                        self.applicants.insert(member, (application, address));
-                        Notice::Update(Update::Waiting)
-                    }
-                };
-                self.outbox.push_back((member, notice));
-            }
-            _ => self.admit(member, origin, application),
-        }
-        self.board.touch();
     }
 
     /// Tells a member on a new connection all that there is to know. Its keys start afresh.
@@ -138,6 +164,9 @@ impl Room {
         }
         if let Phase::Playing(game) = &mut self.phase {
             game.live.restart_inbox(member);
+        }
+        if self.roster.gamemaster == Some(member) {
+            self.board.forget_gamemaster();
         }
         self.send_snapshot(member);
         self.set_reconnecting(member, false);
@@ -166,16 +195,28 @@ impl Room {
 
     /// Also withdraws an application.
     pub fn remove(&mut self, member: MemberId, departure: Departure) {
-        self.applicants.remove(&member);
+        self.door.applicants.remove(&member);
         let players = self.roster.members.remove(&member).map(|seated| seated.players).unwrap_or_default();
         players.into_iter().for_each(|player| self.remove_player(player, departure));
+        if self.roster.gamemaster == Some(member) {
+            self.roster.gamemaster = self.roster.heir();
+            if let Some(heir) = self.roster.gamemaster {
+                self.announce(News::NewGamemaster(
+                    self.roster.players[&self.roster.members[&heir].players[0]].profile.clone(),
+                ));
+            }
+            self.board.forget_gamemaster();
+        }
         self.board.touch();
     }
 
     /// Plays what is due by `now`, and tells the members what has changed.
     pub fn advance(&mut self, now: Moment) {
         match self.phase {
-            Phase::Lobby { .. } => self.advance_lobby(now),
+            Phase::Lobby { .. } => {
+                self.fill_with_bots();
+                self.advance_lobby(now);
+            }
             Phase::Playing(_) => self.advance_game(now),
         }
         self.publish();
@@ -200,16 +241,6 @@ impl Room {
         }
     }
 
-    fn admit(&mut self, member: MemberId, origin: Origin, application: Application) {
-        if let Err(refusal) = self.roster.check(&application.party, None, &self.rules) {
-            return self.outbox.push_back((member, Notice::Dismissed(refusal.into())));
-        }
-        self.outbox.push_back((member, Notice::Admitted));
-        for player in self.roster.add_member(member, origin, &application, &self.rules) {
-            self.announce(News::Joined(self.roster.players[&player].profile.clone()));
-        }
-    }
-
     fn remove_player(&mut self, player: PlayerId, departure: Departure) {
         let Some(gone) = self.roster.players.remove(&player) else { return };
         if let Phase::Playing(game) = &mut self.phase {
@@ -220,6 +251,22 @@ impl Room {
             Departure::Kicked => News::Kicked(gone.profile),
             Departure::Lost => News::Lost(gone.profile),
         });
+    }
+
+    /// Between rounds, bots make way for people and come back when they leave.
+    fn fill_with_bots(&mut self) {
+        let Some((wanted, level)) = self.filling else { return };
+        while self.roster.players.len() > wanted.into()
+            && let Some((&bot, _)) = self.roster.players.iter().rfind(|(_, player)| player.driver.member().is_none())
+        {
+            self.remove_player(bot, Departure::Left);
+            self.board.touch();
+        }
+        while self.roster.players.len() < wanted.into()
+            && self.roster.add_bot(level, self.seeds.next_u32(), &self.rules).is_ok()
+        {
+            self.board.touch();
+        }
     }
 
     fn starts_at(&self) -> Option<Moment> {
@@ -259,9 +306,13 @@ impl Room {
     }
 
     fn draw_round(&mut self) -> live::Draw {
-        use rand::Rng;
         self.rounds_begun = self.rounds_begun.wrapping_add(1);
-        live::Draw { id: self.rounds_begun, seed: self.seeds.next_u64(), bot_seed: self.seeds.next_u64() }
+        live::Draw {
+            id: self.rounds_begun,
+            beat: self.beat,
+            seed: self.seeds.next_u64(),
+            bot_seed: self.seeds.next_u64(),
+        }
     }
 
     fn begin_round(&mut self) {
@@ -284,6 +335,7 @@ impl Room {
             Step::Continues => {}
             Step::Over(results) => self.end_game(Some(results)),
             Step::NextRound => {
+                self.fill_with_bots();
                 let draw = self.draw_round();
                 let Phase::Playing(game) = &mut self.phase else { return };
                 match game.next_round(now, &self.roster, draw) {

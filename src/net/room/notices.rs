@@ -20,7 +20,7 @@ pub struct Noticeboard {
     players: BTreeMap<PlayerId, PlayerInfo>,
     stage: Option<Stage>,
     pace: Option<(u8, Pace)>,
-    applicants: Vec<Applicant>,
+    door: DoorInfo,
     addresses: Vec<(MemberId, SocketAddr)>,
     pings_ms: BTreeMap<PlayerId, u16>,
     pings_due: Moment,
@@ -29,6 +29,11 @@ pub struct Noticeboard {
 impl Noticeboard {
     pub fn touch(&mut self) {
         self.touched = true;
+    }
+
+    /// The gamemaster is new, or on a new connection, and has been told nothing.
+    pub fn forget_gamemaster(&mut self) {
+        (self.door, self.addresses) = Default::default();
     }
 
     /// All that the others already know.
@@ -59,9 +64,9 @@ impl Room {
         self.outbox.extend(self.roster.audience().into_iter().map(|member| (member, Notice::Update(update.clone()))));
     }
 
-    pub(super) fn announce(&mut self, news: News) {
+    pub fn announce(&mut self, news: News) {
         if !matches!(news, News::Chat(..)) {
-            log::info!("{news}");
+            log::info!("{}: {news}", self.name);
         }
         self.broadcast(&Update::News(news));
     }
@@ -83,7 +88,7 @@ impl Room {
             updates.extend(new.map(|(&id, info)| Update::Player(id, Some(info.clone()))));
             self.board.pings_ms.retain(|id, _| players.contains_key(id));
             self.board.players = players;
-            self.publish_to_host();
+            self.publish_to_gamemaster();
         }
         let stage = match self.game() {
             Some(game) => Stage::Playing { paused_by: game.paused_by().cloned() },
@@ -117,22 +122,31 @@ impl Room {
         }
     }
 
-    fn publish_to_host(&mut self) {
-        let Some(host) = self.roster.gamemaster().filter(|host| self.roster.members[host].briefed) else { return };
-        let applicants = self.applicants.iter().map(|(&id, (application, address))| Applicant {
+    /// Only the host, on whose computer the packets arrive anyway, is shown addresses.
+    fn publish_to_gamemaster(&mut self) {
+        let Some(gamemaster) = self.roster.gamemaster.filter(|id| self.roster.members[id].briefed) else { return };
+        let is_host = self.roster.members[&gamemaster].origin == Origin::Host;
+        let applicants = self.door.applicants.iter().map(|(&id, (application, address))| Applicant {
             id,
             party: application.party.clone(),
-            address: *address,
+            address: is_host.then_some(*address),
         });
-        let addresses = self.roster.members.iter().filter_map(|(&id, member)| match member.origin {
-            Origin::Remote(address) => Some((id, address)),
-            Origin::Host => None,
-        });
+        let door = DoorInfo {
+            applicants: applicants.collect(),
+            is_locked: self.is_locked(),
+            bans: self.door.bans.len() as u16,
+        };
+        let addresses = self
+            .roster
+            .members
+            .iter()
+            .filter(|_| is_host)
+            .filter_map(|(&id, member)| Some((id, member.origin.address()?)));
         let updates = [
-            changed(&mut self.board.applicants, applicants.collect()).map(Update::Applicants),
+            changed(&mut self.board.door, door).map(Update::Door),
             changed(&mut self.board.addresses, addresses.collect()).map(Update::Addresses),
         ];
-        self.outbox.extend(updates.into_iter().flatten().map(|update| (host, Notice::Update(update))));
+        self.outbox.extend(updates.into_iter().flatten().map(|update| (gamemaster, Notice::Update(update))));
     }
 
     fn player_infos(&self) -> BTreeMap<PlayerId, PlayerInfo> {
@@ -142,7 +156,7 @@ impl Room {
                 profile: player.profile.clone(),
                 driver: player.driver,
                 team: player.team,
-                gamemaster: member.is_some_and(|member| member.origin == Origin::Host && member.players[0] == id),
+                gamemaster: self.roster.is_gamemaster(player),
                 ready: member.is_none_or(|member| member.ready),
                 in_game: self.game().is_some_and(|game| game.includes(id)),
                 reconnecting: member.is_some_and(|member| member.reconnecting),

@@ -1,6 +1,6 @@
 //! Each request, checked against its sender's role and the room's phase.
 
-use super::{Departure, Hosting, Notice, Origin, Phase, Room};
+use super::{Departure, Hosting, Phase, Room};
 use crate::engine::rules::Rules;
 use crate::engine::survival::Side;
 use crate::net::bucket::Rate;
@@ -15,7 +15,7 @@ const REPAIRS: Rate = Rate { burst: 2, every: Duration::from_secs(1) };
 impl Room {
     /// No honest client is ever refused with [`Refusal::NotGamemaster`].
     pub fn handle(&mut self, now: Moment, from: MemberId, request: Request) -> Result<(), Refusal> {
-        let is_gamemaster = self.roster.gamemaster() == Some(from);
+        let is_gamemaster = self.roster.gamemaster == Some(from);
         let Some(member) = self.roster.members.get_mut(&from) else { return Ok(()) };
         let (speaker, players) = (self.roster.players[&member.players[0]].profile.clone(), member.players.clone());
         let is_playing =
@@ -39,7 +39,7 @@ impl Room {
                 }
             }
             Request::Repair if member.repairs.take(REPAIRS, now) => self.send_snapshot(from),
-            Request::Repair => {}
+            Request::Repair | Request::Hall(_) => {}
             Request::Order(order) if is_gamemaster => self.obey(now, order)?,
             Request::Order(_) => return Err(Refusal::NotGamemaster),
         }
@@ -52,17 +52,19 @@ impl Room {
             Order::Rules(rules) => self.change_rules(rules),
             Order::Start => self.start(now, self.roster.ready_players())?,
             Order::EndGame => self.end_game(None),
-            Order::Kick(player) => self.kick(player),
+            Order::Kick { player, reason, ban } => self.kick(player, reason, ban),
+            Order::LiftBans => self.door.bans.clear(),
+            Order::Password(password) => self.door.password = password,
             Order::AddBot(level) => {
                 let bot = self.roster.add_bot(level, self.seeds.next_u32(), &self.rules)?;
                 self.announce(News::Joined(self.roster.players[&bot].profile.clone()));
             }
-            Order::AskFirst(ask_first) => self.hosting = Hosting::Embedded { ask_first },
-            Order::Decide { applicant, accept } => match self.applicants.remove(&applicant) {
-                Some((application, address)) if accept => self.admit(applicant, Origin::Remote(address), application),
-                Some(_) => self.outbox.push_back((applicant, Notice::Dismissed(Farewell::Refused))),
-                None => {}
-            },
+            Order::AskFirst(asks) => {
+                if let Hosting::Embedded { ask_first } | Hosting::Created { ask_first } = &mut self.hosting {
+                    *ask_first = asks;
+                }
+            }
+            Order::Decide { applicant, accept } => self.decide(applicant, accept),
         }
         Ok(())
     }
@@ -97,17 +99,5 @@ impl Room {
             player.team = Some(team);
         }
         Ok(())
-    }
-
-    /// A person goes with all the players at their computer.
-    fn kick(&mut self, player: PlayerId) {
-        match self.roster.players.get(&player).map(|player| player.driver) {
-            Some(Driver::Bot(_)) => self.remove_player(player, Departure::Left),
-            Some(Driver::Person { member, .. }) if Some(member) != self.roster.gamemaster() => {
-                self.outbox.push_back((member, Notice::Dismissed(Farewell::Kicked)));
-                self.remove(member, Departure::Kicked);
-            }
-            _ => {}
-        }
     }
 }

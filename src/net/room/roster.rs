@@ -31,38 +31,38 @@ pub struct Player {
     pub team: Option<Side>,
 }
 
-pub enum NoSeat {
-    RoomFull,
-    NameTaken(Name),
-}
-
-impl From<NoSeat> for Farewell {
-    fn from(cause: NoSeat) -> Farewell {
-        match cause {
-            NoSeat::RoomFull => Farewell::RoomFull,
-            NoSeat::NameTaken(name) => Farewell::NameTaken(name),
-        }
-    }
-}
-
-impl From<NoSeat> for Refusal {
-    fn from(cause: NoSeat) -> Refusal {
-        match cause {
-            NoSeat::RoomFull => Refusal::RoomFull,
-            NoSeat::NameTaken(name) => Refusal::NameTaken(name),
-        }
-    }
-}
-
 #[derive(Default)]
 pub struct Roster {
     pub members: BTreeMap<MemberId, Member>,
     pub players: BTreeMap<PlayerId, Player>,
+    pub gamemaster: Option<MemberId>,
 }
 
 impl Roster {
-    pub fn gamemaster(&self) -> Option<MemberId> {
-        self.members.iter().find(|(_, member)| member.origin == Origin::Host).map(|(&id, _)| id)
+    /// The member who has been here longest, of those whose link is up if there is one.
+    pub fn heir(&self) -> Option<MemberId> {
+        self.members.iter().min_by_key(|(_, member)| member.reconnecting).map(|(&id, _)| id)
+    }
+
+    pub fn is_gamemaster(&self, player: &Player) -> bool {
+        matches!(player.driver, Driver::Person { member, slot: 0, .. } if Some(member) == self.gamemaster)
+    }
+
+    pub fn records(&self, room: RoomId) -> impl Iterator<Item = PlayerRecord> {
+        self.players.iter().map(move |(&number, player)| {
+            let member = self.member_of(player);
+            let (os, ping_ms, address) =
+                (member.map(|m| m.os), member.map(|m| m.ping_ms), member.and_then(|m| m.origin.address()));
+            PlayerRecord {
+                room,
+                number,
+                name: player.profile.name.clone(),
+                gamemaster: self.is_gamemaster(player),
+                os,
+                ping_ms,
+                address,
+            }
+        })
     }
 
     pub fn audience(&self) -> Vec<MemberId> {
@@ -81,17 +81,17 @@ impl Roster {
     }
 
     /// Whether `party` can be seated, in place of the players that `replacing` has now.
-    pub fn check(&self, party: &Party, replacing: Option<MemberId>, rules: &Rules) -> Result<(), NoSeat> {
+    pub fn check(&self, party: &Party, replacing: Option<MemberId>, rules: &Rules) -> Result<(), Farewell> {
         let others = self.players.values().filter(|player| replacing.is_none() || player.driver.member() != replacing);
         let mut names: Vec<&Name> = others.map(|player| &player.profile.name).collect();
         let total = names.len() + party.profiles().len();
-        // The host always gets in, whatever limit was remembered.
-        if total > (rules.player_limit as usize).max(self.players.len()) && !self.members.is_empty() {
-            return Err(NoSeat::RoomFull);
+        // Whoever opens a room gets in, whatever its limit.
+        if total > (rules.player_limit as usize).max(self.players.len()) && !self.players.is_empty() {
+            return Err(Farewell::RoomFull);
         }
         for Profile { name, .. } in party.profiles() {
             if names.iter().any(|taken| taken.reads_like(name)) {
-                return Err(NoSeat::NameTaken(name.clone()));
+                return Err(Farewell::NameTaken(name.clone()));
             }
             names.push(name);
         }
@@ -150,7 +150,7 @@ impl Roster {
         added
     }
 
-    pub fn add_bot(&mut self, level: Level, first_name: u32, rules: &Rules) -> Result<PlayerId, NoSeat> {
+    pub fn add_bot(&mut self, level: Level, first_name: u32, rules: &Rules) -> Result<PlayerId, Farewell> {
         let is_free = |name: &Name| !self.players.values().any(|player| player.profile.name.reads_like(name));
         let words_taken: Vec<&str> =
             self.players.values().flat_map(|player| player.profile.name.as_str().split(' ')).collect();
@@ -158,7 +158,7 @@ impl Roster {
         let name = (0..256).map(|nth| nickname(first_name % 256 + nth)).filter(is_free).min_by_key(words_shared);
         match name.filter(|_| self.players.len() < rules.player_limit as usize) {
             Some(name) => Ok(self.add_player(Profile { name, colour: Colour::PALETTE[0] }, Driver::Bot(level), rules)),
-            None => Err(NoSeat::RoomFull),
+            None => Err(Farewell::RoomFull),
         }
     }
 

@@ -1,111 +1,122 @@
-//! The server: takes connections through the handshake, holds the seats of lost members, and
-//! passes each message to the room stamped with its true sender.
+//! The server: takes connections through the handshake, and passes each message on stamped with its
+//! true sender.
 
+mod admin;
+mod config;
 mod feed;
+mod hall;
+mod logins;
+mod peer;
+mod rooms;
+mod seats;
+mod throttle;
 
-use super::bucket::{Bucket, Rate};
+pub use config::{Account, Config, Limits, RoomPlan};
+pub use logins::Verification;
+pub use peer::PeerId;
+
+use super::bucket::Rate;
 use super::protocol::*;
-use super::room::{Departure, Notice, Origin, Room};
+use super::room::{Origin, Room};
 use super::time::Moment;
 use feed::Feed;
+use peer::{Peer, Seat, Standing};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
+use rooms::Rooms;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
+use throttle::Throttle;
 
-const JOIN_REQUEST_WITHIN: Duration = Duration::from_secs(5);
-const REQUESTS: Rate = Rate { burst: 100, every: Duration::from_millis(40) };
+const REQUESTS: Rate = Rate { burst: 200, every: Duration::from_millis(25) };
 const DATAGRAMS: Rate = Rate { burst: 400, every: Duration::from_millis(3) };
+/// Timeouts and the list of rooms are looked at no more often, however many ticks there are.
+const HOUSEKEEPING_EVERY: Duration = Duration::from_millis(100);
 
-/// One connection. Never used twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct PeerId(pub u64);
-
-enum Standing {
-    AwaitsHello,
-    AwaitsEntry,
-    Applied(MemberId),
-    Seated(MemberId, Feed),
-}
-
-struct Peer {
-    origin: Origin,
-    standing: Standing,
-    /// Before the join request, when it connected.
-    last_heard: Moment,
-    requests: Bucket,
-    datagrams: Bucket,
-}
-
-impl Peer {
-    fn member(&self) -> Option<MemberId> {
-        match self.standing {
-            Standing::Applied(member) | Standing::Seated(member, _) => Some(member),
-            Standing::AwaitsHello | Standing::AwaitsEntry => None,
-        }
-    }
-
-    /// The host's channel cannot be lost.
-    fn deadline(&self) -> Option<Moment> {
-        let patience = if self.member().is_some() { SILENCE_MAX } else { JOIN_REQUEST_WITHIN };
-        (self.origin != Origin::Host).then_some(self.last_heard + patience)
-    }
-}
-
-struct Seat {
-    token: Token,
-    holder: Holder,
-}
-
-#[derive(Clone, Copy)]
-enum Holder {
-    Peer(PeerId),
-    NobodyUntil(Moment),
+/// Work too slow for the thread that plays the ticks.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Chore {
+    /// Answer with [`Server::verified`].
+    Verify(Verification),
+    SaveBans(Vec<Ban>),
 }
 
 pub struct Server {
-    room: Room,
+    config: Config,
+    accounts: Vec<Account>,
+    rooms: Rooms,
     peers: BTreeMap<PeerId, Peer>,
     /// Of applicants too.
     seats: BTreeMap<MemberId, Seat>,
     members_seen: u64,
+    joins: Throttle,
+    messages: Throttle,
+    guesses: Throttle,
+    verifying: usize,
+    /// As last sent to those who watch it, and when.
+    listed: (Listing, Moment),
+    last_housekeeping: Moment,
     secrets: StdRng,
     outbox: VecDeque<(PeerId, Traffic)>,
-    now: Moment,
+    chores: VecDeque<Chore>,
 }
 
 impl Server {
-    /// Tokens are drawn from `secret_seed`.
-    pub fn new(room: Room, secret_seed: [u8; 32]) -> Server {
-        let secrets = StdRng::from_seed(secret_seed);
+    /// Tokens and rounds are drawn from `secret_seed`.
+    pub fn new(config: Config, secret_seed: [u8; 32]) -> Server {
+        let (mut secrets, mut rooms) = (StdRng::from_seed(secret_seed), Rooms::default());
+        config.rooms.iter().for_each(|plan| _ = rooms.open(plan.clone(), None, secrets.random()));
         Server {
-            room,
+            config,
+            accounts: Vec::new(),
+            rooms,
             peers: BTreeMap::new(),
             seats: BTreeMap::new(),
             members_seen: 0,
+            joins: Throttle::joins(),
+            messages: Throttle::messages(),
+            guesses: Throttle::guesses(),
+            verifying: 0,
+            listed: Default::default(),
+            last_housekeeping: Moment(0),
             secrets,
             outbox: VecDeque::new(),
-            now: Moment(0),
+            chores: VecDeque::new(),
         }
     }
 
-    pub fn room(&self) -> &Room {
-        &self.room
+    pub fn info(&self) -> &ServerInfo {
+        &self.config.info
+    }
+
+    pub fn rooms(&self) -> impl Iterator<Item = &Room> {
+        self.rooms.iter().map(|(_, room)| room)
+    }
+
+    pub fn listing(&self) -> Listing {
+        self.rooms.listing(&self.config.presets)
     }
 
     pub fn poll_outgoing(&mut self) -> Option<(PeerId, Traffic)> {
         self.outbox.pop_front()
     }
 
+    pub fn poll_chore(&mut self) -> Option<Chore> {
+        self.chores.pop_front()
+    }
+
     pub fn connect(&mut self, now: Moment, id: PeerId, origin: Origin) {
-        let fresh = Peer {
-            origin,
-            standing: Standing::AwaitsHello,
-            last_heard: now,
-            requests: Bucket::default(),
-            datagrams: Bucket::default(),
-        };
-        self.peers.insert(id, fresh);
+        // Connections that say nothing must not crowd others out, but a rejoin needs a little room
+        // even when its address is at its limit.
+        let is_silent = |peer: &&Peer| !peer.has_entered() && peer.origin.household() == origin.household();
+        let is_limited = origin.household().is_some_and(|household| !household.is_loopback());
+        if is_limited
+            && self.peers.values().filter(is_silent).count()
+                >= self.config.limits.connections_per_address.max(16).into()
+        {
+            return self.outbox.push_back((id, Traffic::Close(Some(Farewell::Busy))));
+        }
+        self.peers.insert(id, Peer::new(now, origin));
     }
 
     pub fn moved(&mut self, id: PeerId, origin: Origin) {
@@ -124,18 +135,21 @@ impl Server {
         if let Err(farewell) = result {
             self.dismiss(from, farewell);
         }
-        self.deliver_notices(now);
+        self.deliver_mail(now);
     }
 
     /// Plays what is due by `now`, and sends what members need to hear.
     pub fn advance(&mut self, now: Moment) {
-        self.now = now;
-        self.expire(now);
-        self.room.advance(now);
-        self.deliver_notices(now);
+        if now - self.last_housekeeping >= HOUSEKEEPING_EVERY {
+            self.last_housekeeping = now;
+            self.expire(now);
+            self.update_watchers(now);
+        }
+        self.rooms.each(|room| room.advance(now));
+        self.deliver_mail(now);
         for (&id, peer) in &mut self.peers {
-            if let Standing::Seated(member, feed) = &mut peer.standing {
-                let downs = feed.poll(now, self.room.live(), *member);
+            if let Standing::Seated(room, member, feed) = &mut peer.standing {
+                let downs = feed.poll(now, self.rooms.get(*room).and_then(Room::live), *member);
                 self.outbox.extend(downs.iter().map(|down| (id, Traffic::Packet(Packet::datagram(down)))));
             }
         }
@@ -143,20 +157,21 @@ impl Server {
 
     /// Work that can wait until the outgoing packets have left.
     pub fn think(&mut self) {
-        self.room.think();
+        self.rooms.each(Room::think);
+    }
+
+    /// When a room next has something to play.
+    pub fn next_tick(&self) -> Option<Moment> {
+        self.rooms.next_wake()
     }
 
     pub fn next_wake(&self) -> Option<Moment> {
-        let remote = self.peers.values().filter(|peer| peer.origin != Origin::Host);
-        let going_quiet = remote.map(|peer| peer.last_heard + QUIET_MAX).filter(|&at| at > self.now);
-        let held = self
-            .seats
-            .values()
-            .filter_map(|seat| if let Holder::NobodyUntil(until) = seat.holder { Some(until) } else { None });
-        self.peers.values().filter_map(Peer::deadline).chain(going_quiet).chain(held).chain(self.room.next_wake()).min()
+        let housekeeping = self.next_expiry().map(|due| due.max(self.last_housekeeping + HOUSEKEEPING_EVERY));
+        housekeeping.into_iter().chain(self.next_tick()).min()
     }
 
-    pub fn stop(&mut self, farewell: &Farewell) {
+    pub fn stop(&mut self) {
+        let farewell = if self.config.info.is_dedicated { Farewell::ServerStopped } else { Farewell::GamemasterLeft };
         self.outbox
             .extend(std::mem::take(&mut self.peers).into_keys().map(|id| (id, Traffic::Close(Some(farewell.clone())))));
     }
@@ -170,125 +185,76 @@ impl Server {
             Standing::AwaitsHello => match codec::decode(bytes) {
                 Ok(Hello::OURS) => {
                     peer.standing = Standing::AwaitsEntry;
-                    self.send(from, &Update::Greeting { game_running: self.room.live().is_some() });
+                    let game_running = self.rooms().any(|room| room.live().is_some());
+                    self.send(from, &Update::Greeting { game_running, server: self.config.info.clone() });
                     Ok(())
                 }
                 Ok(Hello { game, .. }) if game == Hello::OURS.game => Err(Farewell::OtherVersion { version: VERSION }),
                 _ => Err(Farewell::OtherGame),
             },
-            Standing::AwaitsEntry => self.enter(now, from, codec::decode(bytes).or(Err(Farewell::Misbehaved))?),
-            Standing::Applied(_) => Err(Farewell::Misbehaved),
-            Standing::Seated(member, _) => {
-                match self.room.handle(now, member, codec::decode(bytes).or(Err(Farewell::Misbehaved))?) {
-                    Ok(()) => Ok(()),
-                    Err(Refusal::NotGamemaster) => Err(Farewell::Misbehaved),
-                    Err(refusal) => {
-                        self.send(from, &Update::Refused(refusal));
-                        Ok(())
-                    }
+            Standing::AwaitsEntry => {
+                peer.last_heard = now;
+                match codec::decode(bytes).or(Err(Farewell::Misbehaved))? {
+                    Entry::Join(application) => self.arrive(now, from, Some(application), true),
+                    Entry::Browse(application) => self.arrive(now, from, application, false),
+                    Entry::Rejoin(token) => self.rejoin(now, from, token),
                 }
+            }
+            _ => {
+                let request = codec::decode(bytes).or(Err(Farewell::Misbehaved))?;
+                let is_allowed = self.messages.take(now, peer.origin.household());
+                match if is_allowed { self.handle(now, from, request) } else { Err(Refusal::TooFast) } {
+                    Ok(()) => {}
+                    Err(Refusal::NotGamemaster) => return Err(Farewell::Misbehaved),
+                    Err(refusal) => self.send(from, &Update::Refused(refusal)),
+                }
+                Ok(())
             }
         }
     }
 
+    /// A room's request from someone who is in none is merely late.
+    fn handle(&mut self, now: Moment, from: PeerId, request: Request) -> Result<(), Refusal> {
+        match &request {
+            Request::Hall(request) => return self.handle_hall(now, from, request.clone()),
+            Request::Party(party) if self.peers[&from].place().is_some() => self.check_names(from, party)?,
+            _ => {}
+        }
+        if let Standing::Seated(room, member, _) = self.peers[&from].standing {
+            self.rooms.with(room, |room| room.handle(now, member, request.clone())).transpose()?;
+        }
+        // What it will bring to its next room.
+        match (request, self.peers.get_mut(&from).and_then(|peer| peer.visitor.application.as_mut())) {
+            (Request::Party(party), Some(application)) => application.party = party,
+            (Request::AlwaysReady(always), Some(application)) => application.always_ready = always,
+            _ => {}
+        }
+        Ok(())
+    }
+
     fn read_datagram(&mut self, now: Moment, from: PeerId, bytes: &[u8]) -> Result<(), Farewell> {
-        let Some(peer) = self.peers.get_mut(&from).filter(|peer| peer.member().is_some()) else { return Ok(()) };
+        let Some(peer) = self.peers.get_mut(&from).filter(|peer| peer.has_entered()) else { return Ok(()) };
         if !peer.datagrams.take(DATAGRAMS, now) {
             return Ok(());
         }
         let up: Up = codec::decode(bytes).or(Err(Farewell::Misbehaved))?;
         peer.last_heard = now;
         match &mut peer.standing {
-            Standing::Seated(member, feed) => {
-                feed.hear(now, &up, self.room.live());
-                self.room.hear(*member, peer.origin, &up);
+            Standing::Seated(room, member, feed) => {
+                self.rooms.with(*room, |room| {
+                    feed.hear(now, &up, room.live());
+                    room.hear(*member, peer.origin, &up);
+                });
             }
-            // An applicant learns from the answer that the host is still there.
+            // It learns from the answer that the server is still there.
             _ => self.outbox.push_back((from, Traffic::Packet(Packet::datagram(&Feed::default().down(now, None))))),
         }
         Ok(())
     }
 
-    fn enter(&mut self, now: Moment, from: PeerId, entry: Entry) -> Result<(), Farewell> {
-        let peer = self.peers.get_mut(&from).expect("it sent the entry");
-        peer.last_heard = now;
-        match entry {
-            Entry::Join(application) => {
-                self.members_seen += 1;
-                let member = MemberId(self.members_seen);
-                peer.standing = Standing::Applied(member);
-                self.seats.insert(member, Seat { token: Token(self.secrets.random()), holder: Holder::Peer(from) });
-                self.room.apply(member, peer.origin, application);
-            }
-            Entry::Rejoin(token) => {
-                let (&member, seat) =
-                    self.seats.iter_mut().find(|(_, seat)| seat.token == token).ok_or(Farewell::SeatGone)?;
-                if let Holder::Peer(old) = std::mem::replace(&mut seat.holder, Holder::Peer(from)) {
-                    self.peers.remove(&old);
-                    self.outbox.push_back((old, Traffic::Close(Some(Farewell::Replaced))));
-                }
-                self.welcome(now, member);
-            }
-        }
-        Ok(())
-    }
-
-    fn welcome(&mut self, now: Moment, member: MemberId) {
-        let Some(&Seat { token, holder: Holder::Peer(id) }) = self.seats.get(&member) else { return };
-        let Some(peer) = self.peers.get_mut(&id) else { return };
-        peer.standing = Standing::Seated(member, Feed::default());
-        self.room.attach(member, peer.origin);
-        self.send(id, &Update::Welcome { token, member, now });
-    }
-
-    fn deliver_notices(&mut self, now: Moment) {
-        while let Some((member, notice)) = self.room.poll_notice() {
-            match (notice, self.seats.get(&member).map(|seat| seat.holder)) {
-                (Notice::Admitted, _) => self.welcome(now, member),
-                (Notice::Update(update), Some(Holder::Peer(id))) => self.send(id, &update),
-                (Notice::Update(_), _) => {}
-                (Notice::Dismissed(farewell), Some(Holder::Peer(id))) => self.dismiss(id, farewell),
-                (Notice::Dismissed(_), _) => drop(self.seats.remove(&member)),
-            }
-        }
-    }
-
-    fn expire(&mut self, now: Moment) {
-        let overdue = self.peers.iter().filter(|(_, peer)| peer.deadline().is_some_and(|deadline| deadline <= now));
-        for (id, has_entered) in overdue.map(|(&id, peer)| (id, peer.member().is_some())).collect::<Vec<_>>() {
-            self.outbox.push_back((id, Traffic::Close((!has_entered).then_some(Farewell::NoJoinRequest))));
-            self.forget(id, false);
-        }
-        for peer in self.peers.values().filter(|peer| peer.origin != Origin::Host) {
-            peer.member().inspect(|&member| self.room.set_reconnecting(member, now - peer.last_heard >= QUIET_MAX));
-        }
-        self.seats.retain(|&member, seat| {
-            let is_expired = matches!(seat.holder, Holder::NobodyUntil(until) if until <= now);
-            if is_expired {
-                self.room.remove(member, Departure::Lost);
-            }
-            !is_expired
-        });
-    }
-
     fn dismiss(&mut self, id: PeerId, farewell: Farewell) {
         self.outbox.push_back((id, Traffic::Close(Some(farewell))));
         self.forget(id, true);
-    }
-
-    /// A member's seat is held unless it has gone `for_good`.
-    fn forget(&mut self, id: PeerId, for_good: bool) {
-        let Some(peer) = self.peers.remove(&id) else { return };
-        let Some(member) = peer.member() else { return };
-        if for_good || matches!(peer.standing, Standing::Applied(_)) {
-            self.seats.remove(&member);
-            self.room.remove(member, Departure::Left);
-        } else {
-            self.seats
-                .entry(member)
-                .and_modify(|seat| seat.holder = Holder::NobodyUntil(peer.last_heard + SEAT_HELD_FOR));
-            self.room.set_reconnecting(member, true);
-        }
     }
 
     fn send(&mut self, to: PeerId, update: &Update) {

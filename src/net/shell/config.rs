@@ -1,5 +1,6 @@
 //! QUIC as a game needs it, rather than as a web server does.
 
+use super::Identity;
 use quinn_proto::congestion::{Controller, ControllerFactory};
 use quinn_proto::crypto::rustls::QuicClientConfig;
 use quinn_proto::crypto::rustls::QuicServerConfig;
@@ -8,7 +9,7 @@ use quinn_proto::{
 };
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{CryptoProvider, ring, verify_tls12_signature, verify_tls13_signature};
-use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, UnixTime};
+use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{DigitallySignedStruct, SignatureScheme};
 use std::any::Any;
 use std::sync::Arc;
@@ -47,12 +48,11 @@ fn provider() -> Arc<CryptoProvider> {
     Arc::new(ring::default_provider())
 }
 
-pub fn server() -> ServerConfig {
-    let identity = rcgen::generate_simple_self_signed([NAME.to_owned()]).expect("the name is valid");
-    let key = PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
+pub fn server(identity: &Identity) -> ServerConfig {
+    let (certificate, key) = identity.certify();
     let mut tls = rustls::ServerConfig::builder_with_provider(provider())
         .with_protocol_versions(&[&rustls::version::TLS13])
-        .and_then(|builder| builder.with_no_client_auth().with_single_cert(vec![identity.cert.into()], key.into()))
+        .and_then(|builder| builder.with_no_client_auth().with_single_cert(vec![certificate], key.into()))
         .expect("ring supports TLS 1.3 and its own keys");
     tls.alpn_protocols = vec![NAME.into()];
     tls.send_tls13_tickets = 0;
@@ -89,8 +89,8 @@ pub fn endpoint(is_server: bool) -> Arc<EndpointConfig> {
     Arc::new(config)
 }
 
-/// A friend's computer has no certificate that anyone vouches for. The link is encrypted, but the
-/// host's identity is not checked.
+/// A friend's computer has no certificate that anyone vouches for. The handshake only proves that
+/// the host has the key that it shows; whether that is the usual one is asked before a password goes.
 #[derive(Debug)]
 struct AnyHost(Arc<CryptoProvider>);
 

@@ -1,7 +1,7 @@
 //! One QUIC connection, carrying one stream of messages and datagrams.
 
-use super::QuicEvent;
 use super::framing::{Oversized, Reader, Writer};
+use super::quic::QuicEvent;
 use crate::net::protocol::{Farewell, Packet, Traffic, codec};
 use crate::net::server::PeerId;
 use bytes::Bytes;

@@ -1,14 +1,18 @@
 //! Sockets, threads and clocks around the state machines.
 
+mod chores;
 mod config;
 mod framing;
 mod host;
+mod identity;
 mod link;
 mod network;
 mod pipe;
 mod quic;
+mod serving;
 mod session;
 
-pub use host::{Host, HostError, Listen};
-pub use quic::{Quic, QuicEvent};
+pub use chores::{Records, hash_password};
+pub use host::{Host, HostError, HostOptions, Listen};
+pub use identity::{Fingerprint, Identity};
 pub use session::{Destination, Session};

@@ -1,5 +1,6 @@
 //! A client's way to a remote server: looking up its name, dialling, and dialling again.
 
+use super::Fingerprint;
 use super::pipe::{Bell, Pipe, Sleeper};
 use super::quic::{Quic, QuicEvent};
 use crate::net::address::Address;
@@ -21,7 +22,8 @@ pub struct Network {
     lookup: Receiver<io::Result<Vec<SocketAddr>>>,
     found: Vec<SocketAddr>,
     wants_dial: bool,
-    has_connected: bool,
+    /// From the first connection on. It cannot change within a session.
+    pub fingerprint: Option<Fingerprint>,
     /// Several while they race.
     attempts: Vec<(Quic, PeerId)>,
     /// What waits for the winner; none once there is one.
@@ -38,7 +40,7 @@ impl Network {
             lookup,
             found: Vec::new(),
             wants_dial: false,
-            has_connected: false,
+            fingerprint: None,
             attempts: Vec::new(),
             unsent: None,
         })
@@ -70,8 +72,13 @@ impl Network {
         if let Some(index) = winner {
             let (mut quic, id) = self.attempts.swap_remove(index);
             self.hang_up(now);
+            // Another key is another server, which must not be shown the token.
+            let shown = quic.fingerprint(id).ok_or("The server showed no key.")?;
+            if *self.fingerprint.get_or_insert(shown.clone()) != shown {
+                return Ok(vec![Traffic::Close(Some(Farewell::SeatGone))]);
+            }
             self.unsent.take().into_iter().flatten().for_each(|traffic| quic.send(now, id, traffic));
-            (self.attempts, self.has_connected) = (vec![(quic, id)], true);
+            self.attempts = vec![(quic, id)];
         }
         Ok(arrived)
     }
@@ -86,7 +93,7 @@ impl Network {
                 Err(error) => failure = Some(format!("Could not connect to {}: {error}", self.address)),
             }
         }
-        failure.filter(|_| self.attempts.is_empty() && !self.has_connected).map_or(Ok(()), Err)
+        failure.filter(|_| self.attempts.is_empty() && self.fingerprint.is_none()).map_or(Ok(()), Err)
     }
 
     fn hang_up(&mut self, now: Instant) {

@@ -1,8 +1,8 @@
 //! One UDP socket and its QUIC connections.
 
-use super::config;
 use super::link::Link;
 use super::pipe::Sleeper;
+use super::{Fingerprint, Identity, config};
 use crate::net::protocol::{Packet, Traffic};
 use crate::net::server::PeerId;
 use bytes::BytesMut;
@@ -16,8 +16,8 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Instant;
 
-/// A full room, its applicants, and as many again that are being replaced.
-const CONNECTIONS_MAX: usize = 256;
+/// Beyond two for each player, who may be replacing one: for operators, and for saying no.
+const SPARE_CONNECTIONS: usize = 128;
 /// With more handshakes than this under way, a newcomer must first prove its address.
 const RETRY_FROM: usize = 16;
 /// A flood cannot keep the thread from its tick for longer than this many reads take.
@@ -39,6 +39,7 @@ pub struct Quic {
     wire: Wire,
     endpoint: Endpoint,
     is_server: bool,
+    connections_max: usize,
     links: BTreeMap<ConnectionHandle, Link>,
     handles: BTreeMap<PeerId, ConnectionHandle>,
     links_made: u64,
@@ -81,8 +82,8 @@ impl Wire {
 }
 
 impl Quic {
-    pub fn listen(address: SocketAddr) -> io::Result<Quic> {
-        Quic::bind(address, true)
+    pub fn listen(address: SocketAddr, identity: &Identity, players_max: usize) -> io::Result<Quic> {
+        Ok(Quic { connections_max: 2 * players_max + SPARE_CONNECTIONS, ..Quic::bind(address, Some(identity))? })
     }
 
     pub fn dial(now: Instant, server: SocketAddr) -> io::Result<(Quic, PeerId)> {
@@ -97,21 +98,22 @@ impl Quic {
             SocketAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
             SocketAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
-        let mut quic = Quic::bind(SocketAddr::new(local, 0), false)?;
+        let mut quic = Quic::bind(SocketAddr::new(local, 0), None)?;
         let (handle, connection) =
             quic.endpoint.connect(now, config::client(), server, config::NAME).map_err(io::Error::other)?;
         let id = quic.add_link(handle, connection);
         Ok((quic, id))
     }
 
-    fn bind(address: SocketAddr, is_server: bool) -> io::Result<Quic> {
+    fn bind(address: SocketAddr, identity: Option<&Identity>) -> io::Result<Quic> {
+        let is_server = identity.is_some();
         let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
         if address.is_ipv6() {
             // Windows' default is IPv6 only.
             socket.set_only_v6(false)?;
         }
         socket.bind(&address.into())?;
-        socket.set_recv_buffer_size(1 << 20)?;
+        socket.set_recv_buffer_size(if is_server { 2 << 20 } else { 256 << 10 })?;
         let socket = UdpSocket::from_std(socket.into());
         // This answers from the address that was asked, which a host with several needs.
         let state = UdpSocketState::new((&socket).into())?;
@@ -119,15 +121,16 @@ impl Quic {
             wire: Wire { socket, state, outgoing: Vec::new(), bytes: [0; 2] },
             endpoint: Endpoint::new(
                 config::endpoint(is_server),
-                is_server.then(|| Arc::new(config::server())),
+                identity.map(|identity| Arc::new(config::server(identity))),
                 false,
                 None,
             ),
             is_server,
+            connections_max: 1,
             links: BTreeMap::new(),
             handles: BTreeMap::new(),
             links_made: 0,
-            buffers: vec![0; BUFFERS * BUFFER_BYTES],
+            buffers: vec![0; if is_server { BUFFERS } else { 4 } * BUFFER_BYTES],
             has_unread: false,
             events: VecDeque::new(),
         })
@@ -144,6 +147,11 @@ impl Quic {
     /// The bytes received and sent since the last call.
     pub(super) fn take_bytes(&mut self) -> [u64; 2] {
         std::mem::take(&mut self.wire.bytes)
+    }
+
+    pub fn fingerprint(&self, of: PeerId) -> Option<Fingerprint> {
+        let chain = self.links.get(self.handles.get(&of)?)?.connection.crypto_session().peer_identity()?;
+        Fingerprint::of(chain.downcast_ref::<Vec<rustls::pki_types::CertificateDer>>()?.first()?)
     }
 
     pub fn poll_event(&mut self) -> Option<(PeerId, QuicEvent)> {
@@ -246,7 +254,7 @@ impl Quic {
 
     fn accept(&mut self, now: Instant, incoming: Incoming) -> Option<Transmit> {
         let handshakes = self.links.values().filter(|link| link.connection.is_handshaking()).count();
-        if self.links.len() >= CONNECTIONS_MAX || handshakes >= config::HANDSHAKES_MAX {
+        if self.links.len() >= self.connections_max || handshakes >= config::HANDSHAKES_MAX {
             Some(self.endpoint.refuse(incoming, &mut self.wire.outgoing))
         } else if handshakes >= RETRY_FROM && !incoming.remote_address_validated() {
             self.endpoint

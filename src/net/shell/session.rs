@@ -1,5 +1,6 @@
 //! The client's thread. It keeps the link alive however the window is doing.
 
+use super::Fingerprint;
 use super::host::{Command, Host};
 use super::network::Network;
 use super::pipe::{Bell, Pipe, Sleeper};
@@ -9,7 +10,7 @@ use crate::net::protocol::{Entry, Traffic};
 use crossbeam_channel::{Receiver, TryRecvError};
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
@@ -20,6 +21,7 @@ pub enum Destination<'a> {
 
 struct Shared {
     client: Mutex<Client>,
+    fingerprint: OnceLock<Fingerprint>,
     /// Received and sent, at IP level.
     bytes: [AtomicU64; 2],
 }
@@ -53,7 +55,7 @@ impl Session {
             }
         };
         let client = Mutex::new(Client::new(Instant::now(), entry, address.is_none()));
-        let shared = Arc::new(Shared { client, bytes: Default::default() });
+        let shared = Arc::new(Shared { client, fingerprint: OnceLock::new(), bytes: Default::default() });
         let for_thread = shared.clone();
         let thread =
             thread::Builder::new().name("client".into()).spawn(move || run(&for_thread, route, sleeper, on_news))?;
@@ -74,6 +76,11 @@ impl Session {
     /// None for the host's own.
     pub fn address(&self) -> Option<&Address> {
         self.address.as_ref()
+    }
+
+    /// Of a remote server's key, once connected.
+    pub fn fingerprint(&self) -> Option<Fingerprint> {
+        self.shared.fingerprint.get().cloned()
     }
 
     /// Received and sent so far, at IP level.
@@ -128,7 +135,9 @@ fn run(shared: &Shared, mut route: Route, mut sleeper: Sleeper, on_news: impl Fn
                 }
                 Ok(arrived)
             }
-            Route::Network(network) => network.receive(now, &sleeper),
+            Route::Network(network) => network.receive(now, &sleeper).inspect(|_| {
+                network.fingerprint.as_ref().map(|shown| shared.fingerprint.get_or_init(|| shown.clone()));
+            }),
         };
         let mut client = shared.client();
         match arrived {

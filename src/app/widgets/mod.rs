@@ -1,5 +1,9 @@
 //! The few controls that all screens share.
 
+mod card;
+
+pub use card::Card;
+
 use super::theme;
 use egui::accesskit::Role;
 use egui::{
@@ -103,6 +107,15 @@ pub fn paint_focus_ring(context: &Context) {
     }
 }
 
+/// A [`list`] of this size, set into the window.
+pub fn sunken_list(ui: &mut Ui, name: &str, size: Vec2, contents: impl FnOnce(&mut Ui)) {
+    ui.painter().rect_filled(Rect::from_min_size(ui.cursor().min, size), theme::ROUNDING, theme::WELL);
+    ui.allocate_ui(size, |ui| {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        list(ui, name, contents);
+    });
+}
+
 /// A list that fills its room, and scrolls to keep the keyboard focus in sight.
 pub fn list(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     egui::ScrollArea::vertical().id_salt(name).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
@@ -150,7 +163,7 @@ pub fn text_field<'a>(text: &'a mut String, hint: &str) -> egui::TextEdit<'a> {
 
 /// One of a few words. Returns the one that was clicked.
 pub fn choice(ui: &mut Ui, what: &str, words: &[impl AsRef<str>], chosen: usize) -> Option<usize> {
-    let row = ui.horizontal(|ui| {
+    let row = ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding = vec2(8.0, 3.0);
         let buttons = words.iter().enumerate().filter(|(index, word)| {
@@ -274,6 +287,6 @@ pub fn stopwatch(seconds: f64) -> String {
     format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }
 
-pub fn points(count: u32) -> String {
-    format!("{count} point{}", if count == 1 { "" } else { "s" })
+pub fn counted(count: u32, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

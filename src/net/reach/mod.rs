@@ -1,0 +1,21 @@
+//! Being found: on the local network, and through the router.
+
+mod advert;
+mod announcer;
+mod browser;
+mod port_mapping;
+
+pub use advert::Advert;
+pub use announcer::Announcer;
+pub use browser::{Browser, LanGame};
+pub use port_mapping::{Mapping, MappingFault, PortMapping};
+
+use mdns_sd::{IfKind, ServiceDaemon};
+
+const SERVICE: &str = "_networmrace._udp.local.";
+
+fn daemon() -> mdns_sd::Result<ServiceDaemon> {
+    let daemon = ServiceDaemon::new()?;
+    daemon.disable_interface(vec![IfKind::LoopbackV4, IfKind::LoopbackV6])?;
+    Ok(daemon)
+}

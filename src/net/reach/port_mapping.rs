@@ -1,0 +1,145 @@
+//! Asking the router, by UPnP, to pass the game's port through from the internet.
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use igd_next::{AddPortError, Gateway, PortMappingProtocol, SearchOptions};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+const SEARCH_FOR: Duration = Duration::from_secs(3);
+/// After a crash the port closes by itself within this time. Some routers take no less.
+const LEASE: Duration = Duration::from_secs(120);
+const RENEW_EVERY: Duration = Duration::from_secs(45);
+/// If another computer has the port, the next few are tried.
+const PORTS_TRIED: u16 = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Mapping {
+    Asking,
+    Open(SocketAddr),
+    Failed(MappingFault),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum MappingFault {
+    #[error("No router answered. It may have UPnP switched off.")]
+    NoRouter,
+    #[error("The router would not open the port: {0}.")]
+    Refused(String),
+    #[error("Your router has the private address {0}, so it is itself behind another router, or your provider's.")]
+    BehindNat(IpAddr),
+    #[error("The game listens on {0} only, which the router cannot pass a port to.")]
+    BoundElsewhere(IpAddr),
+}
+
+impl MappingFault {
+    /// What would work instead, one way a line.
+    pub fn advice(&self, port: u16) -> [String; 3] {
+        let routers = if matches!(self, MappingFault::BehindNat(_)) {
+            "both routers, if both are yours"
+        } else {
+            "your router's settings"
+        };
+        [
+            format!("Forward UDP port {port} to this computer in {routers}."),
+            "Give out an IPv6 address, or that of a VPN that you all share.".into(),
+            "Play on a dedicated server, or let a friend host.".into(),
+        ]
+    }
+}
+
+/// Keeps the port open for as long as it lives.
+pub struct PortMapping {
+    state: Arc<Mutex<Mapping>>,
+    _until_dropped: Sender<()>,
+    ended: Receiver<()>,
+}
+
+impl PortMapping {
+    /// For a server bound to `bound`. `on_change` is called from its thread.
+    pub fn start(bound: SocketAddr, on_change: impl Fn(&Mapping) + Send + 'static) -> PortMapping {
+        let ((until_dropped, dropped), (until_ended, ended)) =
+            (crossbeam_channel::bounded(0), crossbeam_channel::bounded::<()>(0));
+        let state = Arc::new(Mutex::new(Mapping::Asking));
+        let shared = state.clone();
+        std::thread::spawn(move || {
+            let report = |now: Mapping| {
+                if std::mem::replace(&mut *shared.lock().unwrap_or_else(PoisonError::into_inner), now.clone()) != now {
+                    on_change(&now);
+                }
+            };
+            keep_open(bound, &dropped, &report).unwrap_or_else(|fault| report(Mapping::Failed(fault)));
+            drop(until_ended);
+        });
+        PortMapping { state, _until_dropped: until_dropped, ended }
+    }
+
+    pub fn state(&self) -> Mapping {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Disconnects once this has been dropped and the router told. A program should wait for that
+    /// before it ends.
+    pub fn closed(&self) -> Receiver<()> {
+        self.ended.clone()
+    }
+}
+
+fn keep_open(bound: SocketAddr, dropped: &Receiver<()>, report: &impl Fn(Mapping)) -> Result<(), MappingFault> {
+    let from = match bound.ip() {
+        ip if ip.is_unspecified() => Ipv4Addr::UNSPECIFIED,
+        IpAddr::V4(ip) if !ip.is_loopback() => ip,
+        ip => return Err(MappingFault::BoundElsewhere(ip)),
+    };
+    let mut search = SearchOptions::default();
+    (search.bind_addr, search.timeout) = ((from, 0).into(), Some(SEARCH_FOR));
+    let router = igd_next::search_gateway(search).or(Err(MappingFault::NoRouter))?;
+    // Connecting a UDP socket sends nothing, but tells which of our addresses faces the router.
+    let facing =
+        UdpSocket::bind((from, 0)).and_then(|socket| socket.connect(router.addr).and_then(|()| socket.local_addr()));
+    let local = SocketAddr::new(facing.or(Err(MappingFault::NoRouter))?.ip(), bound.port());
+
+    let ip = public_ip(&router)?;
+    let mut ports = (0..PORTS_TRIED)
+        .filter_map(|nth| bound.port().checked_add(nth))
+        .map(|port| lease(&router, port, local).map(|()| port));
+    let port = ports
+        .find(|leased| !matches!(leased, Err(AddPortError::PortInUse)))
+        .unwrap_or(Err(AddPortError::PortInUse))
+        .map_err(refused)?;
+    report(Mapping::Open((ip, port).into()));
+    // A router that restarts or gets a new address is followed.
+    while dropped.recv_timeout(RENEW_EVERY) == Err(RecvTimeoutError::Timeout) {
+        let renewed = lease(&router, port, local).map_err(refused).and_then(|()| public_ip(&router));
+        report(renewed.map_or_else(Mapping::Failed, |ip| Mapping::Open((ip, port).into())));
+    }
+    router.remove_port(PortMappingProtocol::UDP, port).map_err(refused)
+}
+
+fn refused(error: impl ToString) -> MappingFault {
+    let words: String = error.to_string().chars().filter(|c| !c.is_control()).take(200).collect();
+    MappingFault::Refused(words.trim_end_matches('.').to_owned())
+}
+
+fn lease(router: &Gateway, port: u16, local: SocketAddr) -> Result<(), AddPortError> {
+    let add = |seconds| router.add_port(PortMappingProtocol::UDP, port, local, seconds, "Net Worm Race");
+    match add(LEASE.as_secs() as u32) {
+        Err(AddPortError::OnlyPermanentLeasesSupported) => add(0),
+        added => added,
+    }
+}
+
+fn public_ip(router: &Gateway) -> Result<IpAddr, MappingFault> {
+    match router.get_external_ip().map_err(refused)? {
+        IpAddr::V4(ip) if is_behind_nat(ip) => Err(MappingFault::BehindNat(ip.into())),
+        ip => Ok(ip),
+    }
+}
+
+/// The private ranges, the providers' shared 100.64/10, and DS-Lite's 192.0.0/24.
+fn is_behind_nat(ip: Ipv4Addr) -> bool {
+    ip.is_private()
+        || ip.is_link_local()
+        || ip.is_unspecified()
+        || matches!(ip.octets(), [100, 64..128, ..] | [192, 0, 0, _])
+}

@@ -1,0 +1,106 @@
+//! Who gets into a room: its password, its bans, and the gamemaster's say.
+
+use super::{Departure, Hosting, Notice, Origin, Room};
+use crate::net::protocol::*;
+use crate::net::text::ChatLine;
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+
+/// More Request popups than this would bury the gamemaster.
+const APPLICANTS_MAX: usize = 16;
+/// Past this many, the oldest is forgotten.
+const BANS_MAX: usize = 256;
+
+#[derive(Default)]
+pub struct Door {
+    pub password: Option<Password>,
+    pub applicants: BTreeMap<MemberId, (Application, SocketAddr)>,
+    /// They last as long as the room.
+    pub bans: Vec<Ban>,
+}
+
+impl Room {
+    pub fn is_locked(&self) -> bool {
+        self.door.password.is_some()
+    }
+
+    pub fn opens_with(&self, password: &Password) -> bool {
+        self.door.password.as_ref() == Some(password)
+    }
+
+    /// Whether an application would get as far as the gamemaster.
+    pub fn check(&self, origin: Origin, application: &Application) -> Result<(), Farewell> {
+        if let Some(ban) = self.door.bans.iter().find(|ban| Some(ban.address) == origin.household()) {
+            return Err(Farewell::Banned(ban.reason.clone()));
+        }
+        self.roster.check(&application.party, None, &self.rules)?;
+        if self.asks_first() && self.door.applicants.len() >= APPLICANTS_MAX { Err(Farewell::Busy) } else { Ok(()) }
+    }
+
+    /// After [`Room::check`].
+    pub fn apply(&mut self, member: MemberId, origin: Origin, application: Application) {
+        match origin {
+            Origin::Remote(address) if self.asks_first() => {
+                self.door.applicants.insert(member, (application, address));
+                self.outbox
+                    .push_back((member, Notice::Update(Update::Waiting { game_running: self.live().is_some() })));
+            }
+            _ => self.admit(member, origin, application),
+        }
+        self.board.touch();
+    }
+
+    /// A person goes with all the players at their computer.
+    pub fn expel(&mut self, player: PlayerId, farewell: Farewell) {
+        match self.roster.players.get(&player).map(|player| player.driver) {
+            Some(Driver::Bot(_)) => self.remove_player(player, Departure::Left),
+            Some(Driver::Person { member, .. }) => {
+                self.outbox.push_back((member, Notice::Dismissed(farewell)));
+                self.remove(member, Departure::Kicked);
+            }
+            None => {}
+        }
+        self.board.touch();
+    }
+
+    pub(super) fn kick(&mut self, id: PlayerId, reason: Option<ChatLine>, bans: bool) {
+        let Some(player) =
+            self.roster.players.get(&id).filter(|player| player.driver.member() != self.roster.gamemaster)
+        else {
+            return;
+        };
+        if let Some(address) =
+            self.roster.member_of(player).and_then(|member| member.origin.household()).filter(|_| bans)
+        {
+            self.door.bans.drain(..(self.door.bans.len() + 1).saturating_sub(BANS_MAX));
+            self.door.bans.push(Ban { address, player: Some(player.profile.name.clone()), reason: reason.clone() });
+        }
+        self.expel(id, if bans { Farewell::Banned(reason) } else { Farewell::Kicked(reason) });
+    }
+
+    pub(super) fn decide(&mut self, applicant: MemberId, accept: bool) {
+        match self.door.applicants.remove(&applicant) {
+            Some((application, address)) if accept => self.admit(applicant, Origin::Remote(address), application),
+            Some(_) => self.outbox.push_back((applicant, Notice::Dismissed(Farewell::Refused))),
+            None => {}
+        }
+    }
+
+    fn asks_first(&self) -> bool {
+        matches!(self.hosting, Hosting::Embedded { ask_first: true } | Hosting::Created { ask_first: true })
+    }
+
+    fn admit(&mut self, member: MemberId, origin: Origin, application: Application) {
+        // The room may have filled while the gamemaster was deciding.
+        if let Err(farewell) = self.roster.check(&application.party, None, &self.rules) {
+            return self.outbox.push_back((member, Notice::Dismissed(farewell)));
+        }
+        self.outbox.push_back((member, Notice::Admitted));
+        if origin == Origin::Host || matches!(self.hosting, Hosting::Created { .. }) {
+            self.roster.gamemaster.get_or_insert(member);
+        }
+        for player in self.roster.add_member(member, origin, &application, &self.rules) {
+            self.announce(News::Joined(self.roster.players[&player].profile.clone()));
+        }
+    }
+}

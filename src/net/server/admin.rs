@@ -1,0 +1,113 @@
+//! What an operator can ask. Whatever changes anything, or shows an address, needs an admin account.
+
+use super::peer::PeerId;
+use super::{Chore, RoomPlan, Server};
+use crate::net::protocol::*;
+use crate::net::room::{Hosting, Room};
+use crate::net::text::{ChatLine, Name};
+use rand::RngExt;
+
+/// Keeps their file within what is read back.
+const BANS_MAX: usize = 256;
+
+impl Server {
+    pub(super) fn operate(&mut self, id: PeerId, request: AdminRequest) -> Result<AdminReply, Refusal> {
+        let admin = self.account_of(id).filter(|account| account.admin).map(|account| account.name.clone());
+        match (&admin, &request) {
+            (_, AdminRequest::Rooms | AdminRequest::Players) | (Some(_), AdminRequest::Bans) => {}
+            (Some(admin), _) => log::info!("{admin} asks: {request:?}"),
+            (None, _) => return Err(Refusal::NotAdmin),
+        }
+        match request {
+            AdminRequest::Rooms => return Ok(AdminReply::Rooms(self.listing())),
+            AdminRequest::Players => {
+                // Who is behind a password is not for guests to see.
+                let is_shown = |record: &PlayerRecord| {
+                    admin.is_some() || !self.rooms.get(record.room).is_some_and(Room::is_locked)
+                };
+                let records = self
+                    .records()
+                    .filter(is_shown)
+                    .map(|record| PlayerRecord { address: record.address.filter(|_| admin.is_some()), ..record });
+                return Ok(AdminReply::Players(records.collect()));
+            }
+            AdminRequest::Bans => return Ok(AdminReply::Bans(self.config.bans.clone())),
+            AdminRequest::Create { name, preset } => {
+                let rules = self.check_new_room(&name, &preset)?;
+                return Ok(AdminReply::Created(self.rooms.open(
+                    RoomPlan::new(name, Hosting::Open, rules),
+                    None,
+                    self.secrets.random(),
+                )));
+            }
+            AdminRequest::Close { room, reason } => {
+                self.rooms.close(self.find_room(&room)?, Farewell::RoomClosed(reason))
+            }
+            AdminRequest::Kick { player, room, reason, ban } => {
+                let record = self.find_player(&player, room.as_ref())?;
+                if let Some(address) = record.address.filter(|_| ban) {
+                    self.ban(Ban { address: address.ip().into(), player: Some(record.name), reason: reason.clone() })?;
+                }
+                let farewell = if ban { Farewell::Banned(reason) } else { Farewell::Kicked(reason) };
+                self.rooms.with(record.room, |room| room.expel(record.number, farewell));
+            }
+            AdminRequest::BanAddress { address, reason } => self.ban_address(address.into(), reason)?,
+            AdminRequest::Unban(address) => {
+                let index =
+                    self.config.bans.iter().position(|ban| ban.address == address.into()).ok_or(Refusal::NotBanned)?;
+                self.config.bans.remove(index);
+                self.chores.push_back(Chore::SaveBans(self.config.bans.clone()));
+            }
+            AdminRequest::Say { room: Some(room), line } => {
+                self.rooms.with(self.find_room(&room)?, |room| room.announce(News::Operator(line)));
+            }
+            AdminRequest::Say { room: None, line } => {
+                self.rooms.each(|room| room.announce(News::Operator(line.clone())))
+            }
+        }
+        Ok(AdminReply::Done)
+    }
+
+    fn records(&self) -> impl Iterator<Item = PlayerRecord> {
+        self.rooms.iter().flat_map(|(id, room)| room.records(id))
+    }
+
+    /// A number comes first, so that no player can name a room to stand in for another.
+    fn find_room(&self, name: &Name) -> Result<RoomId, Refusal> {
+        let numbered = name.as_str().parse().ok().map(RoomId).filter(|&id| self.rooms.get(id).is_some());
+        numbered.or_else(|| self.rooms.named(name)).ok_or_else(|| Refusal::NoSuchRoom(name.clone()))
+    }
+
+    fn find_player(&self, name: &Name, room: Option<&Name>) -> Result<PlayerRecord, Refusal> {
+        let room = room.map(|room| self.find_room(room)).transpose()?;
+        let mut found =
+            self.records().filter(|record| record.name.reads_like(name) && room.is_none_or(|room| room == record.room));
+        match (found.next(), found.next()) {
+            (Some(record), None) => Ok(record),
+            (Some(_), Some(_)) => Err(Refusal::SeveralPlayers(name.clone())),
+            (None, _) => Err(Refusal::NoSuchPlayer(name.clone())),
+        }
+    }
+
+    fn ban(&mut self, ban: Ban) -> Result<(), Refusal> {
+        self.config.bans.retain(|older| older.address != ban.address);
+        if self.config.bans.len() >= BANS_MAX {
+            return Err(Refusal::TooManyBans);
+        }
+        self.config.bans.push(ban);
+        self.chores.push_back(Chore::SaveBans(self.config.bans.clone()));
+        Ok(())
+    }
+
+    fn ban_address(&mut self, address: Household, reason: Option<ChatLine>) -> Result<(), Refusal> {
+        self.ban(Ban { address, player: None, reason: reason.clone() })?;
+        let there: Vec<_> = self
+            .records()
+            .filter(|record| record.address.is_some_and(|theirs| address == theirs.ip().into()))
+            .collect();
+        for record in there {
+            self.rooms.with(record.room, |room| room.expel(record.number, Farewell::Banned(reason.clone())));
+        }
+        Ok(())
+    }
+}

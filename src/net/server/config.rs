@@ -1,0 +1,78 @@
+//! What a server is told when it starts.
+
+use crate::engine::bots::Level;
+use crate::engine::rules::{Preset, Rules};
+use crate::net::protocol::{Ban, Password, ServerInfo};
+use crate::net::room::Hosting;
+use crate::net::text::Name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    pub rooms: u16,
+    /// People, whether in a room or choosing one.
+    pub players: u16,
+    pub connections_per_address: u16,
+    pub rooms_per_address: u16,
+}
+
+/// Per address, there is room for a LAN party behind one router.
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { rooms: 256, players: 1024, connections_per_address: 128, rooms_per_address: 32 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RoomPlan {
+    pub name: Name,
+    pub hosting: Hosting,
+    pub rules: Rules,
+    pub password: Option<Password>,
+    /// Bots come and go to keep this many players in it.
+    pub filling: Option<(u8, Level)>,
+}
+
+impl RoomPlan {
+    pub fn new(name: Name, hosting: Hosting, rules: Rules) -> RoomPlan {
+        RoomPlan { name, hosting, rules, password: None, filling: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Config {
+    pub info: ServerInfo,
+    /// The permanent rooms.
+    pub rooms: Vec<RoomPlan>,
+    /// What a new room can start with.
+    pub presets: Vec<Preset>,
+    pub limits: Limits,
+    pub guests_may_join: bool,
+    pub guests_may_create_rooms: bool,
+    pub bans: Vec<Ban>,
+}
+
+impl Config {
+    /// One permanent room. An embedded server never has another.
+    pub fn with_room(name: Name, hosting: Hosting, rules: Rules) -> Config {
+        let is_dedicated = !matches!(hosting, Hosting::Embedded { .. });
+        Config {
+            info: ServerInfo { name: name.clone(), greeting: None, is_dedicated },
+            rooms: vec![RoomPlan::new(name, hosting, rules)],
+            presets: Preset::shipped().to_vec(),
+            limits: if is_dedicated { Limits::default() } else { Limits { players: 128, ..Limits::default() } },
+            guests_may_join: true,
+            guests_may_create_rooms: true,
+            bans: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Account {
+    pub name: Name,
+    /// An Argon2 hash in PHC form.
+    pub hash: String,
+    #[serde(default)]
+    pub admin: bool,
+}

@@ -1,0 +1,213 @@
+//! Outside the rooms: arriving, choosing or creating a room, and who may do that.
+
+use super::peer::{Holder, PeerId, Standing};
+use super::{RoomPlan, Server};
+use crate::engine::rules::Rules;
+use crate::net::protocol::*;
+use crate::net::room::Hosting;
+use crate::net::text::Name;
+use crate::net::time::Moment;
+use rand::RngExt;
+use std::time::Duration;
+
+const LISTING_EVERY: Duration = Duration::from_secs(1);
+/// An operator still gets in when the server is full of players.
+const OPERATORS_MAX: usize = 16;
+
+impl Server {
+    /// With `goes_in`, the only room there is is entered at once, unless that needs a password.
+    pub(super) fn arrive(
+        &mut self,
+        now: Moment,
+        id: PeerId,
+        application: Option<Application>,
+        goes_in: bool,
+    ) -> Result<(), Farewell> {
+        let (limits, household) = (self.config.limits, self.peers[&id].origin.household());
+        let entered = || self.peers.values().filter(|peer| peer.has_entered());
+        if household.is_some_and(|household| !household.is_loopback())
+            && entered().filter(|peer| peer.origin.household() == household).count()
+                >= limits.connections_per_address.into()
+        {
+            return Err(Farewell::TooManyFromAddress);
+        }
+        let is_full = match &application {
+            Some(application) => self.people() + application.party.profiles().len() > limits.players.into(),
+            None => {
+                entered()
+                    .filter(|peer| peer.visitor.application.is_none() && peer.origin.household() == household)
+                    .count()
+                    >= OPERATORS_MAX
+            }
+        };
+        if is_full {
+            return Err(Farewell::ServerFull);
+        }
+        let is_player = application.is_some();
+        self.peers
+            .entry(id)
+            .and_modify(|peer| (peer.standing, peer.visitor.application) = (Standing::Outside, application));
+
+        let only_room = self.rooms.iter().next().map(|(room, _)| room).filter(|_| goes_in && self.rooms.count() == 1);
+        let why = match only_room.map(|room| self.enter(now, id, room, None)) {
+            Some(Ok(())) => return Ok(()),
+            Some(Err(why @ (Farewell::PasswordNeeded | Farewell::LoginNeeded | Farewell::NameReserved(_)))) => {
+                Some(why)
+            }
+            Some(Err(farewell)) => return Err(farewell),
+            None => None,
+        };
+        self.watch(id, is_player);
+        self.step_outside(id, why);
+        Ok(())
+    }
+
+    pub(super) fn handle_hall(&mut self, now: Moment, id: PeerId, request: HallRequest) -> Result<(), Refusal> {
+        match request {
+            HallRequest::Watch(watches) => self.watch(id, watches),
+            HallRequest::Enter { room, password } => self.enter(now, id, room, password)?,
+            HallRequest::Create { name, preset, password } => self.create(now, id, name, &preset, password)?,
+            HallRequest::LeaveRoom if self.config.info.is_dedicated => self.step_outside(id, None),
+            HallRequest::LeaveRoom => {}
+            HallRequest::LogIn { name, password } => self.log_in(now, id, &name, password)?,
+            HallRequest::Admin(request) => {
+                let reply = self.operate(id, request)?;
+                self.send(id, &Update::Admin(reply));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn update_watchers(&mut self, now: Moment) {
+        let watchers: Vec<PeerId> =
+            self.peers.iter().filter(|(_, peer)| peer.visitor.watches).map(|(&id, _)| id).collect();
+        if watchers.is_empty() || now - self.listed.1 < LISTING_EVERY {
+            return;
+        }
+        let listing = self.listing();
+        if std::mem::replace(&mut self.listed, (listing.clone(), now)).0 != listing {
+            let packet = Packet::message(&Update::Listing(listing));
+            self.outbox.extend(watchers.into_iter().map(|id| (id, Traffic::Packet(packet.clone()))));
+        }
+    }
+
+    /// An account's nickname is for whoever is logged in to it.
+    pub(super) fn check_names(&self, id: PeerId, party: &Party) -> Result<(), Farewell> {
+        let own = self.account_of(id).map(|account| &account.name);
+        let is_reserved = |name: &&Name| {
+            self.accounts.iter().any(|account| account.name.reads_like(name) && Some(&account.name) != own)
+        };
+        party
+            .profiles()
+            .iter()
+            .map(|profile| &profile.name)
+            .find(is_reserved)
+            .map_or(Ok(()), |name| Err(Farewell::NameReserved(name.clone())))?;
+        let brought =
+            self.peers[&id].visitor.application.as_ref().map_or(0, |application| application.party.profiles().len());
+        let is_over = party.profiles().len() > brought
+            && self.people() - brought + party.profiles().len() > self.config.limits.players.into();
+        if is_over { Err(Farewell::ServerFull) } else { Ok(()) }
+    }
+
+    pub(super) fn check_new_room(&self, name: &Name, preset: &Name) -> Result<Rules, Refusal> {
+        if !self.config.info.is_dedicated || self.rooms.count() >= self.config.limits.rooms.into() {
+            return Err(Refusal::TooManyRooms);
+        }
+        if self.rooms.named(name).is_some() {
+            return Err(Refusal::RoomNameTaken(name.clone()));
+        }
+        let known =
+            self.config.presets.iter().find(|known| Name::new(&known.name).is_ok_and(|known| known.reads_like(preset)));
+        known.map(|preset| preset.rules).ok_or_else(|| Refusal::NoSuchPreset(preset.clone()))
+    }
+
+    /// Held seats count too.
+    fn people(&self) -> usize {
+        let held = self
+            .seats
+            .values()
+            .filter_map(|seat| if let Holder::Nobody { visitor, .. } = &seat.holder { Some(visitor) } else { None });
+        let visitors = self.peers.values().map(|peer| &peer.visitor).chain(held);
+        visitors
+            .filter_map(|visitor| visitor.application.as_ref())
+            .map(|application| application.party.profiles().len())
+            .sum()
+    }
+
+    fn watch(&mut self, id: PeerId, watches: bool) {
+        let Some(visitor) = self.peers.get_mut(&id).map(|peer| &mut peer.visitor) else { return };
+        visitor.browses |= watches;
+        if !std::mem::replace(&mut visitor.watches, watches) && watches {
+            // The next change is news to this one even if it undoes one that the others missed.
+            self.listed.0 = Listing::default();
+            self.send(id, &Update::Listing(self.listing()));
+        }
+    }
+
+    /// What holds for any room.
+    fn check_visitor(&mut self, now: Moment, id: PeerId) -> Result<Application, Farewell> {
+        let (peer, account) = (&self.peers[&id], self.account_of(id));
+        let (application, household) =
+            (peer.visitor.application.clone().ok_or(Farewell::Misbehaved)?, peer.origin.household());
+        if let Some(ban) = self
+            .config
+            .bans
+            .iter()
+            .find(|ban| Some(ban.address) == household)
+            .filter(|_| !account.is_some_and(|account| account.admin))
+        {
+            return Err(Farewell::Banned(ban.reason.clone()));
+        }
+        if !self.config.guests_may_join && account.is_none() {
+            return Err(Farewell::LoginNeeded);
+        }
+        self.check_names(id, &application.party)?;
+        if self.joins.take(now, household) { Ok(application) } else { Err(Farewell::Busy) }
+    }
+
+    fn enter(&mut self, now: Moment, id: PeerId, room_id: RoomId, password: Option<Password>) -> Result<(), Farewell> {
+        let (origin, place) = (self.peers[&id].origin, self.peers[&id].place());
+        if place.is_some_and(|(present, _)| present == room_id) {
+            return Ok(());
+        }
+        let application = self.check_visitor(now, id)?;
+        let room = self.rooms.get(room_id).ok_or(Farewell::RoomClosed(None))?;
+        if room.is_locked() && origin.household().is_some() {
+            let password = password.ok_or(Farewell::PasswordNeeded)?;
+            if !self.guesses.take(now, origin.household()) {
+                return Err(Farewell::TooManyGuesses);
+            }
+            if !room.opens_with(&password) {
+                return Err(Farewell::WrongPassword);
+            }
+            self.guesses.give_back(origin.household());
+        }
+        room.check(origin, &application)?;
+        self.apply(id, room_id, application);
+        Ok(())
+    }
+
+    fn create(
+        &mut self,
+        now: Moment,
+        id: PeerId,
+        name: Name,
+        preset: &Name,
+        password: Option<Password>,
+    ) -> Result<(), Refusal> {
+        let application = self.check_visitor(now, id)?;
+        if !self.config.guests_may_create_rooms && self.account_of(id).is_none() {
+            return Err(Farewell::LoginNeeded.into());
+        }
+        let rules = self.check_new_room(&name, preset)?;
+        let household = self.peers[&id].origin.household().ok_or(Refusal::TooManyRooms)?;
+        if !household.is_loopback() && self.rooms.count_from(household) >= self.config.limits.rooms_per_address.into() {
+            return Err(Refusal::TooManyRooms);
+        }
+        let plan = RoomPlan { password, ..RoomPlan::new(name, Hosting::Created { ask_first: false }, rules) };
+        let room = self.rooms.open(plan, Some(household), self.secrets.random());
+        self.apply(id, room, application);
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! What the server knows of one connection, and of a seat that outlasts it.
+
+use super::Account;
+use super::feed::Feed;
+use crate::net::bucket::Bucket;
+use crate::net::protocol::*;
+use crate::net::room::Origin;
+
+use crate::net::time::Moment;
+use std::time::Duration;
+
+const JOIN_REQUEST_WITHIN: Duration = Duration::from_secs(5);
+
+/// One connection. Never used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PeerId(pub u64);
+
+pub enum Standing {
+    AwaitsHello,
+    AwaitsEntry,
+    Outside,
+    Applied(RoomId, MemberId),
+    Seated(RoomId, MemberId, Feed),
+}
+
+/// Who is at the other end. It passes to the new connection of a rejoin.
+#[derive(Clone, Default)]
+pub struct Visitor {
+    /// An operator has none.
+    pub application: Option<Application>,
+    /// As it was at the login.
+    pub account: Option<Account>,
+    /// It knows the list of rooms, so it can go back there rather than be disconnected.
+    pub browses: bool,
+    pub watches: bool,
+}
+
+pub struct Peer {
+    pub origin: Origin,
+    pub standing: Standing,
+    pub visitor: Visitor,
+    /// Before the join request, when it connected.
+    pub last_heard: Moment,
+    pub requests: Bucket,
+    pub datagrams: Bucket,
+}
+
+impl Peer {
+    pub fn new(now: Moment, origin: Origin) -> Peer {
+        let (requests, datagrams) = Default::default();
+        Peer {
+            origin,
+            standing: Standing::AwaitsHello,
+            visitor: Visitor::default(),
+            last_heard: now,
+            requests,
+            datagrams,
+        }
+    }
+
+    pub fn has_entered(&self) -> bool {
+        !matches!(self.standing, Standing::AwaitsHello | Standing::AwaitsEntry)
+    }
+
+    /// As a member or an applicant.
+    pub fn place(&self) -> Option<(RoomId, MemberId)> {
+        match self.standing {
+            Standing::Applied(room, member) | Standing::Seated(room, member, _) => Some((room, member)),
+            Standing::AwaitsHello | Standing::AwaitsEntry | Standing::Outside => None,
+        }
+    }
+
+    /// The host's channel cannot be lost.
+    pub fn deadline(&self) -> Option<Moment> {
+        let patience = if self.has_entered() { SILENCE_MAX } else { JOIN_REQUEST_WITHIN };
+        (self.origin != Origin::Host).then_some(self.last_heard + patience)
+    }
+}
+
+pub struct Seat {
+    pub room: RoomId,
+    pub token: Token,
+    pub holder: Holder,
+}
+
+pub enum Holder {
+    Peer(PeerId),
+    Nobody { until: Moment, visitor: Visitor },
+}

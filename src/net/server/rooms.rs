@@ -1,0 +1,137 @@
+//! The server's rooms. A fault in one closes that one alone.
+
+use super::config::RoomPlan;
+use crate::engine::rules::Preset;
+use crate::net::protocol::*;
+use crate::net::room::{Hosting, Notice, Room};
+use crate::net::text::Name;
+use crate::net::time::Moment;
+use std::collections::{BTreeMap, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+struct Entry {
+    room: Room,
+    plan: RoomPlan,
+    /// None for a permanent room.
+    created_from: Option<Household>,
+}
+
+/// What the rooms have for the server to do.
+pub enum Mail {
+    To(MemberId, Notice),
+    Closed(RoomId, Farewell),
+}
+
+#[derive(Default)]
+pub struct Rooms {
+    entries: BTreeMap<RoomId, Entry>,
+    opened: u32,
+    mail: VecDeque<Mail>,
+}
+
+impl Rooms {
+    pub fn open(&mut self, plan: RoomPlan, created_from: Option<Household>, seed: u64) -> RoomId {
+        self.opened += 1;
+        self.entries
+            .insert(RoomId(self.opened), Entry { room: Room::new(&plan, seed, self.opened), plan, created_from });
+        RoomId(self.opened)
+    }
+
+    pub fn close(&mut self, id: RoomId, farewell: Farewell) {
+        if let Some(entry) = self.entries.remove(&id) {
+            log::info!("Room {} ({}) is closed", id.0, entry.plan.name);
+            self.mail.push_back(Mail::Closed(id, farewell));
+        }
+    }
+
+    pub fn get(&self, id: RoomId) -> Option<&Room> {
+        self.entries.get(&id).map(|entry| &entry.room)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (RoomId, &Room)> {
+        self.entries.iter().map(|(&id, entry)| (id, &entry.room))
+    }
+
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn count_from(&self, household: Household) -> usize {
+        self.entries.values().filter(|entry| entry.created_from == Some(household)).count()
+    }
+
+    pub fn named(&self, name: &Name) -> Option<RoomId> {
+        self.entries.iter().find(|(_, entry)| entry.plan.name.reads_like(name)).map(|(&id, _)| id)
+    }
+
+    pub fn poll_mail(&mut self) -> Option<Mail> {
+        self.mail.pop_front()
+    }
+
+    /// None if there is no such room, or `act` broke it.
+    pub fn with<R>(&mut self, id: RoomId, act: impl FnOnce(&mut Room) -> R) -> Option<R> {
+        let Entry { room, plan, created_from } = self.entries.get_mut(&id)?;
+        // A room that panicked is thrown away whole, so nothing half changed is ever seen.
+        let result = catch_unwind(AssertUnwindSafe(|| act(room))).ok();
+        if result.is_none() {
+            let fresh = created_from.is_none().then(|| plan.clone()).filter(|plan| plan.hosting == Hosting::Open);
+            self.close(id, Farewell::RoomFault);
+            fresh.map(|plan| self.open(plan, None, id.0.into()));
+            return None;
+        }
+        self.mail.extend(std::iter::from_fn(|| room.poll_notice()).map(|(member, notice)| Mail::To(member, notice)));
+        if created_from.is_some() && room.is_empty() {
+            self.close(id, Farewell::RoomClosed(None));
+        }
+        result
+    }
+
+    pub fn each(&mut self, mut act: impl FnMut(&mut Room)) {
+        for id in self.entries.keys().copied().collect::<Vec<_>>() {
+            self.with(id, &mut act);
+        }
+    }
+
+    pub fn next_wake(&self) -> Option<Moment> {
+        self.entries.values().filter_map(|entry| entry.room.next_wake()).min()
+    }
+
+    pub fn listing(&self, presets: &[Preset]) -> Listing {
+        let (mode, name_of) =
+            (Name::new(SURVIVAL).expect("it is a name"), |preset: &Preset| Name::new(&preset.name).ok());
+        let rooms = self.entries.iter().map(|(&id, Entry { room, plan, created_from })| RoomInfo {
+            id,
+            name: plan.name.clone(),
+            mode: mode.clone(),
+            preset: presets.iter().find(|preset| preset.rules.play_like(room.rules())).and_then(name_of),
+            players: room.player_count() as u8,
+            limit: room.rules().player_limit as u8,
+            running: room.live().is_some(),
+            locked: room.is_locked(),
+            permanent: created_from.is_none(),
+        });
+        Listing {
+            rooms: rooms.collect(),
+            modes: vec![ModeInfo { name: mode.clone(), presets: presets.iter().filter_map(name_of).collect() }],
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::net::text::nickname;
+
+    #[test]
+    fn a_fault_closes_one_room_and_a_permanent_one_opens_afresh() {
+        let mut rooms = Rooms::default();
+        let [broken, sound] =
+            [0, 1].map(|nth| rooms.open(RoomPlan::new(nickname(nth), Hosting::Open, Default::default()), None, 0));
+        assert_eq!(rooms.with::<()>(broken, |_| panic!("a fault")), None);
+        assert!(matches!(rooms.poll_mail(), Some(Mail::Closed(id, Farewell::RoomFault)) if id == broken));
+        assert_eq!(
+            (rooms.with(sound, |room| room.is_empty()), rooms.named(&nickname(0))),
+            (Some(true), Some(RoomId(3)))
+        );
+    }
+}

@@ -1,0 +1,61 @@
+//! Rate limits for each address, and for all together.
+
+use crate::net::bucket::{Bucket, Rate};
+use crate::net::protocol::Household;
+use crate::net::time::Moment;
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+/// Past this many, addresses whose buckets have filled up again are forgotten.
+const TIDY_FROM: usize = 4096;
+
+pub struct Throttle {
+    each: Rate,
+    all: Rate,
+    spares_loopback: bool,
+    buckets: BTreeMap<Household, Bucket>,
+    total: Bucket,
+}
+
+const fn rate(burst: u32, per_second: u64) -> Rate {
+    Rate { burst, every: Duration::from_micros(1_000_000 / per_second) }
+}
+
+impl Throttle {
+    /// Of rooms, whether entered or created.
+    pub fn joins() -> Throttle {
+        Throttle::new(rate(256, 8), rate(2048, 256), true)
+    }
+
+    pub fn messages() -> Throttle {
+        Throttle::new(rate(2000, 400), rate(16_000, 4000), true)
+    }
+
+    /// Of passwords. A right one is given back, so only guessing is slowed.
+    pub fn guesses() -> Throttle {
+        Throttle::new(Rate { burst: 8, every: Duration::from_secs(10) }, rate(512, 16), false)
+    }
+
+    fn new(each: Rate, all: Rate, spares_loopback: bool) -> Throttle {
+        Throttle { each, all, spares_loopback, buckets: BTreeMap::new(), total: Bucket::default() }
+    }
+
+    /// `from` is None for the host, who is never limited.
+    pub fn take(&mut self, now: Moment, from: Option<Household>) -> bool {
+        let Some(from) = from else { return true };
+        if self.buckets.len() >= TIDY_FROM {
+            self.buckets.retain(|_, bucket| !bucket.is_full(now));
+        }
+        let is_spared = self.spares_loopback && from.is_loopback();
+        let is_known = self.buckets.len() < TIDY_FROM || self.buckets.contains_key(&from);
+        (is_spared || !is_known || self.buckets.entry(from).or_default().take(self.each, now))
+            && self.total.take(self.all, now)
+    }
+
+    pub fn give_back(&mut self, from: Option<Household>) {
+        if let Some(bucket) = from.and_then(|from| self.buckets.get_mut(&from)) {
+            bucket.give_back(self.each);
+            self.total.give_back(self.all);
+        }
+    }
+}

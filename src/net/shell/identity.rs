@@ -1,0 +1,59 @@
+//! A server's key, by which clients know it again.
+
+use rcgen::KeyPair;
+use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer};
+use rustls::server::ParsedCertificate;
+
+pub struct Identity(KeyPair);
+
+impl Identity {
+    pub fn generate() -> Identity {
+        Identity(KeyPair::generate().expect("the system has randomness"))
+    }
+
+    pub fn from_pkcs8(bytes: &[u8]) -> Result<Identity, rcgen::Error> {
+        KeyPair::try_from(bytes).map(Identity)
+    }
+
+    pub fn to_pkcs8(&self) -> Vec<u8> {
+        self.0.serialize_der()
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of(&self.certify().0).expect("it was just made")
+    }
+
+    pub(super) fn certify(&self) -> (CertificateDer<'static>, PrivatePkcs8KeyDer<'static>) {
+        let parameters = rcgen::CertificateParams::new([super::config::NAME.to_owned()]);
+        (
+            parameters.and_then(|parameters| parameters.self_signed(&self.0)).expect("the key signs").into(),
+            self.to_pkcs8().into(),
+        )
+    }
+}
+
+/// The first 128 bits of the SHA-256 of a public key, in groups that people can compare.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Fingerprint(String);
+
+impl Fingerprint {
+    pub(super) fn of(certificate: &CertificateDer) -> Option<Fingerprint> {
+        let digest = ring::digest::digest(
+            &ring::digest::SHA256,
+            &ParsedCertificate::try_from(certificate).ok()?.subject_public_key_info(),
+        );
+        Some(Fingerprint(
+            digest.as_ref()[..16]
+                .chunks(2)
+                .map(|pair| format!("{:02x}{:02x}", pair[0], pair[1]))
+                .collect::<Vec<_>>()
+                .join("-"),
+        ))
+    }
+}
+
+impl std::fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,176 @@
+//! The server thread's loop.
+
+use super::chores::{Records, Worker};
+use super::host::Command;
+use super::pipe::{Pipe, Sleeper};
+use super::quic::{Quic, QuicEvent};
+use crate::net::protocol::Traffic;
+use crate::net::reach::{Advert, Announcer};
+use crate::net::room::{Origin, Room};
+use crate::net::server::{Account, PeerId, Server};
+use crate::net::time::Moment;
+use crossbeam_channel::Receiver;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+/// The in-process channel. QUIC's connections count from 1.
+const LOCAL: PeerId = PeerId(0);
+/// With a tick this near, the thread sleeps through packets and reads them all at once.
+const TICK_IS_NEAR: Duration = Duration::from_millis(18);
+const ADVERT_EVERY: Duration = Duration::from_secs(1);
+
+type ChangedAccounts = Box<dyn FnMut() -> Option<Vec<Account>> + Send>;
+
+pub struct Serving {
+    server: Server,
+    quic: Option<Quic>,
+    local: Option<Pipe<Traffic>>,
+    inbox: Receiver<Command>,
+    keeping: Option<(ChangedAccounts, Worker)>,
+    /// With when to look whether its advert is still true, if anything has happened.
+    announcer: Option<(Announcer, Option<Instant>)>,
+    lateness: Lateness,
+    epoch: Instant,
+}
+
+impl Serving {
+    pub fn new(
+        server: Server,
+        quic: Option<Quic>,
+        records: Option<Records>,
+        commands: &Pipe<Command>,
+        inbox: Receiver<Command>,
+    ) -> Serving {
+        let keeping =
+            records.map(|records| (records.changed_accounts, Worker::start(records.save_bans, commands.clone())));
+        Serving {
+            server,
+            quic,
+            local: None,
+            inbox,
+            keeping,
+            announcer: None,
+            lateness: Lateness::default(),
+            epoch: Instant::now(),
+        }
+    }
+
+    pub fn run(mut self, mut sleeper: Sleeper) {
+        let mut tick_due = None;
+        while self.take_in(Instant::now()).is_continue() {
+            let now = Instant::now();
+            self.server.advance(self.moment(now));
+            let quic_wake = self.send_out(now);
+            tick_due.take().inspect(|&due| self.lateness.record(self.moment(Instant::now()) - due));
+            self.server.think();
+            let advert_wake = self.advertise(now);
+
+            let now = Instant::now();
+            let until = |moment: Moment| moment - self.moment(now);
+            match self.server.next_tick() {
+                Some(due) if until(due) <= TICK_IS_NEAR => {
+                    tick_due = Some(due);
+                    std::thread::sleep(until(due));
+                }
+                _ => {
+                    let others = [quic_wake, advert_wake].into_iter().flatten().map(|wake| wake - now);
+                    sleeper.sleep(self.server.next_wake().map(until).into_iter().chain(others).min());
+                }
+            }
+        }
+        self.server.stop();
+        self.send_out(Instant::now());
+        self.lateness.report();
+    }
+
+    fn moment(&self, now: Instant) -> Moment {
+        Moment(0) + (now - self.epoch)
+    }
+
+    fn take_in(&mut self, now: Instant) -> ControlFlow<()> {
+        let moment = self.moment(now);
+        for command in self.inbox.try_iter() {
+            match command {
+                Command::Attach(pipe) => {
+                    self.local = Some(pipe);
+                    self.server.connect(moment, LOCAL, Origin::Host);
+                }
+                Command::Local(Traffic::Close(_)) | Command::Stop => return ControlFlow::Break(()),
+                Command::Local(traffic) => self.server.receive(moment, LOCAL, traffic),
+                Command::Verified(verification, is_right) => self.server.verified(verification, is_right),
+                Command::Announce(announces) => {
+                    let address = self.quic.as_ref().and_then(|quic| quic.local_address().ok()).filter(|_| announces);
+                    self.announcer = address.and_then(Announcer::start).map(|announcer| (announcer, Some(now)));
+                }
+            }
+        }
+        if let Some(quic) = self.quic.as_mut().filter(|_| self.server.rooms().all(Room::is_open)) {
+            quic.receive(now);
+            while let Some((peer, event)) = quic.poll_event() {
+                match event {
+                    QuicEvent::Connected(address) => {
+                        if let Some(accounts) =
+                            self.keeping.as_mut().and_then(|(changed_accounts, _)| changed_accounts())
+                        {
+                            self.server.set_accounts(accounts);
+                        }
+                        self.server.connect(moment, peer, Origin::Remote(address));
+                    }
+                    QuicEvent::Moved(address) => self.server.moved(peer, Origin::Remote(address)),
+                    QuicEvent::Traffic(traffic) => self.server.receive(moment, peer, traffic),
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn send_out(&mut self, now: Instant) -> Option<Instant> {
+        while let Some(chore) = self.server.poll_chore() {
+            self.keeping.as_ref().map(|(_, worker)| worker.give(chore));
+        }
+        while let Some((peer, traffic)) = self.server.poll_outgoing() {
+            match (peer, &self.local, &mut self.quic) {
+                (LOCAL, Some(local), _) => local.send(traffic),
+                (_, _, Some(quic)) => quic.send(now, peer, traffic),
+                _ => {}
+            }
+        }
+        self.quic.as_mut()?.flush(now)
+    }
+
+    fn advertise(&mut self, now: Instant) -> Option<Instant> {
+        let (announcer, due) = self.announcer.as_mut()?;
+        if due.take_if(|due| *due <= now).is_none() {
+            return Some(*due.get_or_insert(now + ADVERT_EVERY));
+        }
+        announcer.announce(Advert::of(self.server.info(), &self.server.listing()));
+        None
+    }
+}
+
+/// How long after a tick was due its last packet had left, counted in tenths of a millisecond.
+struct Lateness([u64; 500]);
+
+impl Default for Lateness {
+    fn default() -> Lateness {
+        Lateness([0; 500])
+    }
+}
+
+impl Lateness {
+    fn record(&mut self, late: Duration) {
+        self.0[(late.as_micros() as usize / 100).min(self.0.len() - 1)] += 1;
+    }
+
+    fn report(&self) {
+        let total: u64 = self.0.iter().sum();
+        let [usual, p99] = [50, 99].map(|percent| {
+            let mut seen = 0;
+            self.0.iter().take_while(|&&count| (seen += count, seen * 100 < total * percent).1).count() as f32 / 10.0
+                + 0.1
+        });
+        if total > 0 {
+            log::info!("Ticks were sent {usual:.1} ms late at the median, and {p99:.1} ms at p99");
+        }
+    }
+}

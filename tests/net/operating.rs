@@ -1,0 +1,152 @@
+//! `serve`, `accounts`, `admin` and `bots --rooms`, as an operator runs them on loopback.
+
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+
+const PASSWORD: &str = "correct horse";
+
+fn game(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_networmrace"));
+    command.arg("--config-dir").arg(folder).args(arguments).env_remove("RUST_LOG");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// What it printed, or its complaint if it failed.
+fn run(folder: &Path, arguments: &[&str], input: &str) -> Result<String, String> {
+    let mut child = game(folder, arguments).spawn().unwrap();
+    // It may have no use for the input, and be gone already.
+    _ = write!(child.stdin.take().unwrap(), "{input}\r\n");
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+/// The server and its address.
+fn serve(folder: &Path, port: &str, more: &[&str]) -> (Running, String) {
+    let mut child = game(folder, &[&["serve", "--bind", "127.0.0.1", "--port", port], more].concat()).spawn().unwrap();
+    let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
+    let first = log.next().unwrap();
+    std::thread::spawn(move || log.count());
+    (Running(child), first.split_once("Join at ").expect(&first).1.to_owned())
+}
+
+fn until(mut is_done: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !is_done() {
+        assert!(started.elapsed() < Duration::from_secs(60));
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+#[test]
+fn accounts_are_hashed_private_and_checked() {
+    let folder = TempDir::new().unwrap();
+    let accounts = |arguments: &[&str], input| run(folder.path(), &[&["accounts"], arguments].concat(), input);
+    assert_eq!(accounts(&["list"], ""), Ok("NAME  ROLE\n".into()));
+    assert!(accounts(&["add", "Root"], "short").unwrap_err().contains("at least 8"));
+    accounts(&["add", "Root", "--admin"], PASSWORD).and(accounts(&["add", "Zoë"], PASSWORD)).unwrap();
+    assert!(accounts(&["add", "ROOT"], PASSWORD).unwrap_err().contains("already an account"));
+    assert_eq!(accounts(&["list"], ""), Ok("NAME  ROLE\nRoot  admin\nZoë   player\n".into()));
+
+    let path = folder.path().join("accounts.toml");
+    let stored = std::fs::read_to_string(&path).unwrap();
+    assert!(stored.matches("$argon2id$").count() == 2 && !stored.contains(PASSWORD));
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::PermissionsExt::mode(&path.metadata().unwrap().permissions()) & 0o777, 0o600);
+    assert!(accounts(&["remove", "zoë"], "").is_ok() && accounts(&["remove", "zoë"], "").is_err());
+
+    std::fs::write(&path, stored.replace("admin = true", "admin = maybe")).unwrap();
+    assert!(accounts(&["add", "Ann"], PASSWORD).unwrap_err().contains("line 6"));
+    assert!(std::fs::read_to_string(&path).unwrap().contains("maybe"));
+}
+
+#[test]
+fn an_operator_runs_a_server_whose_key_and_bans_last() {
+    let (home, desk) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    let (server, address) = serve(home.path(), "0", &["--config", "settings/server.toml"]);
+    run(home.path(), &["accounts", "add", "Root", "--admin"], PASSWORD).unwrap();
+    let ask = |arguments: &[&str], password| {
+        run(desk.path(), &[&["admin", &address, "--json"], arguments].concat(), password)
+    };
+    let guest = |arguments: &[&str]| ask(arguments, "").map(|text| text.parse::<Value>().unwrap());
+    let admin = |arguments: &[&str]| {
+        ask(&[&["--user", "Root"], arguments].concat(), PASSWORD).map(|text| text.parse::<Value>().unwrap())
+    };
+
+    assert_eq!(
+        guest(&["modes"]),
+        Ok(json!([{ "name": "Survival", "presets": ["classic", "kurve", "party", "cycles"] }]))
+    );
+    assert_eq!(guest(&["say", "hello"]), Err("That needs an admin account.\n".into()));
+    assert_eq!(ask(&["--user", "Root", "rooms"], "wrong"), Err("The name or the password is wrong.\n".into()));
+    assert_eq!(admin(&["create", "Late", "--preset", "cycles"]), Ok(json!({ "room": 3 })));
+    admin(&["close", "party"]).unwrap();
+    let table = run(desk.path(), &["admin", &address, "rooms"], "").unwrap();
+    assert_eq!(table.lines().last(), Some("3     Late     Survival  cycles   0/64     no       no        yes"));
+
+    let mut bot = Running(game(desk.path(), &["bots", &address]).spawn().unwrap());
+    until(|| guest(&["players"]).unwrap()[0]["name"].is_string());
+    let (seen, known) = (guest(&["players"]).unwrap(), admin(&["players"]).unwrap());
+    assert!(seen[0]["address"].is_null() && known[0]["address"].as_str().unwrap().starts_with("127.0.0.1:"));
+    admin(&["ban", seen[0]["name"].as_str().unwrap(), "--reason", "No bots"]).unwrap();
+    until(|| bot.0.try_wait().unwrap().is_some() && home.path().join("bans.toml").exists());
+
+    let port = address.rsplit(':').next().unwrap();
+    drop(server);
+    let server = serve(home.path(), port, &[]);
+    assert!(run(desk.path(), &["bots", &address], "").unwrap_err().contains("You are banned: No bots"));
+    admin(&["unban", "127.0.0.1"]).unwrap();
+
+    drop(server);
+    std::fs::remove_file(home.path().join("server.key")).unwrap();
+    let _server = serve(home.path(), port, &[]);
+    assert!(admin(&["bans"]).unwrap_err().contains("No password was sent"));
+    assert!(admin(&["--trust-new-key", "rooms"]).is_ok() && admin(&["rooms"]).is_ok());
+}
+
+#[cfg(unix)]
+#[test]
+fn bots_play_in_rooms_of_their_own_and_are_told_when_the_server_stops() {
+    let folder = TempDir::new().unwrap();
+    let (server, address) = serve(folder.path(), "0", &[]);
+    let bots = game(folder.path(), &["bots", &address, "--count", "7", "--rooms", "3", "--json"]).spawn().unwrap();
+    until(|| {
+        let rooms: Value = run(folder.path(), &["admin", &address, "rooms", "--json"], "").unwrap().parse().unwrap();
+        let running = rooms.as_array().unwrap().iter().filter(|room| room["running"] == true);
+        running.map(|room| room["players"].as_u64().unwrap()).product::<u64>() == 3 * 2 * 2
+    });
+    Command::new("kill").arg(server.0.id().to_string()).status().unwrap();
+    assert_eq!(String::from_utf8(bots.wait_with_output().unwrap().stderr).unwrap(), "The server was stopped.\n");
+}
+
+#[test]
+fn a_mistake_in_the_servers_file_is_named() {
+    let folder = TempDir::new().unwrap();
+    let cases = [
+        ("name = 'x'\nguest_may_join = false", "line 2: unknown field `guest_may_join`"),
+        ("[[rooms]]\nname = 'x'\npreset = 'clasic'", "There is no preset \"clasic\""),
+        ("[[rooms]]\nname = 'x'\n[[rooms]]\nname = 'X'", "another room has that name"),
+        ("[[rooms]]\nname = 'x'\nfill_with_bots_to = 64", "nobody could join"),
+        ("[[rooms]]\nname = 'x'\npassword = hunter2", "line 3"),
+    ];
+    for (text, cause) in cases {
+        let path = folder.path().join("server.toml");
+        std::fs::write(&path, text).unwrap();
+        let complaint =
+            run(folder.path(), &["serve", "--bind", "127.0.0.1", "--config", path.to_str().unwrap()], "").unwrap_err();
+        assert!(complaint.contains(cause) && !complaint.contains("hunter2"), "{complaint}");
+    }
+}

@@ -1,0 +1,385 @@
+//! A dedicated server's rooms, accounts and limits, in virtual time.
+
+use crate::sim::*;
+use networmrace::engine::bots::Level;
+use networmrace::engine::rules::Rules;
+use networmrace::net::client::Status;
+use networmrace::net::protocol::*;
+use networmrace::net::room::{Hosting, Origin};
+use networmrace::net::server::{Account, Config, Limits};
+use networmrace::net::text::ChatLine;
+use rand::{RngExt, SeedableRng};
+use std::net::SocketAddr;
+
+fn config() -> Config {
+    Config::with_room(name("Open"), Hosting::Open, slow())
+}
+
+fn password(text: &str) -> Password {
+    text.to_owned().try_into().unwrap()
+}
+
+fn create(room: &str, password: Option<Password>) -> HallRequest {
+    HallRequest::Create { name: name(room), preset: name("Kurve"), password }
+}
+
+fn enter(room: u32) -> HallRequest {
+    HallRequest::Enter { room: RoomId(room), password: None }
+}
+
+fn log_in(account: &str, typed: &str) -> HallRequest {
+    HallRequest::LogIn { name: name(account), password: password(typed) }
+}
+
+/// Ann is a player, and Root an admin. Each one's password is their name.
+fn with_accounts(config: Config) -> Sim {
+    let mut sim = Sim::with(config, 1);
+    sim.server.set_accounts(
+        ["Ann", "Root"]
+            .map(|account| Account { name: name(account), hash: account.into(), admin: account == "Root" })
+            .into(),
+    );
+    sim
+}
+
+impl Sim {
+    fn hall(&mut self, node: usize, request: HallRequest) {
+        self.ask(node, Request::Hall(request));
+    }
+
+    fn room_of(&self, node: usize) -> Option<&str> {
+        self.view(node).room.as_ref().map(|(_, room)| room.as_str())
+    }
+
+    fn refusal(&self, node: usize) -> Option<Refusal> {
+        self.view(node).last_refusal().map(|(refusal, _)| refusal.clone())
+    }
+
+    fn join_from(&mut self, address: &str, player: &str) -> usize {
+        let node = self.add(
+            entry(&[player]),
+            Origin::Remote(SocketAddr::new(address.parse().unwrap(), 1)),
+            Quality::default(),
+        );
+        self.run(0.1);
+        node
+    }
+
+    fn operator(&mut self, account: Option<&str>) -> usize {
+        let node = self.add_remote(Entry::Browse(None), Quality::default());
+        self.run(0.1);
+        account.into_iter().for_each(|account| self.hall(node, log_in(account, account)));
+        node
+    }
+
+    fn operate(&mut self, node: usize, request: AdminRequest) -> AdminReply {
+        self.hall(node, HallRequest::Admin(request));
+        self.nodes[node].client.hall().reply.as_deref().cloned().unwrap_or(AdminReply::Done)
+    }
+}
+
+#[test]
+fn one_room_is_entered_at_once_and_several_are_listed_live() {
+    let mut sim = Sim::with(config(), 1);
+    let ann = sim.join(&["Ann"]);
+    assert_eq!(sim.room_of(ann), Some("Open"));
+    sim.hall(ann, create("Den", None));
+    let bob = sim.join(&["Bob"]);
+    let listed = |sim: &Sim| -> Vec<_> {
+        sim.nodes[bob].client.hall().listing.rooms.iter().map(|room| (room.name.to_string(), room.players)).collect()
+    };
+    assert_eq!((sim.status(bob), listed(&sim)), (&Status::Outside, vec![("Open".into(), 0), ("Den".into(), 1)]));
+
+    sim.hall(ann, enter(1));
+    sim.run(90.0);
+    assert_eq!((sim.status(bob), listed(&sim)), (&Status::Outside, vec![("Open".into(), 1)]));
+}
+
+#[test]
+fn the_creator_is_gamemaster_and_the_role_passes_on_with_the_open_requests() {
+    let mut sim = Sim::with(config(), 1);
+    let [ann, bob, cat] = ["Ann", "Bob", "Cat"].map(|player| sim.join(&[player]));
+    sim.hall(ann, create("Den", None));
+    sim.hall(bob, enter(2));
+    sim.ask(ann, Request::Order(Order::AskFirst(true)));
+    sim.hall(cat, enter(2));
+    assert_eq!(
+        (sim.names(bob, |player| player.gamemaster), sim.status(cat)),
+        (vec!["0 Ann".to_owned()], &Status::Waiting { game_running: false })
+    );
+
+    sim.nodes[ann].client.leave();
+    sim.run(0.1);
+    let applicant = sim.view(bob).door.applicants[0].clone();
+    assert_eq!(
+        (sim.last_line(bob).as_str(), applicant.address, sim.view(bob).addresses.len()),
+        ("Bob is the gamemaster now", None, 0)
+    );
+    sim.ask(bob, Request::Order(Order::Decide { applicant: applicant.id, accept: true }));
+    assert_eq!(sim.names(cat, |player| player.gamemaster), ["1 Bob"]);
+}
+
+#[test]
+fn games_in_two_rooms_stay_apart_and_a_player_switches_in_mid_round() {
+    let mut sim = Sim::with(config(), 1);
+    let [ann, bob, cat] = ["Ann", "Bob", "Cat"].map(|player| sim.join(&[player]));
+    sim.hall(cat, create("Den", None));
+    [ann, bob, cat].into_iter().for_each(|node| sim.ask(node, Request::Ready(true)));
+    sim.ask(cat, Request::Order(Order::Start));
+    sim.ask(cat, Request::Chat(ChatLine::new("alone").unwrap()));
+    sim.run(4.5);
+    sim.hall(bob, enter(2));
+    sim.run(0.3);
+    assert_eq!(
+        [ann, bob, cat].map(|node| (sim.round_at(node).worms().len(), sim.nodes[node].client.tally().desyncs)),
+        [(2, 0), (1, 0), (1, 0)]
+    );
+    assert_eq!((sim.last_line(ann).as_str(), sim.log(bob).len()), ("Bob left", 0));
+}
+
+#[test]
+fn a_room_that_will_not_have_you_leaves_you_where_you_were() {
+    let mut sim = Sim::with(config(), 1);
+    let [ann, bob] = ["Ann", "Bob"].map(|player| sim.join(&[player]));
+    sim.hall(ann, create("Den", Some(password("right"))));
+    let guess = |typed| HallRequest::Enter { room: RoomId(2), password: Some(password(typed)) };
+    let mut attempts = vec![(enter(9), Farewell::RoomClosed(None)), (enter(2), Farewell::PasswordNeeded)];
+    attempts.extend(vec![(guess("wrong"), Farewell::WrongPassword); 8]);
+    for (request, why) in attempts.into_iter().chain([(guess("right"), Farewell::TooManyGuesses)]) {
+        sim.hall(bob, request);
+        assert_eq!((sim.refusal(bob), sim.room_of(bob)), (Some(why.into()), Some("Open")));
+    }
+    sim.run(10.0);
+    sim.hall(bob, guess("right"));
+    assert_eq!(sim.room_of(bob), Some("Den"));
+}
+
+#[test]
+fn a_kick_gives_its_reason_and_a_ban_covers_the_whole_ipv6_network() {
+    let mut sim = Sim::with(config(), 1);
+    let ann = sim.join(&["Ann"]);
+    sim.hall(ann, create("Den", None));
+    let reason = ChatLine::new("rude").ok();
+    for (address, why) in
+        [("2001:db8::1", Farewell::Kicked(reason.clone())), ("2001:db8::2", Farewell::Banned(reason.clone()))]
+    {
+        let bob = sim.join_from(address, "Bob");
+        sim.hall(bob, enter(2));
+        sim.ask(
+            ann,
+            Request::Order(Order::Kick {
+                player: PlayerId(1),
+                reason: reason.clone(),
+                ban: matches!(why, Farewell::Banned(_)),
+            }),
+        );
+        assert_eq!((sim.status(bob), sim.refusal(bob)), (&Status::Outside, Some(why.into())));
+    }
+    let [near, far] = ["2001:db8::ffff:3", "2001:db8:0:1::3"].map(|address| sim.join_from(address, "Bob"));
+    [near, far].into_iter().for_each(|node| sim.hall(node, enter(2)));
+    assert_eq!((sim.refusal(near), sim.room_of(far)), (Some(Farewell::Banned(reason).into()), Some("Den")));
+}
+
+#[test]
+fn bots_fill_a_room_and_make_way_for_people() {
+    let mut config = Config::with_room(name("Open"), Hosting::Open, Rules { target_score: 99, ..quick() });
+    config.rooms[0].filling = Some((3, Level::Easy));
+    let mut sim = Sim::with(config, 1);
+    let is_bot = |player: &PlayerInfo| player.driver.member().is_none();
+    sim.run(30.0);
+    assert!(sim.room().live().is_none() && sim.room().player_count() == 3);
+    for (player, bots) in [("Ann", 2), ("Bob", 1)] {
+        let node = sim.join(&[player]);
+        sim.ask(node, Request::Ready(true));
+        sim.run_until(60.0, |sim| sim.view(node).am_in_game() && sim.nodes[node].client.play().is_some());
+        assert_eq!((sim.names(node, is_bot).len(), sim.round().worms().len()), (bots, 3));
+    }
+}
+
+#[test]
+fn an_account_reserves_its_nickname_and_lasts_through_a_reconnection() {
+    let mut sim = with_accounts(config());
+    let (ann, bob) = (sim.join(&["ANN"]), sim.join(&["Bob"]));
+    sim.ask(bob, Request::Party(party(&["Bob", "root"])));
+    assert_eq!(
+        (sim.status(ann), sim.refusal(ann)),
+        (&Status::Outside, Some(Farewell::NameReserved(name("ANN")).into()))
+    );
+    assert_eq!(sim.refusal(bob), Some(Farewell::NameReserved(name("root")).into()));
+    sim.hall(ann, log_in("Ann", "Root"));
+    assert_eq!(sim.refusal(ann), Some(Refusal::WrongLogin));
+    sim.hall(ann, log_in("ann", "Ann"));
+    sim.hall(ann, enter(1));
+    sim.nodes[ann].cut_until = sim.after(20.0);
+    sim.run(23.0);
+    sim.hall(ann, create("Den", None));
+    assert_eq!(sim.room_of(ann), Some("Den"));
+}
+
+#[test]
+fn guests_can_be_kept_from_joining_or_from_creating_rooms() {
+    for guests_may_join in [false, true] {
+        let mut sim = with_accounts(Config { guests_may_join, guests_may_create_rooms: false, ..config() });
+        let bob = sim.join(&["Bob"]);
+        sim.hall(bob, create("Den", None));
+        assert_eq!(
+            (sim.room_of(bob).is_some(), sim.refusal(bob)),
+            (guests_may_join, Some(Farewell::LoginNeeded.into()))
+        );
+        sim.hall(bob, log_in("Ann", "Ann"));
+        sim.hall(bob, create("Den", None));
+        assert_eq!(sim.room_of(bob), Some("Den"));
+    }
+}
+
+#[test]
+fn only_wrong_logins_are_throttled() {
+    let mut sim = with_accounts(config());
+    let node = sim.operator(None);
+    (0..20).for_each(|_| sim.hall(node, log_in("Root", "Root")));
+    assert_eq!(sim.refusal(node), None);
+    (0..9).for_each(|_| sim.hall(node, log_in("Root", "guess")));
+    assert_eq!(sim.refusal(node), Some(Farewell::TooManyGuesses.into()));
+}
+
+#[test]
+fn changing_anything_or_seeing_addresses_needs_an_admin_who_still_is_one() {
+    let mut sim = with_accounts(config());
+    let bob = sim.join(&["Bob"]);
+    let [guest, player, admin] = [None, Some("Ann"), Some("Root")].map(|account| sim.operator(account));
+    let close = AdminRequest::Close { room: name("1"), reason: ChatLine::new("Bedtime").ok() };
+    for (node, sees_addresses) in [(guest, false), (player, false), (admin, true)] {
+        assert!(
+            matches!(sim.operate(node, AdminRequest::Players), AdminReply::Players(players) if players[0].address.is_some() == sees_addresses)
+        );
+        sim.operate(node, close.clone());
+        assert_eq!((sim.refusal(node).is_none(), sim.farewell(bob).is_some()), (sees_addresses, sees_addresses));
+    }
+    assert_eq!(sim.farewell(bob).unwrap().to_string(), "The room was closed: Bedtime");
+    sim.server.set_accounts(Vec::new());
+    sim.operate(admin, AdminRequest::Bans);
+    assert_eq!(sim.refusal(admin), Some(Refusal::NotAdmin));
+}
+
+#[test]
+fn limits_hold_for_each_address_and_in_total_but_not_for_loopback() {
+    let limits = Limits { rooms: 4, players: 7, connections_per_address: 2, rooms_per_address: 1 };
+    let mut sim = Sim::with(Config { limits, ..config() }, 1);
+    let party = ["A", "B", "C"].map(|player| sim.join_from("192.0.2.1", player));
+    let local = ["D", "E", "F", "G", "H", "I"].map(|player| sim.join_from("127.0.0.1", player));
+    assert_eq!(
+        [party[2], local[4], local[5]].map(|node| sim.farewell(node)),
+        [Some(&Farewell::TooManyFromAddress), None, Some(&Farewell::ServerFull)]
+    );
+    sim.ask(local[0], Request::Party(crate::sim::party(&["D", "D2"])));
+    assert_eq!(sim.refusal(local[0]), Some(Farewell::ServerFull.into()));
+
+    let created = [party[0], party[1], local[0], local[1], local[2]].map(|node| {
+        sim.hall(node, create(&format!("Room {node}"), None));
+        sim.view(node).am_gamemaster()
+    });
+    assert_eq!(created, [true, false, true, true, false]);
+
+    // Full in every way, the server still takes back one whose seat it holds.
+    sim.nodes[party[1]].frozen_until = sim.after(999.0);
+    let again = sim.add(
+        Entry::Rejoin(sim.nodes[party[1]].client.token().unwrap()),
+        sim.nodes[party[1]].origin,
+        Quality::default(),
+    );
+    sim.run(0.1);
+    assert_eq!(sim.room_of(again), Some("Open"));
+}
+
+#[test]
+fn joins_and_messages_are_limited_for_each_address() {
+    let mut sim = Sim::with(config(), 1);
+    let nodes: Vec<usize> = (0..16).map(|nth| sim.join_from("192.0.2.1", &format!("P{nth}"))).collect();
+    let other = sim.join_from("192.0.2.2", "Other");
+    let flood = |sim: &mut Sim, count: usize, request: Request| {
+        nodes.iter().for_each(|&node| (0..count).for_each(|_| sim.nodes[node].client.request(&request)));
+        sim.ask(other, request);
+        (sim.refusal(nodes[15]), sim.refusal(other))
+    };
+    let missing = Some(Farewell::RoomClosed(None).into());
+    assert_eq!(flood(&mut sim, 20, Request::Hall(enter(9))), (Some(Farewell::Busy.into()), missing.clone()));
+    assert_eq!(flood(&mut sim, 150, Request::Ready(false)), (Some(Refusal::TooFast), missing));
+}
+
+/// Any request at any time, from a seed; then everyone must agree with the server on where they are.
+#[test]
+fn after_any_comings_and_goings_all_agree_on_who_is_where() {
+    for seed in 0..std::env::var("SEEDS").map_or(24, |seeds| seeds.parse().unwrap()) {
+        let mut sim = with_accounts(Config::with_room(name("Open"), Hosting::Open, quick()));
+        let (admin, mut rng) = (sim.operator(Some("Root")), rand_pcg::Pcg32::seed_from_u64(seed));
+        for step in 0..300 {
+            let node = rng.random_range(1..sim.nodes.len().max(2)).min(sim.nodes.len() - 1);
+            let rooms = sim.server.listing().rooms;
+            let room = rooms.get(rng.random_range(0..rooms.len().max(1))).map_or(0, |room| room.id.0);
+            let (view, player) = (sim.view(node), PlayerId(rng.random_range(0..4)));
+            let request = match rng.random_range(0..16) {
+                0 | 1 => {
+                    let quality = Quality { round_trip_ms: rng.random_range(0..300), loss: 0.1, ..Quality::default() };
+                    sim.add_remote(entry(&[&format!("P{}", step % 9)]), quality);
+                    continue;
+                }
+                _ if node == admin => continue,
+                2 => {
+                    sim.nodes[node].cut_until = sim.after(rng.random_range(0.0..6.0));
+                    continue;
+                }
+                3 if step % 4 == 0 => {
+                    let close = AdminRequest::Close { room: name(&room.to_string()), reason: None };
+                    sim.hall(admin, HallRequest::Admin(close));
+                    continue;
+                }
+                4 => Request::Hall(create(&format!("R{}", step % 5), None)),
+                5..8 => Request::Hall(enter(room)),
+                8 => Request::Hall(HallRequest::LeaveRoom),
+                9 => Request::Party(party(
+                    &[&format!("P{}", step % 9), &format!("Q{step}")][..1 + step % 2]
+                        .iter()
+                        .map(|name| name.as_str())
+                        .collect::<Vec<_>>(),
+                )),
+                _ if !view.am_gamemaster() => Request::Ready(true),
+                10 => Request::Order(Order::AskFirst(rng.random())),
+                11 => Request::Order(Order::Kick { player, reason: None, ban: false }),
+                _ => Request::Order(
+                    view.door
+                        .applicants
+                        .first()
+                        .map_or(Order::Start, |first| Order::Decide { applicant: first.id, accept: step % 3 > 0 }),
+                ),
+            };
+            sim.ask(node, request);
+        }
+        sim.nodes.iter_mut().for_each(|node| node.quality.loss = 0.0);
+        sim.run(75.0);
+
+        let AdminReply::Players(records) = sim.operate(admin, AdminRequest::Players) else { panic!("seed {seed}") };
+        let mut believed = Vec::new();
+        for node in 1..sim.nodes.len() {
+            let (view, fault) = (sim.view(node), Some(Farewell::RoomFault));
+            assert!(
+                sim.farewell(node) != fault.as_ref() && sim.refusal(node) != fault.map(Refusal::from),
+                "seed {seed}"
+            );
+            if let (Status::Joined, Some((room, _))) = (sim.status(node), &view.room) {
+                assert_eq!(
+                    view.players.len(),
+                    records.iter().filter(|record| record.room == *room).count(),
+                    "seed {seed}"
+                );
+                believed.extend(
+                    view.my_players().map(|player| (*room, player.profile.name.to_string(), player.gamemaster)),
+                );
+            }
+        }
+        let mut truth: Vec<_> =
+            records.iter().map(|record| (record.room, record.name.to_string(), record.gamemaster)).collect();
+        believed.sort();
+        truth.sort();
+        assert_eq!(believed, truth, "seed {seed}");
+    }
+}
