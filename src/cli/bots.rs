@@ -12,6 +12,9 @@ use std::time::{Duration, Instant};
 /// Then rooms start with whoever has come.
 const GATHER_FOR: Duration = Duration::from_secs(10);
 
+/// Bots take turns within a tick, as people would, rather than all sending at one instant.
+const TURNS: usize = 8;
+
 #[derive(clap::Args)]
 pub struct Options {
     /// An IP address or host name, with an optional port
@@ -168,10 +171,15 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     };
     let mut bots = (0..options.count).map(join).collect::<Result<Vec<_>, _>>()?;
 
-    let (started, ticks) = (Instant::now(), crossbeam_channel::tick(Duration::from_secs(1) / 60));
+    let (started, ticks) = (Instant::now(), crossbeam_channel::tick(Duration::from_secs(1) / 60 / TURNS as u32));
+    let mut turn = 0;
     while options.seconds.is_none_or(|limit| started.elapsed() < limit) && interruptions.is_empty() {
         ticks.recv()?;
-        bots.iter_mut().for_each(|bot| bot.play(Instant::now(), started.elapsed() > GATHER_FOR));
+        bots.iter_mut()
+            .skip(turn)
+            .step_by(TURNS)
+            .for_each(|bot| bot.play(Instant::now(), started.elapsed() > GATHER_FOR));
+        turn = (turn + 1) % TURNS;
         if bots.iter().all(|bot| bot.fault().is_some()) {
             break;
         }

@@ -9,7 +9,7 @@ use super::WormId;
 use super::chance::{Chance, Purpose};
 use super::keys::{KeyChange, Keys};
 use super::survival::{Round, Turning};
-use super::units::Tick;
+use super::units::{Px, Tick};
 use course::{Course, Move, STRIDE, Scout};
 use judgement::Judgement;
 use serde::{Deserialize, Serialize};
@@ -56,8 +56,9 @@ struct Bot {
     level: Level,
     plan: Vec<Move>,
     plan_from: Tick,
+    next_look: Option<Tick>,
     /// A power-up that changes the handling spoils the plan.
-    planned_for: Option<(Turning, super::units::Px)>,
+    planned_for: Option<(Turning, Px)>,
     keys: Keys,
 }
 
@@ -71,8 +72,15 @@ pub struct Crew {
 impl Crew {
     /// The seed only varies the bots' whims; it should not be the round's.
     pub fn new(bots: impl IntoIterator<Item = (WormId, Level)>, seed: u64) -> Crew {
-        let bot =
-            |(worm, level)| Bot { worm, level, plan: Vec::new(), plan_from: 0, planned_for: None, keys: Keys::NONE };
+        let bot = |(worm, level)| Bot {
+            worm,
+            level,
+            plan: Vec::new(),
+            plan_from: 0,
+            next_look: None,
+            planned_for: None,
+            keys: Keys::NONE,
+        };
         Crew { bots: bots.into_iter().map(bot).collect(), survey: None, seed }
     }
 
@@ -86,38 +94,52 @@ impl Crew {
 
     /// The key changes for the round's next tick.
     pub fn steer(&mut self, round: &Round) -> Vec<KeyChange> {
+        self.plan(round);
+        self.follow(round, round.tick())
+    }
+
+    /// Whether [`Crew::plan`] would do anything at `tick`.
+    pub fn wants_to_look(&self, tick: Tick) -> bool {
+        self.bots.iter().any(|bot| bot.next_look.is_none_or(|next| tick >= next))
+    }
+
+    pub fn plan(&mut self, round: &Round) {
         // A crowd shares the effort of eight.
         let crowd = self.bots.iter().filter(|bot| round.worm(bot.worm).alive).count().max(8) as u32;
-        let mut changes = Vec::new();
         for bot in self.bots.iter_mut().filter(|bot| round.worm(bot.worm).alive) {
-            let (worm, mut skill) = (round.worm(bot.worm), bot.level.skill());
-            let turning = worm.turning(round.tuning());
-            if bot.planned_for.is_none() {
-                // Bots take turns to think, so that no tick carries them all.
-                bot.plan_from = round.tick() + Tick::from(bot.worm.0) % (skill.reaction as Tick * STRIDE);
-                bot.planned_for = Some((turning, worm.speed()));
+            let (worm, mut skill, tick) = (round.worm(bot.worm), bot.level.skill(), round.tick());
+            let between_looks = skill.reaction as Tick * STRIDE;
+            // Bots take turns to think, so that no tick carries them all.
+            if tick < *bot.next_look.get_or_insert(tick + Tick::from(bot.worm.0) % between_looks) {
+                continue;
             }
-            let Some(elapsed) = round.tick().checked_sub(bot.plan_from) else { continue };
-            let mut strides = (elapsed / STRIDE) as usize;
-            if strides >= skill.reaction || (elapsed == 0 && bot.plan.is_empty()) {
-                skill.probes = skill.probes * 8 / crowd;
-                let survey =
-                    skill.minds_territory.then(|| self.survey.get_or_insert_with(|| Survey::new(round)).update(round));
-                let still_fits = bot.planned_for.replace((turning, worm.speed())) == Some((turning, worm.speed()));
-                let rest = bot.plan.get(strides..).filter(|_| still_fits).unwrap_or_default();
-                let chance = Chance::new(self.seed, Purpose::Bot, bot.worm.0, round.tick());
-                bot.plan = choose(round, bot.worm, &skill, rest, survey, chance);
-                (bot.plan_from, strides) = (round.tick(), 0);
-            }
-            let is_held =
-                matches!(turning, Turning::Continuous { .. }) || (round.tick() - bot.plan_from).is_multiple_of(STRIDE);
-            let side = bot.plan.get(strides).filter(|_| is_held).map_or(0, |&side| i32::from(side));
-            let keys = Keys::steering(side * worm.handedness());
-            if std::mem::replace(&mut bot.keys, keys) != keys {
-                changes.push(KeyChange { worm: bot.worm, keys });
-            }
+            skill.probes = skill.probes * 8 / crowd;
+            let survey =
+                skill.minds_territory.then(|| self.survey.get_or_insert_with(|| Survey::new(round)).update(round));
+            let handling = (worm.turning(round.tuning()), worm.speed());
+            let still_fits = bot.planned_for.replace(handling) == Some(handling);
+            let rest = bot
+                .plan
+                .get((tick.saturating_sub(bot.plan_from) / STRIDE) as usize..)
+                .filter(|_| still_fits)
+                .unwrap_or_default();
+            bot.plan =
+                choose(round, bot.worm, &skill, rest, survey, Chance::new(self.seed, Purpose::Bot, bot.worm.0, tick));
+            (bot.plan_from, bot.next_look) = (tick, Some(tick + between_looks));
         }
-        changes
+    }
+
+    /// The key changes that the plans have for `tick`, which may be ahead of the round.
+    pub fn follow(&mut self, round: &Round, tick: Tick) -> Vec<KeyChange> {
+        let changes = self.bots.iter_mut().filter(|bot| round.worm(bot.worm).alive).filter_map(|bot| {
+            let (worm, elapsed) = (round.worm(bot.worm), tick.saturating_sub(bot.plan_from));
+            let is_held =
+                matches!(worm.turning(round.tuning()), Turning::Continuous { .. }) || elapsed.is_multiple_of(STRIDE);
+            let side = bot.plan.get((elapsed / STRIDE) as usize).filter(|_| is_held).map_or(0, |&side| i32::from(side));
+            let keys = Keys::steering(side * worm.handedness());
+            (std::mem::replace(&mut bot.keys, keys) != keys).then_some(KeyChange { worm: bot.worm, keys })
+        });
+        changes.collect()
     }
 }
 

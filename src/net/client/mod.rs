@@ -16,7 +16,6 @@ pub use view::{HallView, Line, LogEntry, RoomView};
 use super::protocol::*;
 use super::time::Moment;
 use crate::engine::keys::Keys;
-use crate::engine::survival::Round;
 use clock::Clock;
 use link::Link;
 use std::collections::VecDeque;
@@ -140,12 +139,6 @@ impl Client {
     pub fn scene(&mut self, now: Instant) -> Option<Scene> {
         let moment = self.moment(now);
         Some(self.play.as_mut()?.scene(now, moment))
-    }
-
-    /// Lets `look` see the round as predicted for the tick that keys set now would act on.
-    pub fn look_ahead<R>(&mut self, now: Instant, look: impl FnOnce(&Round) -> R) -> Option<R> {
-        let moment = self.moment(now)?;
-        self.play.as_mut().filter(|play| play.takes_keys(moment)).map(|play| play.look_ahead(moment, look))
     }
 
     pub fn poll_action(&mut self) -> Option<Action> {

@@ -2,6 +2,7 @@
 
 use super::Client;
 use crate::engine::bots::{Crew, Level};
+use crate::engine::units::Tick;
 use std::time::Instant;
 
 pub struct Pilot {
@@ -24,11 +25,17 @@ impl Pilot {
             self.crew =
                 Some((snapshots, Crew::new(own.iter().map(|&(_, worm)| (worm, Level::Normal)), self.seed ^ snapshots)));
         }
-        let changes = self
-            .crew
-            .as_mut()
-            .and_then(|(_, crew)| client.look_ahead(now, |round| crew.steer(round)))
-            .unwrap_or_default();
+        let (Some((_, crew)), Some(moment), Some(play)) = (&mut self.crew, client.moment(now), &mut client.play) else {
+            return false;
+        };
+        if !play.takes_keys(moment) {
+            return false;
+        }
+        let tick = play.position(moment) as Tick;
+        if crew.wants_to_look(tick) {
+            play.look_ahead(tick, |round| crew.plan(round));
+        }
+        let changes = crew.follow(play.round(), tick);
         for (slot, worm) in own {
             changes.iter().filter(|change| change.worm == worm).for_each(|change| client.hold(now, slot, change.keys));
         }

@@ -223,17 +223,18 @@ impl Play {
         self.smoothing.scene(now, position, &own, &mut prediction, |prediction| step(prediction, &changes))
     }
 
-    pub(super) fn look_ahead<R>(&mut self, now: Moment, look: impl FnOnce(&Round) -> R) -> R {
-        let (tick, (own, changes)) = (self.position(now) as Tick, self.guesses());
+    /// Lets `look` see the round as predicted for `tick`.
+    pub(super) fn look_ahead(&mut self, tick: Tick, look: impl FnOnce(&Round)) {
+        let (own, changes) = self.guesses();
         let mut prediction = self.round.predict(&own);
         while prediction.tick() < tick {
             step(&mut prediction, &changes);
         }
-        look(&prediction)
+        look(&prediction);
     }
 
     /// The ticks to show at `now`, with the part of the current one.
-    fn position(&self, now: Moment) -> f64 {
+    pub(super) fn position(&self, now: Moment) -> f64 {
         let last_news = self.last_news.map_or(now, |news| news.max(self.pace.at));
         let confirmed = f64::from(self.round.tick());
         self.pace.position(now.min(last_news + GUESS_FOR)).clamp(confirmed, confirmed + f64::from(AHEAD_MAX))

@@ -1,7 +1,7 @@
 //! Asking the router, by UPnP, to pass the game's port through from the internet.
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
-use igd_next::{AddPortError, Gateway, PortMappingProtocol, SearchOptions};
+use igd_next::{AddPortError, Gateway, GetExternalIpError, PortMappingProtocol, RequestError, SearchOptions};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -26,8 +26,8 @@ pub enum MappingFault {
     NoRouter,
     #[error("The router would not open the port: {0}.")]
     Refused(String),
-    #[error("Your router has the private address {0}, so it is itself behind another router, or your provider's.")]
-    BehindNat(IpAddr),
+    #[error("Your router has no public address, so it is itself behind another router, or your provider's.")]
+    BehindNat,
     #[error("The game listens on {0} only, which the router cannot pass a port to.")]
     BoundElsewhere(IpAddr),
 }
@@ -35,11 +35,8 @@ pub enum MappingFault {
 impl MappingFault {
     /// What would work instead, one way a line.
     pub fn advice(&self, port: u16) -> [String; 3] {
-        let routers = if matches!(self, MappingFault::BehindNat(_)) {
-            "both routers, if both are yours"
-        } else {
-            "your router's settings"
-        };
+        let routers =
+            if *self == MappingFault::BehindNat { "both routers, if both are yours" } else { "your router's settings" };
         [
             format!("Forward UDP port {port} to this computer in {routers}."),
             "Give out an IPv6 address, or that of a VPN that you all share.".into(),
@@ -130,9 +127,11 @@ fn lease(router: &Gateway, port: u16, local: SocketAddr) -> Result<(), AddPortEr
 }
 
 fn public_ip(router: &Gateway) -> Result<IpAddr, MappingFault> {
-    match router.get_external_ip().map_err(refused)? {
-        IpAddr::V4(ip) if is_behind_nat(ip) => Err(MappingFault::BehindNat(ip.into())),
-        ip => Ok(ip),
+    match router.get_external_ip() {
+        Ok(IpAddr::V4(ip)) if is_behind_nat(ip) => Err(MappingFault::BehindNat),
+        // miniupnpd, which most routers run, gives an empty address rather than a private one.
+        Err(GetExternalIpError::RequestError(RequestError::InvalidResponse(_))) => Err(MappingFault::BehindNat),
+        answer => answer.map_err(refused),
     }
 }
 

@@ -17,7 +17,9 @@ const BULK_BYTES: usize = 4 << 10;
 
 pub struct Link {
     pub id: PeerId,
-    pub connection: Connection,
+    /// Boxed, so that going through hundreds of links to find the few with work stays in the cache.
+    pub connection: Box<Connection>,
+    pub timer: Option<Instant>,
     address: SocketAddr,
     stream: Option<StreamId>,
     /// A snapshot is on its way, whose pacing and repeats need their timers on time.
@@ -35,7 +37,8 @@ impl Link {
         Link {
             id,
             address: connection.remote_address(),
-            connection,
+            connection: Box::new(connection),
+            timer: None,
             stream: None,
             hurry_until: None,
             reader,
@@ -44,10 +47,10 @@ impl Link {
         }
     }
 
-    pub fn next_timer(&mut self) -> Option<Instant> {
+    pub fn set_timer(&mut self) {
         let due = self.connection.poll_timeout();
         let is_hurried = |due| self.connection.is_handshaking() || self.hurry_until.is_some_and(|until| due < until);
-        due.map(|due| if is_hurried(due) { due } else { due + TIMER_SLACK })
+        self.timer = due.map(|due| if is_hurried(due) { due } else { due + TIMER_SLACK });
     }
 
     pub fn read(&mut self, now: Instant, events: &mut VecDeque<(PeerId, QuicEvent)>) {

@@ -204,7 +204,7 @@ impl Quic {
     /// Sends what there is to send, and returns when to come back.
     pub fn flush(&mut self, now: Instant) -> Option<Instant> {
         self.links.retain(|&handle, link| {
-            if link.next_timer().is_some_and(|due| due <= now) {
+            if link.timer.is_some_and(|due| due <= now) {
                 link.connection.handle_timeout(now);
                 link.read(now, &mut self.events);
             } else if !link.stirred {
@@ -221,10 +221,11 @@ impl Quic {
                 self.wire.send(&transmit, if link.connection.is_closed() { LAST_WORD_COPIES } else { 1 });
             }
             self.wire.outgoing.clear();
+            link.set_timer();
             !link.connection.is_drained() || self.handles.remove(&link.id).is_none()
         });
         let is_busy = self.has_unread || !self.events.is_empty();
-        self.links.values_mut().filter_map(Link::next_timer).chain(is_busy.then_some(now)).min()
+        self.links.values().filter_map(|link| link.timer).chain(is_busy.then_some(now)).min()
     }
 
     fn take_datagram(&mut self, now: Instant, meta: &RecvMeta, datagram: &[u8]) {
