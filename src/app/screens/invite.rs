@@ -16,7 +16,7 @@ pub fn invite(context: &Context, env: &mut Env, visit: &Visit, form: &mut Form) 
     widgets::window(
         context,
         "Invite friends",
-        vec2(600.0, if visit.addresses.is_empty() { 220.0 } else { 520.0 }),
+        vec2(600.0, if visit.addresses.is_empty() { 220.0 } else { 460.0 }),
         Some(&mut is_open),
         |ui| {
             widgets::list(ui, "invite", |ui| {
