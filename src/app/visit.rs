@@ -183,7 +183,7 @@ impl Visit {
         });
         let Some((status, view, has_round, training, token)) = news else { return };
         // A new connection's view is empty for a moment; the old one is better until it fills.
-        if view.my_players().next().is_some() || status == Status::Outside {
+        if view.my_players().next().is_some() || matches!(status, Status::Outside | Status::Waiting { .. }) {
             if view.member != self.view.member {
                 (self.ticket, self.screens) = Default::default();
                 self.own_rules = self.own_rules.filter(|_| self.hosting.is_some());

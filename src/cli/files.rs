@@ -54,13 +54,18 @@ pub fn save<T: Serialize>(path: &Path, entries: Vec<T>) -> Result<(), String> {
 
 /// Accounts take effect without a restart. While their file is broken, the last good ones stay.
 pub fn records(folder: &Path) -> Result<Records, String> {
-    let (accounts, bans, mut seen) = (accounts_path(folder), bans_path(folder), None);
+    let (accounts, bans, mut seen, mut complained) = (accounts_path(folder), bans_path(folder), None, None);
     load::<Account>(&accounts)?;
     let changed_accounts = move || {
         let stamp = Some(accounts.metadata().ok().map(|file| (file.modified().ok(), file.len())));
-        (std::mem::replace(&mut seen, stamp) != stamp)
-            .then(|| load(&accounts).inspect_err(|fault| log::error!("{fault}")).ok())
-            .flatten()
+        let loaded = (seen != stamp).then(|| load(&accounts))?;
+        // A file that cannot be read is tried again, since mending its owner changes no stamp.
+        match &loaded {
+            Ok(_) => seen = stamp,
+            Err(fault) if complained.replace(stamp) != Some(stamp) => log::error!("{fault}"),
+            Err(_) => {}
+        }
+        loaded.ok()
     };
     let save_bans = move |list: &[Ban]| save(&bans, list.to_vec()).unwrap_or_else(|fault| log::error!("{fault}"));
     Ok(Records { changed_accounts: Box::new(changed_accounts), save_bans: Box::new(save_bans) })

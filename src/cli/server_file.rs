@@ -33,6 +33,7 @@ struct RoomEntry {
     fill_with_bots_to: Option<u8>,
     #[serde(default, deserialize_with = "read_level")]
     bot_level: Option<Level>,
+    #[serde(default, deserialize_with = "read_password")]
     password: Option<Password>,
 }
 
@@ -104,6 +105,13 @@ impl ServerFile {
 fn read_greeting<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<ChatLine>, D::Error> {
     let text = String::deserialize(deserializer)?;
     (!text.trim().is_empty()).then(|| ChatLine::new(&text)).transpose().map_err(de::Error::custom)
+}
+
+/// serde's own complaint would repeat the value.
+fn read_password<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Password>, D::Error> {
+    Password::deserialize(deserializer)
+        .map(Some)
+        .or(Err(de::Error::custom("a password is 1 to 128 characters in quotes")))
 }
 
 fn read_level<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Level>, D::Error> {

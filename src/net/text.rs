@@ -26,6 +26,12 @@ const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
 /// More than any script stacks on one letter, and too few to spill over other lines.
 const MARKS_IN_A_ROW_MAX: usize = 4;
 
+/// Unicode's default-ignorable characters that are kept: joiners, variation selectors and fillers.
+fn is_unseen(c: char) -> bool {
+    JOINERS.contains(&c)
+        || matches!(u32::from(c), 0x34f | 0x115f | 0x1160 | 0x17b4 | 0x17b5 | 0x180b..=0x180f | 0x3164 | 0xfe00..=0xfe0f | 0xffa0 | 0xe0000..=0xe0fff)
+}
+
 impl<const MAX: usize> Text<MAX> {
     pub const CHARS_MAX: usize = MAX;
 
@@ -44,7 +50,7 @@ impl<const MAX: usize> Text<MAX> {
         let words = kept.split_whitespace().map(|word| word.trim_matches(JOINERS)).filter(|word| !word.is_empty());
         let text: String = words.collect::<Vec<_>>().join(" ").nfc().collect();
         match text.chars().count() {
-            0 => Err(BadText::Empty),
+            _ if text.chars().all(|c| is_unseen(c) || c == ' ') => Err(BadText::Empty),
             count if count > MAX => Err(BadText::TooLong(MAX)),
             _ => Ok(Text(text)),
         }
@@ -57,7 +63,7 @@ impl<const MAX: usize> Text<MAX> {
     /// Whether a reader would take the two for the same.
     pub fn reads_like(&self, other: &Self) -> bool {
         let folded = |text: &Self| -> String {
-            text.0.nfkc().filter(|c| !JOINERS.contains(c)).flat_map(char::to_lowercase).collect()
+            text.0.nfkc().filter(|&c| !is_unseen(c) && c != ' ').flat_map(char::to_lowercase).collect()
         };
         folded(self) == folded(other)
     }
@@ -117,6 +123,8 @@ mod tests {
         }
         assert_eq!(Name::new(" \u{200d}\u{200b} "), Err(BadText::Empty));
         assert_eq!(Name::new(&"x".repeat(21)), Err(BadText::TooLong(20)));
-        assert!(Name::new("ＡＮＮ").unwrap().reads_like(&Name::new("ann").unwrap()));
+        for lookalike in ["ＡＮＮ", "Ann\u{fe0f}", "A\u{34f}nn", "Ann\u{3164}", "Ann \u{3164}"] {
+            assert!(Name::new(lookalike).unwrap().reads_like(&Name::new("ann").unwrap()), "{lookalike:?}");
+        }
     }
 }

@@ -141,12 +141,16 @@ fn a_mistake_in_the_servers_file_is_named() {
         ("[[rooms]]\nname = 'x'\n[[rooms]]\nname = 'X'", "another room has that name"),
         ("[[rooms]]\nname = 'x'\nfill_with_bots_to = 64", "nobody could join"),
         ("[[rooms]]\nname = 'x'\npassword = hunter2", "line 3"),
+        ("[[rooms]]\nname = 'x'\npassword = 271828", "in quotes"),
     ];
     for (text, cause) in cases {
         let path = folder.path().join("server.toml");
         std::fs::write(&path, text).unwrap();
         let complaint =
             run(folder.path(), &["serve", "--bind", "127.0.0.1", "--config", path.to_str().unwrap()], "").unwrap_err();
-        assert!(complaint.contains(cause) && !complaint.contains("hunter2"), "{complaint}");
+        assert!(
+            complaint.contains(cause) && !complaint.contains("hunter2") && !complaint.contains("271828"),
+            "{complaint}"
+        );
     }
 }

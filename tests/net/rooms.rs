@@ -138,6 +138,46 @@ fn games_in_two_rooms_stay_apart_and_a_player_switches_in_mid_round() {
 }
 
 #[test]
+fn a_link_lost_while_switching_leads_to_the_new_seat_but_never_past_a_request() {
+    for asks in [false, true] {
+        let mut sim = Sim::with(config(), 1);
+        let [ann, bob] = ["Ann", "Bob"].map(|player| sim.join(&[player]));
+        sim.hall(ann, create("Den", None));
+        sim.ask(ann, Request::Order(Order::AskFirst(asks)));
+        sim.nodes[bob].frozen_until = sim.after(999.0);
+        sim.forge(bob, Packet::message(&Request::Hall(enter(2))));
+        let again = sim.add_remote(Entry::Rejoin(sim.nodes[bob].client.token().unwrap()), Quality::default());
+        sim.run(0.1);
+        assert_eq!(sim.room_of(again), (!asks).then_some("Den"));
+    }
+}
+
+#[test]
+fn an_order_still_on_its_way_from_the_room_before_is_merely_late() {
+    let mut sim = Sim::with(config(), 1);
+    let ann = sim.join(&["Ann"]);
+    sim.hall(ann, create("Den", None));
+    sim.nodes[ann].client.request(&Request::Hall(enter(1)));
+    sim.ask(ann, Request::Order(Order::Start));
+    assert!(sim.status(ann) == &Status::Joined && sim.room().live().is_none());
+}
+
+#[test]
+fn in_a_room_without_a_gamemaster_a_newcomer_can_end_a_pause() {
+    let mut config = Config::with_room(name("Open"), Hosting::Open, Rules { anyone_pauses: true, ..slow() });
+    config.rooms[0].filling = Some((2, Level::Easy));
+    let mut sim = Sim::with(config, 1);
+    let ann = sim.join(&["Ann"]);
+    sim.ask(ann, Request::Ready(true));
+    sim.run(5.0);
+    sim.ask(ann, Request::Pause);
+    let bob = sim.join(&["Bob"]);
+    assert_eq!(sim.view(bob).stage, Stage::Playing { paused_by: Some(name("Ann")) });
+    sim.ask(bob, Request::Resume);
+    assert_eq!(sim.view(bob).stage, Stage::Playing { paused_by: None });
+}
+
+#[test]
 fn a_room_that_will_not_have_you_leaves_you_where_you_were() {
     let mut sim = Sim::with(config(), 1);
     let [ann, bob] = ["Ann", "Bob"].map(|player| sim.join(&[player]));
@@ -303,6 +343,11 @@ fn joins_and_messages_are_limited_for_each_address() {
     };
     let missing = Some(Farewell::RoomClosed(None).into());
     assert_eq!(flood(&mut sim, 20, Request::Hall(enter(9))), (Some(Farewell::Busy.into()), missing.clone()));
+    assert_eq!(
+        flood(&mut sim, 5, Request::Hall(HallRequest::Admin(AdminRequest::Players))),
+        (Some(Refusal::TooFast), missing.clone())
+    );
+    sim.hall(nodes[15], enter(9));
     assert_eq!(flood(&mut sim, 150, Request::Ready(false)), (Some(Refusal::TooFast), missing));
 }
 

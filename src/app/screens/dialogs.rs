@@ -104,7 +104,9 @@ pub fn capture(context: &Context, env: &mut Env, capture: &mut Capture) {
 /// What the local player may ask about pausing just now, if anything.
 pub fn pause_request(visit: &Visit) -> Option<(Icon, &'static str, Request)> {
     let Stage::Playing { paused_by } = &visit.view.stage else { return None };
-    let may_pause = visit.view.am_gamemaster() || (visit.view.rules.anyone_pauses && visit.view.am_in_game());
+    let is_unwatched = paused_by.is_some() && !visit.view.players.values().any(|player| player.gamemaster);
+    let may_pause =
+        is_unwatched || visit.view.am_gamemaster() || (visit.view.rules.anyone_pauses && visit.view.am_in_game());
     may_pause.then(|| {
         if paused_by.is_some() {
             (Icon::Play, "Resume", Request::Resume)

@@ -117,8 +117,12 @@ impl Found {
     /// The first address that answers is kept, IPv4 before IPv6.
     fn ping(&mut self) {
         self.last_ping = Some(Instant::now());
-        if let Some((address, round_trip)) = self.addresses.iter().find_map(|&address| Some((address, ping(address)?)))
-        {
+        let answered = std::thread::scope(|scope| {
+            let pings: Vec<_> =
+                self.addresses.iter().map(|&address| scope.spawn(move || Some((address, ping(address)?)))).collect();
+            pings.into_iter().find_map(|ping| ping.join().ok()?)
+        });
+        if let Some((address, round_trip)) = answered {
             (self.game.address, self.game.ping_ms, self.last_answer) =
                 (address, Some(round_trip.as_millis() as u32), Some(Instant::now()));
         }

@@ -10,6 +10,7 @@ const SEARCH_FOR: Duration = Duration::from_secs(3);
 /// After a crash the port closes by itself within this time. Some routers take no less.
 const LEASE: Duration = Duration::from_secs(120);
 const RENEW_EVERY: Duration = Duration::from_secs(45);
+const RETRY_EVERY: Duration = Duration::from_secs(30);
 /// If another computer has the port, the next few are tried.
 const PORTS_TRIED: u16 = 8;
 
@@ -65,7 +66,16 @@ impl PortMapping {
                     on_change(&now);
                 }
             };
-            keep_open(bound, &dropped, &report).unwrap_or_else(|fault| report(Mapping::Failed(fault)));
+            // Else an earlier mapping, still closing, could take this one's port with it.
+            static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+            let _turn = ONE_AT_A_TIME.lock();
+            // A router may come up late, or restart at another address.
+            while let Err(fault) = keep_open(bound, &dropped, &report) {
+                report(Mapping::Failed(fault));
+                if dropped.recv_timeout(RETRY_EVERY) != Err(RecvTimeoutError::Timeout) {
+                    break;
+                }
+            }
             drop(until_ended);
         });
         PortMapping { state, _until_dropped: until_dropped, ended }
@@ -97,6 +107,9 @@ fn keep_open(bound: SocketAddr, dropped: &Receiver<()>, report: &impl Fn(Mapping
     let local = SocketAddr::new(facing.or(Err(MappingFault::NoRouter))?.ip(), bound.port());
 
     let ip = public_ip(&router)?;
+    if dropped.try_recv().is_err_and(|error| error.is_disconnected()) {
+        return Ok(());
+    }
     let mut ports = (0..PORTS_TRIED)
         .filter_map(|nth| bound.port().checked_add(nth))
         .map(|port| lease(&router, port, local).map(|()| port));
@@ -105,12 +118,14 @@ fn keep_open(bound: SocketAddr, dropped: &Receiver<()>, report: &impl Fn(Mapping
         .unwrap_or(Err(AddPortError::PortInUse))
         .map_err(refused)?;
     report(Mapping::Open((ip, port).into()));
-    // A router that restarts or gets a new address is followed.
-    while dropped.recv_timeout(RENEW_EVERY) == Err(RecvTimeoutError::Timeout) {
-        let renewed = lease(&router, port, local).map_err(refused).and_then(|()| public_ip(&router));
-        report(renewed.map_or_else(Mapping::Failed, |ip| Mapping::Open((ip, port).into())));
+    let mut held = Ok(());
+    while held.is_ok() && dropped.recv_timeout(RENEW_EVERY) == Err(RecvTimeoutError::Timeout) {
+        held = lease(&router, port, local)
+            .map_err(refused)
+            .and_then(|()| public_ip(&router))
+            .map(|ip| report(Mapping::Open((ip, port).into())));
     }
-    router.remove_port(PortMappingProtocol::UDP, port).map_err(refused)
+    held.and(router.remove_port(PortMappingProtocol::UDP, port).map_err(refused))
 }
 
 fn refused(error: impl ToString) -> MappingFault {

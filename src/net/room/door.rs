@@ -63,6 +63,22 @@ impl Room {
         self.board.touch();
     }
 
+    /// Everyone at the banned address.
+    pub fn expel_all(&mut self, ban: &Ban) {
+        self.refuse_applicants(ban);
+        let there = self.roster.members.values().filter(|member| member.origin.household() == Some(ban.address));
+        for player in there.map(|member| member.players[0]).collect::<Vec<_>>() {
+            self.expel(player, Farewell::Banned(ban.reason.clone()));
+        }
+    }
+
+    fn refuse_applicants(&mut self, ban: &Ban) {
+        let banned = self.door.applicants.extract_if(.., |_, (_, address)| ban.address == address.ip().into());
+        self.outbox.extend(banned.map(|(member, _)| (member, Notice::Dismissed(Farewell::Banned(ban.reason.clone())))));
+        self.board.touch();
+    }
+
+    /// Others at a banned address who are already in stay: at a LAN party, that is everyone.
     pub(super) fn kick(&mut self, id: PlayerId, reason: Option<ChatLine>, bans: bool) {
         let Some(player) =
             self.roster.players.get(&id).filter(|player| player.driver.member() != self.roster.gamemaster)
@@ -73,7 +89,9 @@ impl Room {
             self.roster.member_of(player).and_then(|member| member.origin.household()).filter(|_| bans)
         {
             self.door.bans.drain(..(self.door.bans.len() + 1).saturating_sub(BANS_MAX));
-            self.door.bans.push(Ban { address, player: Some(player.profile.name.clone()), reason: reason.clone() });
+            let ban = Ban { address, player: Some(player.profile.name.clone()), reason: reason.clone() };
+            self.refuse_applicants(&ban);
+            self.door.bans.push(ban);
         }
         self.expel(id, if bans { Farewell::Banned(reason) } else { Farewell::Kicked(reason) });
     }

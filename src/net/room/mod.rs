@@ -43,6 +43,11 @@ impl Origin {
         if let Origin::Remote(address) = self { Some(address) } else { None }
     }
 
+    /// None where the limits for one address do not apply.
+    pub fn limited_household(self) -> Option<Household> {
+        self.household().filter(|household| !household.is_loopback())
+    }
+
     pub fn household(self) -> Option<Household> {
         self.address().map(|address| address.ip().into())
     }

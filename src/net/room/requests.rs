@@ -20,6 +20,9 @@ impl Room {
         let (speaker, players) = (self.roster.players[&member.players[0]].profile.clone(), member.players.clone());
         let is_playing =
             matches!(&self.phase, Phase::Playing(game) if players.iter().any(|&player| game.includes(player)));
+        // With no gamemaster, someone who paused and walked away must not hold up those who come.
+        let is_unwatched = self.hosting == Hosting::Open && request == Request::Resume;
+        let may_pause = is_gamemaster || (self.rules.anyone_pauses && is_playing) || is_unwatched;
         self.board.touch();
         match request {
             Request::Ready(ready) => member.ready = ready || is_playing,
@@ -30,7 +33,7 @@ impl Room {
             Request::Team(player, team) => self.change_team(player, team)?,
             Request::Chat(_) if !member.chat.take(CHAT, now) => return Err(Refusal::TooFast),
             Request::Chat(line) => self.announce(News::Chat(speaker, line)),
-            Request::Pause | Request::Resume if !(is_gamemaster || self.rules.anyone_pauses && is_playing) => {
+            Request::Pause | Request::Resume if !may_pause => {
                 return Err(Refusal::MayNotPause);
             }
             Request::Pause | Request::Resume => {

@@ -4,7 +4,7 @@ use super::peer::PeerId;
 use super::{Chore, RoomPlan, Server};
 use crate::net::protocol::*;
 use crate::net::room::{Hosting, Room};
-use crate::net::text::{ChatLine, Name};
+use crate::net::text::Name;
 use rand::RngExt;
 
 /// Keeps their file within what is read back.
@@ -14,7 +14,8 @@ impl Server {
     pub(super) fn operate(&mut self, id: PeerId, request: AdminRequest) -> Result<AdminReply, Refusal> {
         let admin = self.account_of(id).filter(|account| account.admin).map(|account| account.name.clone());
         match (&admin, &request) {
-            (_, AdminRequest::Rooms | AdminRequest::Players) | (Some(_), AdminRequest::Bans) => {}
+            (None, AdminRequest::Players) => self.check_standing(id)?,
+            (_, AdminRequest::Rooms) | (Some(_), AdminRequest::Players | AdminRequest::Bans) => {}
             (Some(admin), _) => log::info!("{admin} asks: {request:?}"),
             (None, _) => return Err(Refusal::NotAdmin),
         }
@@ -45,13 +46,18 @@ impl Server {
             }
             AdminRequest::Kick { player, room, reason, ban } => {
                 let record = self.find_player(&player, room.as_ref())?;
-                if let Some(address) = record.address.filter(|_| ban) {
-                    self.ban(Ban { address: address.ip().into(), player: Some(record.name), reason: reason.clone() })?;
+                match record.address.filter(|_| ban) {
+                    Some(address) => {
+                        self.ban(Ban { address: address.ip().into(), player: Some(record.name), reason })?
+                    }
+                    None => {
+                        _ = self.rooms.with(record.room, |room| room.expel(record.number, Farewell::Kicked(reason)))
+                    }
                 }
-                let farewell = if ban { Farewell::Banned(reason) } else { Farewell::Kicked(reason) };
-                self.rooms.with(record.room, |room| room.expel(record.number, farewell));
             }
-            AdminRequest::BanAddress { address, reason } => self.ban_address(address.into(), reason)?,
+            AdminRequest::BanAddress { address, reason } => {
+                self.ban(Ban { address: address.into(), player: None, reason })?
+            }
             AdminRequest::Unban(address) => {
                 let index =
                     self.config.bans.iter().position(|ban| ban.address == address.into()).ok_or(Refusal::NotBanned)?;
@@ -94,20 +100,9 @@ impl Server {
         if self.config.bans.len() >= BANS_MAX {
             return Err(Refusal::TooManyBans);
         }
+        self.rooms.each(|room| room.expel_all(&ban));
         self.config.bans.push(ban);
         self.chores.push_back(Chore::SaveBans(self.config.bans.clone()));
-        Ok(())
-    }
-
-    fn ban_address(&mut self, address: Household, reason: Option<ChatLine>) -> Result<(), Refusal> {
-        self.ban(Ban { address, player: None, reason: reason.clone() })?;
-        let there: Vec<_> = self
-            .records()
-            .filter(|record| record.address.is_some_and(|theirs| address == theirs.ip().into()))
-            .collect();
-        for record in there {
-            self.rooms.with(record.room, |room| room.expel(record.number, Farewell::Banned(reason.clone())));
-        }
         Ok(())
     }
 }

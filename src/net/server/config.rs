@@ -60,7 +60,7 @@ impl Config {
             info: ServerInfo { name: name.clone(), greeting: None, is_dedicated },
             rooms: vec![RoomPlan::new(name, hosting, rules)],
             presets: Preset::shipped().to_vec(),
-            limits: if is_dedicated { Limits::default() } else { Limits { players: 128, ..Limits::default() } },
+            limits: Limits::default(),
             guests_may_join: true,
             guests_may_create_rooms: true,
             bans: Vec::new(),

@@ -1,6 +1,6 @@
 //! Outside the rooms: arriving, choosing or creating a room, and who may do that.
 
-use super::peer::{Holder, PeerId, Standing};
+use super::peer::{Holder, PeerId, Standing, Visitor};
 use super::{RoomPlan, Server};
 use crate::engine::rules::Rules;
 use crate::net::protocol::*;
@@ -13,6 +13,8 @@ use std::time::Duration;
 const LISTING_EVERY: Duration = Duration::from_secs(1);
 /// An operator still gets in when the server is full of players.
 const OPERATORS_MAX: usize = 16;
+/// On average, so that one address cannot fill the server with parties of eight.
+const PLAYERS_A_CONNECTION: usize = 2;
 
 impl Server {
     /// With `goes_in`, the only room there is is entered at once, unless that needs a password.
@@ -25,23 +27,24 @@ impl Server {
     ) -> Result<(), Farewell> {
         let (limits, household) = (self.config.limits, self.peers[&id].origin.household());
         let entered = || self.peers.values().filter(|peer| peer.has_entered());
-        if household.is_some_and(|household| !household.is_loopback())
+        if self.peers[&id].origin.limited_household().is_some()
             && entered().filter(|peer| peer.origin.household() == household).count()
                 >= limits.connections_per_address.into()
         {
             return Err(Farewell::TooManyFromAddress);
         }
-        let is_full = match &application {
-            Some(application) => self.people() + application.party.profiles().len() > limits.players.into(),
-            None => {
-                entered()
-                    .filter(|peer| peer.visitor.application.is_none() && peer.origin.household() == household)
-                    .count()
-                    >= OPERATORS_MAX
+        match &application {
+            Some(application) => {
+                self.check_ban(id)?;
+                self.check_numbers(id, &application.party)?;
             }
-        };
-        if is_full {
-            return Err(Farewell::ServerFull);
+            None => {
+                let operators =
+                    entered().filter(|peer| peer.visitor.application.is_none() && peer.origin.household() == household);
+                if operators.count() >= OPERATORS_MAX {
+                    return Err(Farewell::TooManyFromAddress);
+                }
+            }
         }
         let is_player = application.is_some();
         self.peers
@@ -63,6 +66,11 @@ impl Server {
     }
 
     pub(super) fn handle_hall(&mut self, now: Moment, id: PeerId, request: HallRequest) -> Result<(), Refusal> {
+        let is_admin = self.account_of(id).is_some_and(|account| account.admin);
+        let asks_for_a_list = matches!(request, HallRequest::Watch(true) | HallRequest::Admin(_)) && !is_admin;
+        if asks_for_a_list && !self.lists.take(now, self.peers[&id].origin.household()) {
+            return Err(Refusal::TooFast);
+        }
         match request {
             HallRequest::Watch(watches) => self.watch(id, watches),
             HallRequest::Enter { room, password } => self.enter(now, id, room, password)?,
@@ -97,17 +105,46 @@ impl Server {
         let is_reserved = |name: &&Name| {
             self.accounts.iter().any(|account| account.name.reads_like(name) && Some(&account.name) != own)
         };
-        party
-            .profiles()
-            .iter()
-            .map(|profile| &profile.name)
-            .find(is_reserved)
-            .map_or(Ok(()), |name| Err(Farewell::NameReserved(name.clone())))?;
-        let brought =
-            self.peers[&id].visitor.application.as_ref().map_or(0, |application| application.party.profiles().len());
-        let is_over = party.profiles().len() > brought
-            && self.people() - brought + party.profiles().len() > self.config.limits.players.into();
-        if is_over { Err(Farewell::ServerFull) } else { Ok(()) }
+        let reserved = party.profiles().iter().map(|profile| &profile.name).find(is_reserved);
+        reserved.map_or(Ok(()), |name| Err(Farewell::NameReserved(name.clone())))
+    }
+
+    /// Whether there is room for `party` in place of those that `id` has brought so far.
+    pub(super) fn check_numbers(&self, id: PeerId, party: &Party) -> Result<(), Farewell> {
+        let size = |visitor: &Visitor| {
+            visitor.application.as_ref().map_or(0, |application| application.party.profiles().len())
+        };
+        let (peer, limits) = (&self.peers[&id], self.config.limits);
+        let more = party.profiles().len().saturating_sub(size(&peer.visitor));
+        let held = self
+            .seats
+            .values()
+            .filter_map(|seat| if let Holder::Nobody { visitor, .. } = &seat.holder { Some(visitor) } else { None });
+        let everyone: usize = self.peers.values().map(|peer| &peer.visitor).chain(held).map(size).sum();
+        let neighbours = self.peers.values().filter(|other| {
+            other.origin.limited_household().is_some_and(|theirs| Some(theirs) == peer.origin.household())
+        });
+        match more {
+            0 => Ok(()),
+            _ if everyone + more > limits.players.into() => Err(Farewell::ServerFull),
+            _ if neighbours.map(|other| size(&other.visitor)).sum::<usize>() + more
+                > PLAYERS_A_CONNECTION * usize::from(limits.connections_per_address).max(LOCAL_PLAYERS_MAX) =>
+            {
+                Err(Farewell::TooManyFromAddress)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// What keeps someone out of every room, and from seeing who is in them.
+    pub(super) fn check_standing(&self, id: PeerId) -> Result<(), Farewell> {
+        self.check_ban(id)?;
+        if self.config.guests_may_join || self.account_of(id).is_some() { Ok(()) } else { Err(Farewell::LoginNeeded) }
+    }
+
+    fn check_ban(&self, id: PeerId) -> Result<(), Farewell> {
+        let ban = self.config.bans.iter().find(|ban| Some(ban.address) == self.peers[&id].origin.household());
+        ban.map_or(Ok(()), |ban| Err(Farewell::Banned(ban.reason.clone())))
     }
 
     pub(super) fn check_new_room(&self, name: &Name, preset: &Name) -> Result<Rules, Refusal> {
@@ -122,19 +159,6 @@ impl Server {
         known.map(|preset| preset.rules).ok_or_else(|| Refusal::NoSuchPreset(preset.clone()))
     }
 
-    /// Held seats count too.
-    fn people(&self) -> usize {
-        let held = self
-            .seats
-            .values()
-            .filter_map(|seat| if let Holder::Nobody { visitor, .. } = &seat.holder { Some(visitor) } else { None });
-        let visitors = self.peers.values().map(|peer| &peer.visitor).chain(held);
-        visitors
-            .filter_map(|visitor| visitor.application.as_ref())
-            .map(|application| application.party.profiles().len())
-            .sum()
-    }
-
     fn watch(&mut self, id: PeerId, watches: bool) {
         let Some(visitor) = self.peers.get_mut(&id).map(|peer| &mut peer.visitor) else { return };
         visitor.browses |= watches;
@@ -147,21 +171,10 @@ impl Server {
 
     /// What holds for any room.
     fn check_visitor(&mut self, now: Moment, id: PeerId) -> Result<Application, Farewell> {
-        let (peer, account) = (&self.peers[&id], self.account_of(id));
+        let peer = &self.peers[&id];
         let (application, household) =
             (peer.visitor.application.clone().ok_or(Farewell::Misbehaved)?, peer.origin.household());
-        if let Some(ban) = self
-            .config
-            .bans
-            .iter()
-            .find(|ban| Some(ban.address) == household)
-            .filter(|_| !account.is_some_and(|account| account.admin))
-        {
-            return Err(Farewell::Banned(ban.reason.clone()));
-        }
-        if !self.config.guests_may_join && account.is_none() {
-            return Err(Farewell::LoginNeeded);
-        }
+        self.check_standing(id)?;
         self.check_names(id, &application.party)?;
         if self.joins.take(now, household) { Ok(application) } else { Err(Farewell::Busy) }
     }

@@ -30,6 +30,8 @@ use throttle::Throttle;
 
 const REQUESTS: Rate = Rate { burst: 200, every: Duration::from_millis(25) };
 const DATAGRAMS: Rate = Rate { burst: 400, every: Duration::from_millis(3) };
+/// An order this soon after leaving a room was meant for that room.
+const ORDERS_IN_FLIGHT_FOR: Duration = Duration::from_secs(5);
 /// Timeouts and the list of rooms are looked at no more often, however many ticks there are.
 const HOUSEKEEPING_EVERY: Duration = Duration::from_millis(100);
 
@@ -51,6 +53,7 @@ pub struct Server {
     members_seen: u64,
     joins: Throttle,
     messages: Throttle,
+    lists: Throttle,
     guesses: Throttle,
     verifying: usize,
     /// As last sent to those who watch it, and when.
@@ -75,6 +78,7 @@ impl Server {
             members_seen: 0,
             joins: Throttle::joins(),
             messages: Throttle::messages(),
+            lists: Throttle::lists(),
             guesses: Throttle::guesses(),
             verifying: 0,
             listed: Default::default(),
@@ -109,7 +113,7 @@ impl Server {
         // Connections that say nothing must not crowd others out, but a rejoin needs a little room
         // even when its address is at its limit.
         let is_silent = |peer: &&Peer| !peer.has_entered() && peer.origin.household() == origin.household();
-        let is_limited = origin.household().is_some_and(|household| !household.is_loopback());
+        let is_limited = origin.limited_household().is_some();
         if is_limited
             && self.peers.values().filter(is_silent).count()
                 >= self.config.limits.connections_per_address.max(16).into()
@@ -119,8 +123,11 @@ impl Server {
         self.peers.insert(id, Peer::new(now, origin));
     }
 
+    /// A new address is not proved yet, so it cannot change whose limits and bans apply.
     pub fn moved(&mut self, id: PeerId, origin: Origin) {
-        self.peers.entry(id).and_modify(|peer| peer.origin = origin);
+        if let Some(peer) = self.peers.get_mut(&id).filter(|peer| peer.origin.household() == origin.household()) {
+            peer.origin = origin;
+        }
     }
 
     pub fn receive(&mut self, now: Moment, from: PeerId, traffic: Traffic) {
@@ -149,7 +156,7 @@ impl Server {
         self.deliver_mail(now);
         for (&id, peer) in &mut self.peers {
             if let Standing::Seated(room, member, feed) = &mut peer.standing {
-                let downs = feed.poll(now, self.rooms.get(*room).and_then(Room::live), *member);
+                let downs = self.rooms.with(*room, |room| feed.poll(now, room.live(), *member)).unwrap_or_default();
                 self.outbox.extend(downs.iter().map(|down| (id, Traffic::Packet(Packet::datagram(down)))));
             }
         }
@@ -202,9 +209,11 @@ impl Server {
             }
             _ => {
                 let request = codec::decode(bytes).or(Err(Farewell::Misbehaved))?;
+                let has_just_switched = peer.left_room.is_some_and(|left| now - left < ORDERS_IN_FLIGHT_FOR);
                 let is_allowed = self.messages.take(now, peer.origin.household());
                 match if is_allowed { self.handle(now, from, request) } else { Err(Refusal::TooFast) } {
                     Ok(()) => {}
+                    Err(Refusal::NotGamemaster) if has_just_switched => {}
                     Err(Refusal::NotGamemaster) => return Err(Farewell::Misbehaved),
                     Err(refusal) => self.send(from, &Update::Refused(refusal)),
                 }
@@ -217,7 +226,10 @@ impl Server {
     fn handle(&mut self, now: Moment, from: PeerId, request: Request) -> Result<(), Refusal> {
         match &request {
             Request::Hall(request) => return self.handle_hall(now, from, request.clone()),
-            Request::Party(party) if self.peers[&from].place().is_some() => self.check_names(from, party)?,
+            Request::Party(party) => {
+                self.check_numbers(from, party)?;
+                self.peers[&from].place().map_or(Ok(()), |_| self.check_names(from, party))?;
+            }
             _ => {}
         }
         if let Standing::Seated(room, member, _) = self.peers[&from].standing {

@@ -33,6 +33,8 @@ pub struct Visitor {
     /// It knows the list of rooms, so it can go back there rather than be disconnected.
     pub browses: bool,
     pub watches: bool,
+    /// The same in every room, so that a link lost while switching still leads back to a seat.
+    pub token: Option<Token>,
 }
 
 pub struct Peer {
@@ -41,6 +43,7 @@ pub struct Peer {
     pub visitor: Visitor,
     /// Before the join request, when it connected.
     pub last_heard: Moment,
+    pub left_room: Option<Moment>,
     pub requests: Bucket,
     pub datagrams: Bucket,
 }
@@ -53,6 +56,7 @@ impl Peer {
             standing: Standing::AwaitsHello,
             visitor: Visitor::default(),
             last_heard: now,
+            left_room: None,
             requests,
             datagrams,
         }

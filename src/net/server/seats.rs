@@ -19,13 +19,16 @@ impl Server {
         self.members_seen += 1;
         let member = MemberId(self.members_seen);
         peer.standing = Standing::Applied(room, member);
-        self.seats.insert(member, Seat { room, token: Token(self.secrets.random()), holder: Holder::Peer(id) });
+        let token = *peer.visitor.token.get_or_insert_with(|| Token(self.secrets.random()));
+        self.seats.insert(member, Seat { room, token, holder: Holder::Peer(id) });
         self.rooms.with(room, |room| room.apply(member, peer.origin, application));
     }
 
     /// No limit applies: the seat is already counted.
     pub(super) fn rejoin(&mut self, now: Moment, id: PeerId, token: Token) -> Result<(), Farewell> {
-        let (&member, seat) = self.seats.iter_mut().find(|(_, seat)| seat.token == token).ok_or(Farewell::SeatGone)?;
+        let is_applicant = |seat: &Seat| matches!(seat.holder, Holder::Peer(old) if self.peers.get(&old).is_some_and(|peer| matches!(peer.standing, Standing::Applied(..))));
+        let found = self.seats.iter_mut().find(|(_, seat)| seat.token == token && !is_applicant(seat));
+        let (&member, seat) = found.ok_or(Farewell::SeatGone)?;
         let visitor = match std::mem::replace(&mut seat.holder, Holder::Peer(id)) {
             Holder::Nobody { visitor, .. } => visitor,
             Holder::Peer(old) => {
@@ -44,6 +47,7 @@ impl Server {
         if let Some((room, member)) = peer.place() {
             self.seats.remove(&member);
             self.rooms.with(room, |room| room.remove(member, Departure::Left));
+            peer.left_room = Some(peer.last_heard);
         }
         (peer.standing, peer.visitor.browses) = (Standing::Outside, true);
         self.send(id, &Update::Outside(why));

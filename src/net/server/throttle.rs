@@ -31,6 +31,11 @@ impl Throttle {
         Throttle::new(rate(2000, 400), rate(16_000, 4000), true)
     }
 
+    /// Of the lists of rooms and players, which cost far more to make than to ask for.
+    pub fn lists() -> Throttle {
+        Throttle::new(rate(64, 4), rate(256, 64), true)
+    }
+
     /// Of passwords. A right one is given back, so only guessing is slowed.
     pub fn guesses() -> Throttle {
         Throttle::new(Rate { burst: 8, every: Duration::from_secs(10) }, rate(512, 16), false)

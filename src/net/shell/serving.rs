@@ -4,7 +4,7 @@ use super::chores::{Records, Worker};
 use super::host::Command;
 use super::pipe::{Pipe, Sleeper};
 use super::quic::{Quic, QuicEvent};
-use crate::net::protocol::Traffic;
+use crate::net::protocol::{Packet, Traffic};
 use crate::net::reach::{Advert, Announcer};
 use crate::net::room::{Origin, Room};
 use crate::net::server::{Account, PeerId, Server};
@@ -106,16 +106,16 @@ impl Serving {
         }
         if let Some(quic) = self.quic.as_mut().filter(|_| self.server.rooms().all(Room::is_open)) {
             quic.receive(now);
+            let mut changed_accounts = self.keeping.as_mut().map(|(changed_accounts, _)| changed_accounts);
             while let Some((peer, event)) = quic.poll_event() {
+                // Accounts matter only to messages, so their file is looked at once for a batch with any.
+                if let QuicEvent::Traffic(Traffic::Packet(Packet::Message(_))) = event
+                    && let Some(accounts) = changed_accounts.take().and_then(|changed_accounts| changed_accounts())
+                {
+                    self.server.set_accounts(accounts);
+                }
                 match event {
-                    QuicEvent::Connected(address) => {
-                        if let Some(accounts) =
-                            self.keeping.as_mut().and_then(|(changed_accounts, _)| changed_accounts())
-                        {
-                            self.server.set_accounts(accounts);
-                        }
-                        self.server.connect(moment, peer, Origin::Remote(address));
-                    }
+                    QuicEvent::Connected(address) => self.server.connect(moment, peer, Origin::Remote(address)),
                     QuicEvent::Moved(address) => self.server.moved(peer, Origin::Remote(address)),
                     QuicEvent::Traffic(traffic) => self.server.receive(moment, peer, traffic),
                 }
