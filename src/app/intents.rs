@@ -141,7 +141,15 @@ impl App {
             (self.panel, self.capture) = (None, None);
         }
         if let Some((refusal, _)) = visit.view.last_refusal().filter(|&(_, at)| Some(at) > last_line) {
-            self.panel = self.remedy(visit, refusal).or(self.panel);
+            use Farewell::{Banned, Kicked, Refused, RoomClosed, RoomFault};
+            if let Some(panel) = self.remedy(visit, refusal) {
+                (self.panel, self.refusal_to_remedy) = (Some(panel), Some(refusal.clone()));
+            } else if let Refusal::KeptOut(why @ (Kicked(_) | Banned(_) | Refused | RoomClosed(_) | RoomFault)) =
+                refusal
+            {
+                self.notice =
+                    Some(Notice { title: "You are not in that room", text: why.to_string(), retry_host: None });
+            }
         }
         let Some(text) = visit.session.ending() else { return };
         let (has_entered, address) =

@@ -18,7 +18,7 @@ pub use native::run;
 
 use crate::net::address::Address;
 use crate::net::client::Status;
-use crate::net::protocol::{MemberId, Request, RoomId};
+use crate::net::protocol::{MemberId, Refusal, Request, RoomId};
 use crate::net::reach::Browser;
 use egui::{Context, Key, KeyboardShortcut, Modifiers, Ui, ViewportCommand};
 use input::{Capture, Controls, Mode};
@@ -89,6 +89,8 @@ pub struct App {
     /// A request with a password, while the player decides whether to trust the server.
     held_back: Option<Request>,
     last_room_tried: Option<RoomId>,
+    /// What the next form is opened for.
+    refusal_to_remedy: Option<Refusal>,
     panel: Option<Panel>,
     /// The panel of the last frame.
     panel_shown: Option<Panel>,
@@ -124,6 +126,7 @@ impl App {
             browser: None,
             held_back: None,
             last_room_tried: None,
+            refusal_to_remedy: None,
             panel: None,
             panel_shown: None,
             form: Default::default(),
@@ -228,7 +231,7 @@ impl App {
         if before == self.panel {
             return;
         }
-        self.form = Default::default();
+        self.form.start_afresh(self.refusal_to_remedy.take());
         self.held_back = self.held_back.take().filter(|_| self.panel == Some(Panel::AskToTrust));
         let context = self.context.clone();
         self.browser = (self.has_devices && self.panel == Some(Panel::Join))

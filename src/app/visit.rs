@@ -149,7 +149,7 @@ impl Visit {
         if let Some(hosting) = self.hosting.as_ref().filter(|_| before.announce_on_lan != now.announce_on_lan) {
             hosting.host.announce(now.announce_on_lan);
         }
-        let asks_anew = before.ask_before_joining != now.ask_before_joining && self.view.am_gamemaster();
+        let asks_anew = before.ask_before_joining != now.ask_before_joining && self.hosting.is_some();
         let requests = [
             (before.party(self.is_solo) != now.party(self.is_solo)).then(|| Request::Party(now.party(self.is_solo))),
             (before.always_ready != now.always_ready).then_some(Request::AlwaysReady(now.always_ready)),
@@ -231,8 +231,6 @@ impl Visit {
         }
         let may_change = (is_back || before.am_in_game()) && !self.view.am_in_game();
         let requests = [
-            (self.view.am_gamemaster() && (!before.am_gamemaster() || before.member != self.view.member))
-                .then_some(Request::Order(Order::AskFirst(settings.ask_before_joining))),
             is_back.then_some(Request::AlwaysReady(settings.always_ready)),
             may_change.then(|| Request::Party(settings.party(self.is_solo))),
         ];
@@ -243,7 +241,9 @@ impl Visit {
 impl Drop for Visit {
     fn drop(&mut self) {
         let is_cut_off = self.session.look(|client| *client.status() == Status::Reconnecting);
-        self.ticket.take().filter(|_| is_cut_off).map(Kept::leave_behind);
+        if let Some(ticket) = self.ticket.take().filter(|_| is_cut_off) {
+            ticket.leave_behind();
+        }
     }
 }
 

@@ -34,7 +34,9 @@ pub fn run(folder: &Path, command: Command) -> Result<(), Failure> {
         let _lock = file::lock(folder)?;
         let mut accounts = files::load(&path)?;
         change(&mut accounts)?;
-        Ok(files::save(&path, accounts)?)
+        files::save(&path, accounts)?;
+        eprintln!("Saved {}", path.display());
+        Ok(())
     };
     match command {
         Command::List => {

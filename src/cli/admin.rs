@@ -43,12 +43,14 @@ enum Command {
     /// Open a room with no gamemaster, which lasts until it is closed or the server stops
     Create {
         name: Name,
+        /// One of those that `modes` lists
         #[arg(long, value_name = "NAME", default_value = "classic")]
         preset: Name,
     },
     /// Close a room, given by its number or name
     Close {
         room: Name,
+        /// What its players are told
         #[arg(long, value_name = "TEXT")]
         reason: Option<ChatLine>,
     },
@@ -67,10 +69,11 @@ enum Command {
     /// List the bans
     Bans,
     /// Lift a ban
-    Unban { address: IpAddr },
+    Unban { ip: IpAddr },
     /// Say something in every room, or in one
     Say {
         text: ChatLine,
+        /// By its number or name
         #[arg(long)]
         room: Option<Name>,
     },
@@ -102,7 +105,7 @@ impl Command {
                 Ok(address) if room.is_none() => AdminRequest::BanAddress { address, reason },
                 _ => AdminRequest::Kick { player: player_or_address.parse()?, room, reason, ban: true },
             },
-            Command::Unban { address } => AdminRequest::Unban(address),
+            Command::Unban { ip } => AdminRequest::Unban(ip),
             Command::Say { text, room } => AdminRequest::Say { room, line: text },
         })
     }
@@ -170,7 +173,9 @@ fn print(reply: &AdminReply, wants_modes: bool, json: bool) -> Result<(), Failur
     let yes = |is: bool| if is { "yes" } else { "no" }.to_owned();
     let (value, header, rows): (_, &[&str], Vec<Vec<String>>) = match reply {
         AdminReply::Done => (serde_json::json!({ "done": true }), &[], Vec::new()),
-        AdminReply::Created(room) => (serde_json::json!({ "room": room }), &["ROOM"], vec![vec![room.0.to_string()]]),
+        AdminReply::Created(room) => {
+            (serde_json::json!({ "room": room }), &["NEW ROOM"], vec![vec![room.0.to_string()]])
+        }
         AdminReply::Rooms(Listing { modes, .. }) if wants_modes => {
             let row = |mode: &ModeInfo| {
                 vec![mode.name.to_string(), mode.presets.iter().map(Name::as_str).collect::<Vec<_>>().join(", ")]
@@ -231,7 +236,7 @@ fn print(reply: &AdminReply, wants_modes: bool, json: bool) -> Result<(), Failur
     };
     match (json, header) {
         (true, _) => Ok(writeln!(std::io::stdout(), "{value}")?),
-        (false, []) => Ok(()),
+        (false, []) => Ok(writeln!(std::io::stdout(), "Done.")?),
         (false, _) => terminal::table(header, rows.into_iter()),
     }
 }

@@ -90,7 +90,7 @@ fn an_operator_runs_a_server_whose_key_and_bans_last() {
         guest(&["modes"]),
         Ok(json!([{ "name": "Survival", "presets": ["classic", "kurve", "party", "cycles"] }]))
     );
-    assert_eq!(guest(&["say", "hello"]), Err("That needs an admin account.\n".into()));
+    assert_eq!(guest(&["say", "hello"]), Err("That needs an admin account. Log in with --user.\n".into()));
     assert_eq!(ask(&["--user", "Root", "rooms"], "wrong"), Err("The name or the password is wrong.\n".into()));
     assert_eq!(admin(&["create", "Late", "--preset", "cycles"]), Ok(json!({ "room": 3 })));
     admin(&["close", "party"]).unwrap();
@@ -128,7 +128,7 @@ fn bots_play_in_rooms_of_their_own_and_are_told_when_the_server_stops() {
         let running = rooms.as_array().unwrap().iter().filter(|room| room["running"] == true);
         running.map(|room| room["players"].as_u64().unwrap()).product::<u64>() == 3 * 2 * 2
     });
-    Command::new("kill").arg(server.0.id().to_string()).status().unwrap();
+    Command::new("sh").args(["-c", &format!("kill {}", server.0.id())]).status().unwrap();
     assert_eq!(String::from_utf8(bots.wait_with_output().unwrap().stderr).unwrap(), "The server was stopped.\n");
 }
 

@@ -60,11 +60,15 @@ fn a_host_and_a_guest_play_a_game_and_the_port_is_free_at_once_afterwards() {
 }
 
 #[test]
-fn ipv6_and_host_names_work_and_leaving_is_seen() {
-    let server = host(Ipv6Addr::LOCALHOST.into(), 0, Hosting::Open).unwrap();
-    let ann = join(server.address().unwrap(), "Ann");
-    until(&ann, |client| client.view().players.len() == 1);
+fn ipv6_works_where_the_system_has_it_and_is_a_clear_error_where_not() {
+    match host(Ipv6Addr::LOCALHOST.into(), 0, Hosting::Open) {
+        Ok(server) => until(&join(server.address().unwrap(), "Ann"), |client| client.view().players.len() == 1),
+        Err(error) => assert!(matches!(error, HostError::Listen(..)) && UdpSocket::bind("[::1]:0").is_err()),
+    }
+}
 
+#[test]
+fn host_names_work_and_leaving_is_seen() {
     let server = host(V4, 0, Hosting::Open).unwrap();
     let by_name = format!("localhost:{}", server.address().unwrap().port()).parse().unwrap();
     let (bob, cat) = (

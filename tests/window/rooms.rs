@@ -11,11 +11,11 @@ use networmrace::net::text::Name;
 fn a_player_creates_a_room_and_another_finds_it_switches_and_inherits_it() {
     let server = open_server();
     let address = Address::from(server.address().unwrap());
-    let mut hal = Window::open(Launch::Join(address.clone()), "ask_before_joining = false");
+    let mut hal = Window::open(Launch::Join(address.clone()), "");
     ["Rooms", "Create a room", "Preset: party"].into_iter().for_each(|label| hal.click(label));
     hal.fill("Name of the room", "Den");
     hal.click("Create");
-    hal.sees("Den, at");
+    hal.sees("In \u{201c}Den\u{201d} at");
     hal.sees("Start the game");
 
     let mut ann = Window::in_folder(Launch::Join(address), folder_with("nickname = 'Ann'"));
@@ -24,10 +24,19 @@ fn a_player_creates_a_room_and_another_finds_it_switches_and_inherits_it() {
     ann.click("Rooms");
     ann.click("Den: Party · waiting, 1 of 64");
     hal.sees("Ann joined");
+    ["Kick Ann", "Kick"].into_iter().for_each(|label| hal.click(label));
+    ann.sees("You are not in that room");
+    hal.click("Ask me before a player joins");
+    ["OK", "Den: Party · waiting · its gamemaster is asked first, 1 of 64"]
+        .into_iter()
+        .for_each(|label| ann.click(label));
+    ann.sees("Waiting for the gamemaster");
+    hal.click("Accept");
+    ann.sees("Game settings");
     ["Rooms", "Leave the room"].into_iter().for_each(|label| hal.click(label));
     ann.sees("Ann is the gamemaster now");
     ann.sees("Start the game");
-    hal.sees("Den: Party · waiting, 1 of 64");
+    hal.sees("is asked first, 1 of 64");
 }
 
 #[test]
@@ -55,6 +64,19 @@ fn a_hosts_password_is_asked_for_and_a_ban_holds_until_lifted() {
     host.click("Lift all bans");
     host.until(|host| !host.shows("Lift all bans"));
     host.until_client(&guest(&address, "Bob", false), |client| client.token().is_some());
+}
+
+#[test]
+fn typing_at_once_in_the_login_goes_into_the_password() {
+    let server = open_server();
+    let mut window = Window::open(Launch::Join(server.address().unwrap().into()), "");
+    ["Rooms", "Log in"].into_iter().for_each(|label| window.click(label));
+    for _ in 0..2 {
+        window.until(|window| window.shows("Log in to this server") && window.control("Password").is_focused());
+        window.fill("Password", "guess");
+        window.key(Key::Enter);
+        window.sees("The name or the password is wrong");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::Env;
 use crate::app::intents::Intent;
 use crate::app::visit::Visit;
 use crate::app::widgets::{self, button, dialog, focus_first};
-use crate::net::protocol::{HallRequest, MemberId, Order, Password, RoomId};
+use crate::net::protocol::{Farewell, HallRequest, MemberId, Order, Password, Refusal, RoomId};
 use crate::net::text::{ChatLine, Name};
 use egui::{Context, Key, Ui};
 
@@ -13,7 +13,11 @@ const WIDTH: f32 = 400.0;
 /// What has been typed. It starts empty with each dialog, so no password stays around.
 #[derive(Default)]
 pub struct Form {
-    name: Option<String>,
+    /// Kept, so that a mistyped password does not cost the account's name too.
+    account: Option<String>,
+    room_name: String,
+    /// Why the last try failed.
+    refusal: Option<Refusal>,
     password: String,
     reason: String,
     preset: usize,
@@ -28,7 +32,10 @@ fn field(ui: &mut Ui, label: &str, text: &mut String, chars_max: usize) -> bool 
         .desired_width(f32::INFINITY);
     let field = ui.add(field).accessible_name(label);
     let is_entered = field.lost_focus() && widgets::pressed(ui.ctx(), Key::Enter);
-    focus_first(field);
+    // The focus goes to the first that is still empty, so a password is never typed after a name.
+    if text.is_empty() {
+        focus_first(field);
+    }
     is_entered
 }
 
@@ -49,9 +56,17 @@ fn answers<const N: usize>(ui: &mut Ui, env: &mut Env, is_entered: bool, answers
 }
 
 impl Form {
+    pub fn start_afresh(&mut self, refusal: Option<Refusal>) {
+        *self = Form { account: self.account.take(), refusal, ..Form::default() };
+    }
+
     pub fn room_password(&mut self, context: &Context, env: &mut Env, room: RoomId) {
         dialog(context, "This room has a password", WIDTH, |ui| {
             let is_entered = field(ui, "Password", &mut self.password, Password::CHARS_MAX);
+            self.refusal
+                .as_ref()
+                .filter(|&refusal| *refusal != Farewell::PasswordNeeded.into())
+                .map(|refusal| widgets::problem(ui, refusal));
             let enter = self.password().map(|password| HallRequest::Enter { room, password: Some(password) }.into());
             answers(ui, env, is_entered, [("Enter the room", enter)]);
         });
@@ -59,25 +74,29 @@ impl Form {
 
     pub fn log_in(&mut self, context: &Context, env: &mut Env) {
         dialog(context, "Log in to this server", WIDTH, |ui| {
-            let name = self.name.get_or_insert_with(|| env.settings.players()[0].nickname.to_string());
+            let name = self.account.get_or_insert_with(|| env.settings.players()[0].nickname.to_string());
             let is_entered = field(ui, "Account", name, Name::CHARS_MAX)
                 | field(ui, "Password", &mut self.password, Password::CHARS_MAX);
-            let log_in =
-                self.name().zip(self.password()).map(|(name, password)| HallRequest::LogIn { name, password }.into());
+            self.refusal.as_ref().map(|refusal| widgets::problem(ui, refusal));
+            let log_in = self
+                .account
+                .as_deref()
+                .and_then(|name| Name::new(name).ok())
+                .zip(self.password())
+                .map(|(name, password)| HallRequest::LogIn { name, password }.into());
             answers(ui, env, is_entered, [("Log in", log_in)]);
         });
     }
 
     pub fn create_room(&mut self, context: &Context, env: &mut Env, visit: &Visit) {
         dialog(context, "A room of your own", WIDTH, |ui| {
-            let name = self.name.get_or_insert_with(|| env.settings.players()[0].nickname.to_string());
-            let is_entered = field(ui, "Name of the room", name, Name::CHARS_MAX)
+            let is_entered = field(ui, "Name of the room", &mut self.room_name, Name::CHARS_MAX)
                 | field(ui, "Password, if you want one", &mut self.password, Password::CHARS_MAX);
             let presets: Vec<&Name> = visit.hall.listing.modes.iter().flat_map(|mode| &mode.presets).collect();
             widgets::note(ui, "Rules to start with");
             let words: Vec<&str> = presets.iter().map(|preset| preset.as_str()).collect();
             self.preset = widgets::choice(ui, "Preset", &words, self.preset).unwrap_or(self.preset);
-            let create = self.name().zip(presets.get(self.preset)).map(|(name, &preset)| {
+            let create = Name::new(&self.room_name).ok().zip(presets.get(self.preset)).map(|(name, &preset)| {
                 HallRequest::Create { name, preset: preset.clone(), password: self.password() }.into()
             });
             answers(ui, env, is_entered, [("Create", create)]);
@@ -112,10 +131,6 @@ impl Form {
             env.intend(Order::Password(self.password()));
             self.password.clear();
         }
-    }
-
-    fn name(&self) -> Option<Name> {
-        Name::new(self.name.as_ref()?).ok()
     }
 
     fn password(&self) -> Option<Password> {

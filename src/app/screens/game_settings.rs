@@ -70,7 +70,12 @@ fn footer_row(ui: &mut Ui, env: &mut Env, visit: &Visit) {
         let toggle = button(if is_ready { Icon::SquareCheckBig } else { Icon::Square }, "I am ready")
             .primary(!is_ready)
             .size(170.0, FOOTER_HEIGHT);
-        let toggle = env.offer(ui, toggle, Request::Ready(!is_ready));
+        // An id of its own keeps the focus on it when Start appears beside it.
+        let toggle = ui
+            .scope_builder(UiBuilder::new().scope_id(egui::Id::unique("ready")), |ui| {
+                env.offer(ui, toggle, Request::Ready(!is_ready))
+            })
+            .inner;
         toggle
             .widget_info(|| egui::WidgetInfo::selected(egui::accesskit::Role::CheckBox, true, is_ready, "I am ready"));
         if let Some(start) = start.as_ref().filter(|_| toggle.clicked() && !is_ready) {

@@ -16,7 +16,7 @@ pub fn invite(context: &Context, env: &mut Env, visit: &Visit, form: &mut Form) 
     widgets::window(
         context,
         "Invite friends",
-        vec2(600.0, if visit.addresses.is_empty() { 220.0 } else { 460.0 }),
+        vec2(600.0, if visit.addresses.is_empty() { 290.0 } else { 460.0 }),
         Some(&mut is_open),
         |ui| {
             widgets::list(ui, "invite", |ui| {
@@ -24,10 +24,21 @@ pub fn invite(context: &Context, env: &mut Env, visit: &Visit, form: &mut Form) 
                 if let Some(first) = visit.addresses.first() {
                     widgets::caption(ui, "On your network");
                     ui.horizontal_wrapped(|ui| visit.addresses.iter().for_each(|address| copyable(ui, address)));
+                    if first.host().parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback()) {
+                        widgets::problem(ui, "That address works on this computer only: the game is on no network.");
+                    }
                     ui.checkbox(&mut env.settings.announce_on_lan, "Show the game on nearby Join screens");
                     ui.add_space(10.0);
                     widgets::caption(ui, "Over the internet");
                     internet(ui, env, visit.mapping(), first.port);
+                    ui.add_space(10.0);
+                }
+                if let (Some(address), Some((_, room))) = (visit.session.address(), &visit.view.room) {
+                    ui.horizontal(|ui| {
+                        ui.label("Friends join at");
+                        copyable(ui, address);
+                    });
+                    ui.label(format!("and choose the room \u{201c}{room}\u{201d}."));
                     ui.add_space(10.0);
                 }
                 widgets::caption(ui, "Who gets in");

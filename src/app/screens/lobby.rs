@@ -37,7 +37,7 @@ pub fn bar(ui: &mut Ui, env: &mut Env, visit: &Visit) {
                 copyable(ui, address);
             }
             (None, Some(address), Some((_, room))) if visit.has_rooms() => {
-                drop(widgets::note(ui, format!("{room}, at {address}")))
+                drop(widgets::note(ui, format!("In \u{201c}{room}\u{201d} at {address}")))
             }
             (None, Some(address), _) => drop(widgets::note(ui, format!("Connected to {address}"))),
             (None, None, _) => drop(widgets::note(ui, "A game on this computer")),

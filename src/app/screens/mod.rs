@@ -82,9 +82,6 @@ pub struct RoomScreens {
 pub fn outside(ui: &mut Ui, env: &mut Env, visit: &Visit) {
     lobby::bar(ui, env, visit);
     rooms(ui.ctx(), env, visit);
-    if env.is_covered {
-        banners::toast(ui.ctx(), visit);
-    }
 }
 
 pub fn room(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {

@@ -23,10 +23,11 @@ pub fn players(ui: &mut Ui, env: &mut Env, visit: &Visit) {
         widgets::caption(ui, &format!("Players · {} of {}", view.players.len(), view.rules.player_limit));
         if view.am_gamemaster() && !visit.is_local() {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.checkbox(
-                    &mut env.settings.ask_before_joining,
-                    RichText::new("Ask me before a player joins").font(theme::regular(13.5)),
-                );
+                // The setting is for one's own server. A room on a dedicated one starts out open.
+                let mut in_room = view.door.asks_first;
+                let asks = if visit.hosting.is_some() { &mut env.settings.ask_before_joining } else { &mut in_room };
+                ui.checkbox(asks, RichText::new("Ask me before a player joins").font(theme::regular(13.5)));
+                env.intents.extend((in_room != view.door.asks_first).then_some(Order::AskFirst(in_room).into()));
             });
         }
     });

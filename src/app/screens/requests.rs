@@ -14,7 +14,7 @@ const WIDTH: f32 = 212.0;
 pub fn requests(context: &Context, env: &mut Env, visit: &Visit) {
     let screen = context.content_rect().shrink(10.0);
     // Upward from the bottom right, where they hide the log rather than the field or a button.
-    let mut corner = screen.right_bottom() - vec2(0.0, 84.0);
+    let mut corner = screen.right_bottom() - vec2(0.0, 96.0);
     for (nth, applicant) in visit.view.door.applicants.iter().enumerate() {
         let window =
             egui::Window::new("Request").id(Id::unique(("request", applicant.id))).title_bar(false).resizable(false);

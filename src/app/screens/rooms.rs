@@ -15,7 +15,11 @@ pub fn rooms(context: &Context, env: &mut Env, visit: &Visit) {
     widgets::window(context, "Rooms", vec2(680.0, 560.0), visit.has_entered().then_some(&mut is_open), |ui| {
         ui.label(RichText::new(server.name.as_str()).font(theme::bold(16.0)).color(theme::ACCENT));
         server.greeting.as_ref().map(|greeting| ui.label(greeting.as_str()));
-        visit.view.last_refusal().filter(|_| !visit.has_entered()).map(|(refusal, _)| widgets::problem(ui, refusal));
+        visit
+            .view
+            .last_refusal()
+            .filter(|_| !visit.has_entered() && !env.is_covered)
+            .map(|(refusal, _)| widgets::problem(ui, refusal));
 
         widgets::sunken_list(ui, "rooms", ui.available_size() - vec2(0.0, 52.0), |ui| {
             for mode in &hall.listing.modes {
@@ -65,7 +69,13 @@ fn card(ui: &mut Ui, env: &mut Env, visit: &Visit, room: &RoomInfo) {
     } else {
         "waiting"
     };
-    let (facts, aside) = (format!("{preset} · {state}"), format!("{} of {}", room.players, room.limit));
+    let bots = (room.bots > 0).then(|| widgets::counted(room.bots.into(), "bot"));
+    let facts =
+        [Some(preset), Some(state.into()), bots, room.asks_first.then(|| "its gamemaster is asked first".into())];
+    let (facts, aside) = (
+        facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+        format!("{} of {}", room.players.saturating_sub(room.bots), room.limit),
+    );
     let intent = match room {
         _ if is_current => Intent::Show(None),
         RoomInfo { locked: true, .. } => Panel::RoomPassword(room.id).into(),

@@ -83,7 +83,7 @@ pub enum Refusal {
     TooFast,
     #[error("The name or the password is wrong.")]
     WrongLogin,
-    #[error("That needs an admin account.")]
+    #[error("That needs an admin account. Log in with --user.")]
     NotAdmin,
     #[error("No more rooms can be opened here.")]
     TooManyRooms,

@@ -96,10 +96,14 @@ pub struct RoomInfo {
     pub mode: Name,
     /// None for rules that match no preset.
     pub preset: Option<Name>,
+    /// Bots included.
     pub players: u8,
+    pub bots: u8,
     pub limit: u8,
     pub running: bool,
     pub locked: bool,
+    /// Its gamemaster is asked before anyone joins.
+    pub asks_first: bool,
     pub permanent: bool,
 }
 
@@ -115,6 +119,22 @@ pub enum AdminRequest {
     BanAddress { address: IpAddr, reason: Option<ChatLine> },
     Unban(IpAddr),
     Say { room: Option<Name>, line: ChatLine },
+}
+
+impl fmt::Display for AdminRequest {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            AdminRequest::Rooms => f.write_str("list the rooms"),
+            AdminRequest::Players => f.write_str("list the players"),
+            AdminRequest::Bans => f.write_str("list the bans"),
+            AdminRequest::Create { name, preset } => write!(f, "create the room {name} ({preset})"),
+            AdminRequest::Close { room, .. } => write!(f, "close the room {room}"),
+            AdminRequest::Kick { player, ban, .. } => write!(f, "{} {player}", if *ban { "ban" } else { "kick" }),
+            AdminRequest::BanAddress { address, .. } => write!(f, "ban {address}"),
+            AdminRequest::Unban(address) => write!(f, "unban {address}"),
+            AdminRequest::Say { line, .. } => write!(f, "say: {line}"),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -323,6 +323,7 @@ pub struct Applicant {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DoorInfo {
     pub applicants: Vec<Applicant>,
+    pub asks_first: bool,
     pub is_locked: bool,
     pub bans: u16,
 }

@@ -21,7 +21,7 @@ impl Advert {
         Advert {
             name: server.name.clone(),
             mode: Name::new(SURVIVAL).expect("it is a name"),
-            players: rooms().map(|room| u16::from(room.players)).sum(),
+            players: rooms().map(|room| u16::from(room.players - room.bots)).sum(),
             rooms: rooms().count() as u16,
             running: rooms().any(|room| room.running),
             locked: rooms().any(|room| room.locked) && rooms().all(|room| room.locked),

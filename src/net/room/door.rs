@@ -104,7 +104,7 @@ impl Room {
         }
     }
 
-    fn asks_first(&self) -> bool {
+    pub fn asks_first(&self) -> bool {
         matches!(self.hosting, Hosting::Embedded { ask_first: true } | Hosting::Created { ask_first: true })
     }
 

@@ -133,6 +133,7 @@ impl Room {
         });
         let door = DoorInfo {
             applicants: applicants.collect(),
+            asks_first: self.asks_first(),
             is_locked: self.is_locked(),
             bans: self.door.bans.len() as u16,
         };

@@ -16,20 +16,30 @@ impl Server {
         match (&admin, &request) {
             (None, AdminRequest::Players) => self.check_standing(id)?,
             (_, AdminRequest::Rooms) | (Some(_), AdminRequest::Players | AdminRequest::Bans) => {}
-            (Some(admin), _) => log::info!("{admin} asks: {request:?}"),
+            (Some(admin), _) => {
+                let result = self.carry_out(request.clone(), true);
+                log::info!(
+                    "{admin} asks to {request}. {}",
+                    result.as_ref().map_or_else(Refusal::to_string, |_| "Done.".into())
+                );
+                return result;
+            }
             (None, _) => return Err(Refusal::NotAdmin),
         }
+        self.carry_out(request, admin.is_some())
+    }
+
+    fn carry_out(&mut self, request: AdminRequest, is_admin: bool) -> Result<AdminReply, Refusal> {
         match request {
             AdminRequest::Rooms => return Ok(AdminReply::Rooms(self.listing())),
             AdminRequest::Players => {
                 // Who is behind a password is not for guests to see.
-                let is_shown = |record: &PlayerRecord| {
-                    admin.is_some() || !self.rooms.get(record.room).is_some_and(Room::is_locked)
-                };
+                let is_shown =
+                    |record: &PlayerRecord| is_admin || !self.rooms.get(record.room).is_some_and(Room::is_locked);
                 let records = self
                     .records()
                     .filter(is_shown)
-                    .map(|record| PlayerRecord { address: record.address.filter(|_| admin.is_some()), ..record });
+                    .map(|record| PlayerRecord { address: record.address.filter(|_| is_admin), ..record });
                 return Ok(AdminReply::Players(records.collect()));
             }
             AdminRequest::Bans => return Ok(AdminReply::Bans(self.config.bans.clone())),
@@ -48,7 +58,7 @@ impl Server {
                 let record = self.find_player(&player, room.as_ref())?;
                 match record.address.filter(|_| ban) {
                     Some(address) => {
-                        self.ban(Ban { address: address.ip().into(), player: Some(record.name), reason })?
+                        return self.ban(Ban { address: address.ip().into(), player: Some(record.name), reason });
                     }
                     None => {
                         _ = self.rooms.with(record.room, |room| room.expel(record.number, Farewell::Kicked(reason)))
@@ -56,7 +66,7 @@ impl Server {
                 }
             }
             AdminRequest::BanAddress { address, reason } => {
-                self.ban(Ban { address: address.into(), player: None, reason })?
+                return self.ban(Ban { address: address.into(), player: None, reason });
             }
             AdminRequest::Unban(address) => {
                 let index =
@@ -95,14 +105,14 @@ impl Server {
         }
     }
 
-    fn ban(&mut self, ban: Ban) -> Result<(), Refusal> {
+    fn ban(&mut self, ban: Ban) -> Result<AdminReply, Refusal> {
         self.config.bans.retain(|older| older.address != ban.address);
         if self.config.bans.len() >= BANS_MAX {
             return Err(Refusal::TooManyBans);
         }
         self.rooms.each(|room| room.expel_all(&ban));
-        self.config.bans.push(ban);
+        self.config.bans.push(ban.clone());
         self.chores.push_back(Chore::SaveBans(self.config.bans.clone()));
-        Ok(())
+        Ok(AdminReply::Bans(vec![ban]))
     }
 }

@@ -105,9 +105,11 @@ impl Rooms {
             mode: mode.clone(),
             preset: presets.iter().find(|preset| preset.rules.play_like(room.rules())).and_then(name_of),
             players: room.player_count() as u8,
+            bots: room.records(id).filter(|record| record.os.is_none()).count() as u8,
             limit: room.rules().player_limit as u8,
             running: room.live().is_some(),
             locked: room.is_locked(),
+            asks_first: room.asks_first(),
             permanent: created_from.is_none(),
         });
         Listing {

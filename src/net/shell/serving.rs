@@ -126,7 +126,9 @@ impl Serving {
 
     fn send_out(&mut self, now: Instant) -> Option<Instant> {
         while let Some(chore) = self.server.poll_chore() {
-            self.keeping.as_ref().map(|(_, worker)| worker.give(chore));
+            if let Some((_, worker)) = &self.keeping {
+                worker.give(chore);
+            }
         }
         while let Some((peer, traffic)) = self.server.poll_outgoing() {
             match (peer, &self.local, &mut self.quic) {
