@@ -68,6 +68,17 @@ fn countdown(ui: &Ui, field: Rect, sight: &Sight, is_lively: bool) {
     let part = if count > 0.0 { count - sight.countdown_s } else { -sight.countdown_s * 2.0 };
     let grown = if is_lively { 0.6 + 0.4 * easing::back_out((part * 4.0).min(1.0)) } else { 1.0 };
     let (words, colour) = if count > 0.0 { (count.to_string(), theme::TEXT) } else { ("Go!".into(), theme::ACCENT) };
+    if sight.header.number == 1 && count > 0.0 {
+        let hint = "Touch no wall and no trail  ·  F1 for help  ·  Esc for the menu";
+        widgets::floating_text(
+            &ui.painter_at(field),
+            field.center_bottom() - vec2(0.0, 22.0),
+            hint,
+            theme::bold(14.0),
+            theme::FAINT,
+            1.0,
+        );
+    }
     // Above the start area, where it hides nobody.
     let centre = field.center_top() + vec2(0.0, (field.height() * 0.08).max(44.0));
     widgets::floating_text(
