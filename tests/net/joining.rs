@@ -29,6 +29,15 @@ fn players_who_pick_one_colour_are_given_different_ones() {
 }
 
 #[test]
+fn a_bot_gives_up_its_colour_to_a_person() {
+    let mut sim = Sim::new(Hosting::Embedded { ask_first: false }, quick(), 1);
+    sim.order(Order::AddBot(Level::Easy));
+    sim.join(&["Ann"]);
+    let colours: Vec<String> = sim.view(1).players.values().map(|player| player.profile.colour.to_string()).collect();
+    assert_eq!(colours, ["#f02d26", "#29a4fc", "#ffe529"]);
+}
+
+#[test]
 fn applicants_wait_as_long_as_it_takes_and_are_decided_one_by_one() {
     let mut sim = asking();
     let [ann, bob, cat] = ["Ann", "Bob", "Cat"].map(|name| sim.join(&[name]));

@@ -137,7 +137,7 @@ impl Roster {
         for (slot, wish) in (0..).zip(party.profiles()) {
             match players.get(usize::from(slot)).copied() {
                 Some(id) => {
-                    let profile = self.with_free_colour(wish.clone(), Some(id));
+                    let profile = self.with_free_colour(wish.clone(), id, Driver::Person { member, slot, os });
                     self.players.entry(id).and_modify(|player| {
                         (player.profile, player.driver) = (profile, Driver::Person { member, slot, os })
                     });
@@ -145,6 +145,7 @@ impl Roster {
                 None => players.push(self.add_player(wish.clone(), Driver::Person { member, slot, os }, rules)),
             }
         }
+        players.iter().for_each(|&person| self.recolour_bots_that_clash_with(person));
         let added = players[known..].to_vec();
         self.members.entry(member).and_modify(|member| member.players = players);
         added
@@ -176,13 +177,26 @@ impl Roster {
         let id = (0..=u8::MAX).map(PlayerId).find(|id| !self.players.contains_key(id)).expect("at most 64 are taken");
         let size = |team: &Side| self.players.values().filter(|player| player.team == Some(*team)).count();
         let team = (0..rules.teams as u8).map(Side).min_by_key(size);
-        self.players.insert(id, Player { profile: self.with_free_colour(wish, None), driver, team });
+        self.players.insert(id, Player { profile: self.with_free_colour(wish, id, driver), driver, team });
         id
     }
 
-    fn with_free_colour(&self, wish: Profile, of: Option<PlayerId>) -> Profile {
-        let taken: Vec<Colour> =
-            self.players.iter().filter(|(id, _)| Some(**id) != of).map(|(_, player)| player.profile.colour).collect();
+    /// People give way only to people.
+    fn with_free_colour(&self, wish: Profile, id: PlayerId, driver: Driver) -> Profile {
+        let counts = |other: &Player| driver.member().is_none() || other.driver.member().is_some();
+        let others = self.players.iter().filter(|&(&other, player)| other != id && counts(player));
+        let taken: Vec<Colour> = others.map(|(_, player)| player.profile.colour).collect();
         Profile { colour: wish.colour.distinct_from(&taken), ..wish }
+    }
+
+    fn recolour_bots_that_clash_with(&mut self, person: PlayerId) {
+        let theirs = [self.players[&person].profile.colour];
+        let clashes = |bot: &Player| {
+            bot.driver.member().is_none() && bot.profile.colour.distinct_from(&theirs) != bot.profile.colour
+        };
+        for id in self.players.iter().filter(|(_, player)| clashes(player)).map(|(&id, _)| id).collect::<Vec<_>>() {
+            let profile = self.with_free_colour(self.players[&id].profile.clone(), id, self.players[&id].driver);
+            self.players.entry(id).and_modify(|bot| bot.profile = profile);
+        }
     }
 }
