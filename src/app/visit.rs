@@ -178,7 +178,9 @@ impl Visit {
                 .filter(|(round, is_own)| round.is_training() && *is_own)
                 .map(|(round, _)| (*round.rules(), round.outcome(), round.tick()));
             let is_new = std::mem::replace(&mut self.revision, client.revision()) != client.revision();
-            self.hall = client.hall().clone();
+            if is_new {
+                self.hall = client.hall().clone();
+            }
             is_new.then(|| (client.status().clone(), client.view().clone(), round.is_some(), training, client.token()))
         });
         let Some((status, view, has_round, training, token)) = news else { return };

@@ -8,11 +8,11 @@ pub mod ticket;
 
 pub use settings::{LocalPlayer, Percent, Settings};
 
-use crossbeam_channel::{Receiver, Sender, unbounded};
+use crate::worker::Worker;
+use crossbeam_channel::{Receiver, Sender};
 use std::error::Error;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::thread::{self, JoinHandle};
 use toml_edit::DocumentMut;
 
 const FILE_NAME: &str = "settings.toml";
@@ -29,7 +29,7 @@ pub struct Store {
     committed: Settings,
     folder: PathBuf,
     load_fault: Option<String>,
-    saver: Option<(Sender<Settings>, JoinHandle<()>)>,
+    saver: Option<Worker<Settings>>,
     save_faults: Receiver<String>,
 }
 
@@ -55,9 +55,9 @@ impl Store {
         };
         let (report, save_faults) = crossbeam_channel::bounded(1);
         let saver = on_disk.map(|on_disk| {
-            let (changes, inbox) = unbounded();
-            _ = changes.send(settings.clone());
-            (changes, thread::spawn(move || keep_saving(&path, on_disk, &inbox, report)))
+            let saver = Worker::start(move |inbox| keep_saving(&path, on_disk, &inbox, report));
+            saver.give(settings.clone());
+            saver
         });
         Store { committed: settings.clone(), settings, folder: folder.to_owned(), load_fault, saver, save_faults }
     }
@@ -82,7 +82,7 @@ impl Store {
     /// If the settings have changed, saves them and returns how they were.
     pub fn commit(&mut self) -> Option<Settings> {
         (self.settings != self.committed).then(|| {
-            self.saver.iter().for_each(|(changes, _)| _ = changes.send(self.settings.clone()));
+            self.saver.iter().for_each(|saver| saver.give(self.settings.clone()));
             std::mem::replace(&mut self.committed, self.settings.clone())
         })
     }
@@ -91,10 +91,6 @@ impl Store {
 impl Drop for Store {
     fn drop(&mut self) {
         self.commit();
-        if let Some((changes, thread)) = self.saver.take() {
-            drop(changes);
-            _ = thread.join();
-        }
     }
 }
 

@@ -3,12 +3,12 @@
 
 use crate::net::address::Address;
 use crate::net::protocol::{SEAT_HELD_FOR, Token};
-use crossbeam_channel::{RecvTimeoutError, Sender};
+use crate::worker::Worker;
+use crossbeam_channel::{Receiver, RecvTimeoutError};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 
 const PREFIX: &str = ".rejoin-";
@@ -21,12 +21,12 @@ pub struct Ticket {
 }
 
 /// Dropping it deletes the file.
-pub struct Kept(Option<(Sender<()>, JoinHandle<()>)>);
+pub struct Kept(Worker<()>);
 
 impl Ticket {
     pub fn keep(self, folder: &Path) -> Kept {
-        let ((stop, stopped), folder) = (crossbeam_channel::bounded(1), folder.to_owned());
-        let keep = move || -> io::Result<()> {
+        let folder = folder.to_owned();
+        let keep = move |stopped: Receiver<()>| -> io::Result<()> {
             fs::create_dir_all(&folder)?;
             // Only its owner can read a temporary file.
             let mut file = tempfile::Builder::new().prefix(PREFIX).tempfile_in(&folder)?;
@@ -40,12 +40,9 @@ impl Ticket {
                 }
             }
         };
-        Kept(Some((
-            stop,
-            thread::spawn(move || {
-                keep().unwrap_or_else(|error| log::warn!("Rejoining after a crash will not work: {error}"))
-            }),
-        )))
+        Kept(Worker::start(move |stopped| {
+            keep(stopped).unwrap_or_else(|error| log::warn!("Rejoining after a crash will not work: {error}"))
+        }))
     }
 
     /// A ticket that was left behind, and until when it is good. Stale ones are deleted.
@@ -73,15 +70,6 @@ fn left_behind(folder: &Path) -> impl Iterator<Item = (PathBuf, Ticket, SystemTi
 impl Kept {
     /// For when the server cannot be told that we leave, and so goes on holding the seat.
     pub fn leave_behind(self) {
-        self.0.iter().for_each(|(stop, _)| _ = stop.send(()));
-    }
-}
-
-impl Drop for Kept {
-    fn drop(&mut self) {
-        if let Some((stop, thread)) = self.0.take() {
-            drop(stop);
-            _ = thread.join();
-        }
+        self.0.give(());
     }
 }

@@ -19,6 +19,13 @@ pub struct Door {
     pub bans: Vec<Ban>,
 }
 
+impl Origin {
+    pub fn check_bans(self, bans: &[Ban]) -> Result<(), Farewell> {
+        let ban = bans.iter().find(|ban| Some(ban.address) == self.household());
+        ban.map_or(Ok(()), |ban| Err(Farewell::Banned(ban.reason.clone())))
+    }
+}
+
 impl Room {
     pub fn is_locked(&self) -> bool {
         self.door.password.is_some()
@@ -30,9 +37,7 @@ impl Room {
 
     /// Whether an application would get as far as the gamemaster.
     pub fn check(&self, origin: Origin, application: &Application) -> Result<(), Farewell> {
-        if let Some(ban) = self.door.bans.iter().find(|ban| Some(ban.address) == origin.household()) {
-            return Err(Farewell::Banned(ban.reason.clone()));
-        }
+        origin.check_bans(&self.door.bans)?;
         self.roster.check(&application.party, None, &self.rules)?;
         if self.asks_first() && self.door.applicants.len() >= APPLICANTS_MAX { Err(Farewell::Busy) } else { Ok(()) }
     }

@@ -135,14 +135,13 @@ impl Roster {
         let (os, mut players) = (self.members[&member].os, self.members[&member].players.clone());
         let known = players.len();
         for (slot, wish) in (0..).zip(party.profiles()) {
+            let driver = Driver::Person { member, slot, os };
             match players.get(usize::from(slot)).copied() {
                 Some(id) => {
-                    let profile = self.with_free_colour(wish.clone(), id, Driver::Person { member, slot, os });
-                    self.players.entry(id).and_modify(|player| {
-                        (player.profile, player.driver) = (profile, Driver::Person { member, slot, os })
-                    });
+                    let profile = self.with_free_colour(wish.clone(), id, driver);
+                    self.players.entry(id).and_modify(|player| (player.profile, player.driver) = (profile, driver));
                 }
-                None => players.push(self.add_player(wish.clone(), Driver::Person { member, slot, os }, rules)),
+                None => players.push(self.add_player(wish.clone(), driver, rules)),
             }
         }
         players.iter().for_each(|&person| self.recolour_bots_that_clash_with(person));
@@ -152,15 +151,16 @@ impl Roster {
     }
 
     pub fn add_bot(&mut self, level: Level, first_name: u32, rules: &Rules) -> Result<PlayerId, Farewell> {
+        if self.players.len() >= rules.player_limit as usize {
+            return Err(Farewell::RoomFull);
+        }
         let is_free = |name: &Name| !self.players.values().any(|player| player.profile.name.reads_like(name));
         let words_taken: Vec<&str> =
             self.players.values().flat_map(|player| player.profile.name.as_str().split(' ')).collect();
         let words_shared = |name: &Name| name.as_str().split(' ').filter(|word| words_taken.contains(word)).count();
         let name = (0..256).map(|nth| nickname(first_name % 256 + nth)).filter(is_free).min_by_key(words_shared);
-        match name.filter(|_| self.players.len() < rules.player_limit as usize) {
-            Some(name) => Ok(self.add_player(Profile { name, colour: Colour::PALETTE[0] }, Driver::Bot(level), rules)),
-            None => Err(Farewell::RoomFull),
-        }
+        let profile = Profile { name: name.ok_or(Farewell::RoomFull)?, colour: Colour::PALETTE[0] };
+        Ok(self.add_player(profile, Driver::Bot(level), rules))
     }
 
     /// Puts the players into the rules' teams in turn.

@@ -143,8 +143,7 @@ impl Server {
     }
 
     fn check_ban(&self, id: PeerId) -> Result<(), Farewell> {
-        let ban = self.config.bans.iter().find(|ban| Some(ban.address) == self.peers[&id].origin.household());
-        ban.map_or(Ok(()), |ban| Err(Farewell::Banned(ban.reason.clone())))
+        self.peers[&id].origin.check_bans(&self.config.bans)
     }
 
     pub(super) fn check_new_room(&self, name: &Name, preset: &Name) -> Result<Rules, Refusal> {

@@ -4,11 +4,10 @@ use super::host::Command;
 use super::pipe::Pipe;
 use crate::net::protocol::{Ban, Password};
 use crate::net::server::{Account, Chore};
+use crate::worker::Worker;
 use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
-use crossbeam_channel::Sender;
-use std::thread::JoinHandle;
 
 /// What a dedicated server keeps in files.
 pub struct Records {
@@ -23,35 +22,16 @@ pub fn hash_password(password: &Password) -> String {
     Argon2::default().hash_password(password.reveal().as_bytes()).expect("the defaults are valid").to_string()
 }
 
-/// Dropping it waits for what is left to do.
-pub(super) struct Worker(Option<(Sender<Chore>, JoinHandle<()>)>);
-
-impl Worker {
-    pub fn start(save_bans: SaveBans, server: Pipe<Command>) -> Worker {
-        let (chores, inbox) = crossbeam_channel::unbounded();
-        let work = move |chore| match chore {
-            Chore::SaveBans(bans) => save_bans(&bans),
-            Chore::Verify(verification) => {
-                let hash = PasswordHash::new(&verification.account.hash);
-                let is_right = hash.is_ok_and(|hash| {
-                    Argon2::default().verify_password(verification.password.reveal().as_bytes(), &hash).is_ok()
-                });
-                server.send(Command::Verified(verification, is_right));
-            }
-        };
-        Worker(Some((chores, std::thread::spawn(move || inbox.into_iter().for_each(work)))))
-    }
-
-    pub fn give(&self, chore: Chore) {
-        self.0.as_ref().map(|(chores, _)| chores.send(chore));
-    }
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        if let Some((chores, thread)) = self.0.take() {
-            drop(chores);
-            _ = thread.join();
+pub(super) fn start(save_bans: SaveBans, server: Pipe<Command>) -> Worker<Chore> {
+    let work = move |chore| match chore {
+        Chore::SaveBans(bans) => save_bans(&bans),
+        Chore::Verify(verification) => {
+            let hash = PasswordHash::new(&verification.account.hash);
+            let is_right = hash.is_ok_and(|hash| {
+                Argon2::default().verify_password(verification.password.reveal().as_bytes(), &hash).is_ok()
+            });
+            server.send(Command::Verified(verification, is_right));
         }
-    }
+    };
+    Worker::start(move |inbox| inbox.into_iter().for_each(work))
 }

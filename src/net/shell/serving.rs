@@ -1,14 +1,15 @@
 //! The server thread's loop.
 
-use super::chores::{Records, Worker};
+use super::chores::{self, Records};
 use super::host::Command;
 use super::pipe::{Pipe, Sleeper};
 use super::quic::{Quic, QuicEvent};
 use crate::net::protocol::{Packet, Traffic};
 use crate::net::reach::{Advert, Announcer};
 use crate::net::room::{Origin, Room};
-use crate::net::server::{Account, PeerId, Server};
+use crate::net::server::{Account, Chore, PeerId, Server};
 use crate::net::time::Moment;
+use crate::worker::Worker;
 use crossbeam_channel::Receiver;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -26,7 +27,7 @@ pub struct Serving {
     quic: Option<Quic>,
     local: Option<Pipe<Traffic>>,
     inbox: Receiver<Command>,
-    keeping: Option<(ChangedAccounts, Worker)>,
+    keeping: Option<(ChangedAccounts, Worker<Chore>)>,
     /// With when to look whether its advert is still true, if anything has happened.
     announcer: Option<(Announcer, Option<Instant>)>,
     lateness: Lateness,
@@ -42,7 +43,7 @@ impl Serving {
         inbox: Receiver<Command>,
     ) -> Serving {
         let keeping =
-            records.map(|records| (records.changed_accounts, Worker::start(records.save_bans, commands.clone())));
+            records.map(|records| (records.changed_accounts, chores::start(records.save_bans, commands.clone())));
         Serving {
             server,
             quic,
