@@ -30,8 +30,8 @@ pub enum Intent {
     Capture(Option<Capture>),
     DismissNotice,
     OpenToInternet(bool),
-    /// Whether to send the password that is being held back from a server whose key has changed.
-    Trust(bool),
+    /// Sends the password that is being held back from a server whose key has changed.
+    Trust,
 }
 
 impl From<Request> for Intent {
@@ -93,10 +93,10 @@ impl App {
                 (self.held_back, self.panel) = (Some(request), Some(Panel::AskToTrust));
             }
             Intent::Request(request) => self.request(&request),
-            Intent::Trust(trusts) => {
+            Intent::Trust => {
                 let server =
                     self.visit.as_ref().and_then(|visit| visit.session.address().zip(visit.session.fingerprint()));
-                if let (Some(request), Some((address, key))) = (self.held_back.take().filter(|_| trusts), server) {
+                if let (Some(request), Some((address, key))) = (self.held_back.take(), server) {
                     self.store.settings.trust(address, key);
                     self.request(&request);
                 }

@@ -224,9 +224,10 @@ impl Visit {
     /// Keeps the settings and the room in agreement, when a change was lost with the link, came
     /// during a game, or was refused.
     fn reconcile(&mut self, before: &RoomView, is_back: bool, settings: &mut Settings) {
-        let is_no_seat = |entry: &LogEntry| matches!(entry, LogEntry::Refused(Refusal::KeptOut(_)));
+        let is_no_seat =
+            |entry: &LogEntry| matches!(entry, LogEntry::Refused(Refusal::KeptOut(why)) if why.is_about_numbers());
         let mut players = settings.players();
-        self.has_added_player &= players.len() > self.view.my_players().count();
+        self.has_added_player &= self.has_entered() && players.len() > self.view.my_players().count();
         if self.has_added_player && new_entries(before, &self.view).any(is_no_seat) {
             players.pop();
             settings.set_players(players);

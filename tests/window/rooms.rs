@@ -6,6 +6,7 @@ use networmrace::net::client::Client;
 use networmrace::net::room::Hosting;
 use networmrace::net::server::Config;
 use networmrace::net::text::Name;
+use winit::keyboard::KeyCode;
 
 #[test]
 fn a_player_creates_a_room_and_another_finds_it_switches_and_inherits_it() {
@@ -64,6 +65,22 @@ fn a_hosts_password_is_asked_for_and_a_ban_holds_until_lifted() {
     host.click("Lift all bans");
     host.until(|host| !host.shows("Lift all bans"));
     host.until_client(&guest(&address, "Bob", false), |client| client.token().is_some());
+}
+
+#[test]
+fn a_player_added_outside_a_room_outlasts_a_wrong_password() {
+    let mut config = Config::with_room(Name::new("Den").unwrap(), Hosting::Open, Default::default());
+    config.rooms[0].password = Some("sesame".to_owned().try_into().unwrap());
+    let server = server_on(0, config);
+    let mut hal = Window::open(Launch::Join(server.address().unwrap().into()), "");
+    ["Cancel", "My settings", "Add a player"].into_iter().for_each(|label| hal.click(label));
+    [KeyCode::KeyA, KeyCode::KeyD].into_iter().for_each(|key| hal.tap(key));
+    [Key::Escape; 2].into_iter().for_each(|key| hal.key(key));
+    hal.click("Den, with a password: Classic · waiting, 0 of 64");
+    hal.fill("Password", "wrong");
+    hal.key(Key::Enter);
+    hal.sees("That password is wrong");
+    assert_eq!(hal.quit().1.players().len(), 2);
 }
 
 #[test]

@@ -169,7 +169,7 @@ pub fn ask_to_trust(context: &Context, env: &mut Env, visit: &Visit) {
         "Either it was set up anew, or something else is answering at its address. Your password has not been sent. \
          Ask its owner whether this is the new key:\n\n{key}"
     );
-    let answers = [("Send nothing", vec![Intent::Trust(false)]), ("Trust the new key", vec![Intent::Trust(true)])];
+    let answers = [("Send nothing", vec![]), ("Trust the new key", vec![Intent::Trust])];
     question(context, env, "This server's key has changed", &text, answers);
 }
 

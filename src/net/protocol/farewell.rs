@@ -66,6 +66,13 @@ pub enum Farewell {
     Left,
 }
 
+impl Farewell {
+    /// Whether fewer players might have got in.
+    pub fn is_about_numbers(&self) -> bool {
+        matches!(self, Farewell::RoomFull | Farewell::ServerFull | Farewell::TooManyFromAddress)
+    }
+}
+
 /// Why a request had no effect.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum Refusal {

@@ -26,7 +26,8 @@ impl Server {
 
     /// No limit applies: the seat is already counted.
     pub(super) fn rejoin(&mut self, now: Moment, id: PeerId, token: Token) -> Result<(), Farewell> {
-        let is_applicant = |seat: &Seat| matches!(seat.holder, Holder::Peer(old) if self.peers.get(&old).is_some_and(|peer| matches!(peer.standing, Standing::Applied(..))));
+        let has_applied = |id| self.peers.get(&id).is_some_and(|peer| matches!(peer.standing, Standing::Applied(..)));
+        let is_applicant = |seat: &Seat| matches!(seat.holder, Holder::Peer(old) if has_applied(old));
         let found = self.seats.iter_mut().find(|(_, seat)| seat.token == token && !is_applicant(seat));
         let (&member, seat) = found.ok_or(Farewell::SeatGone)?;
         let visitor = match std::mem::replace(&mut seat.holder, Holder::Peer(id)) {
