@@ -1,10 +1,10 @@
 //! The cost of a step, of the bots, and of a late join. Run with `cargo bench --bench engine`.
 
-use networmrace::engine::WormId;
 use networmrace::engine::bots::{Crew, Level};
 use networmrace::engine::keys::KeyChange;
 use networmrace::engine::rules::{Preset, Rules};
-use networmrace::engine::survival::{Round, Setup, Side};
+use networmrace::engine::survival::Round;
+use networmrace::engine::{Contest, Setup, Side, WormId};
 use std::time::{Duration, Instant};
 
 const REPEATS: usize = 7;

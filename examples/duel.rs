@@ -1,13 +1,13 @@
 //! The Hard bot against two yardsticks on the Kurve preset, each seed played from both seats.
 
 use clap::Parser;
-use networmrace::engine::WormId;
 use networmrace::engine::bots::{Crew, Level};
 use networmrace::engine::geometry::{Point, Segment};
 use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::Preset;
-use networmrace::engine::survival::{Outcome, Round, Setup, Side, Worm};
+use networmrace::engine::survival::{Round, Worm};
 use networmrace::engine::units::{Angle, Px};
+use networmrace::engine::{Contest, Outcome, Setup, Side, WormId};
 use std::time::{Duration, Instant};
 
 #[derive(Parser)]

@@ -22,6 +22,9 @@ struct Options {
     /// In percent, each way
     #[arg(long, default_value_t = 0.0)]
     loss: f64,
+    /// What the server can send to all clients together; the rest queues up
+    #[arg(long, default_value_t = f64::INFINITY)]
+    kbit_s: f64,
     /// Its start and its length, in seconds
     #[arg(long, num_args = 2)]
     outage: Vec<f64>,
@@ -52,11 +55,12 @@ fn listen(port: u16, for_client: Option<SocketAddr>, arrivals: Sender<Arrival>) 
 }
 
 fn main() -> std::io::Result<()> {
-    let Options { listen: port, server, rtt, jitter, loss, outage, seconds } = Options::parse();
+    let Options { listen: port, server, rtt, jitter, loss, kbit_s, outage, seconds } = Options::parse();
     let ((arrivals, inbox), started, mut chance) = (unbounded(), Instant::now(), rand_pcg::Pcg32::seed_from_u64(1));
     let (front, end) = (listen(port, None, arrivals.clone()), started + Duration::from_secs(seconds));
     let (mut backs, mut delayed) = (BTreeMap::new(), BTreeMap::<Instant, Arrival>::new());
     let mut bytes_by_second = [BTreeMap::new(), BTreeMap::new()];
+    let mut uplink_free = started;
     while Instant::now() < end {
         if let Ok(arrival) = inbox.recv_deadline(delayed.keys().next().map_or(end, |&due| due.min(end))) {
             let now_s = started.elapsed().as_secs_f64();
@@ -64,7 +68,13 @@ fn main() -> std::io::Result<()> {
             let is_cut = matches!(outage[..], [start, length] if (start..start + length).contains(&now_s));
             if !is_cut && !chance.random_bool(loss / 100.0) {
                 let delay_ms = (rtt / 2.0 + chance.random_range(-jitter..=jitter)).max(0.0);
-                delayed.insert(Instant::now() + Duration::from_secs_f64(delay_ms / 1000.0), arrival);
+                let mut sent = Instant::now();
+                if arrival.is_down {
+                    uplink_free = uplink_free.max(sent)
+                        + Duration::from_secs_f64((arrival.bytes.len() + 28) as f64 / (kbit_s * 125.0));
+                    sent = uplink_free;
+                }
+                delayed.insert(sent + Duration::from_secs_f64(delay_ms / 1000.0), arrival);
             }
         }
         for (_, Arrival { bytes, client, is_down }) in delayed.extract_if(..=Instant::now(), |_, _| true) {

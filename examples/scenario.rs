@@ -1,13 +1,12 @@
 //! Plays JSON scenarios from standard input on the real engine, one a line, and writes one result
 //! a line. The format is in docs/architecture.md.
 
-use networmrace::engine::geometry::Point;
+use networmrace::engine::geometry::{Point, Start};
 use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::Rules;
-use networmrace::engine::survival::starts::Start;
-use networmrace::engine::survival::{Round, Setup, Side, Tuning, Turning};
+use networmrace::engine::survival::{Round, Tuning, Turning};
 use networmrace::engine::units::{Angle, Px, Tick};
-use networmrace::engine::{WORMS_MAX, WormId};
+use networmrace::engine::{Contest, Setup, Side, WORMS_MAX, WormId};
 use serde::{Deserialize, Serialize};
 use std::error::Error;
 use std::io::{self, BufWriter, Write};

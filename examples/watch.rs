@@ -2,14 +2,15 @@
 //! see: how far rivals' heads are drawn from the truth, and how long the picture stands still.
 
 use clap::Parser;
-use networmrace::engine::WormId;
+use networmrace::engine::geometry::Segment;
+use networmrace::engine::{Body, Contest};
 use networmrace::net::address::Address;
 use networmrace::net::client::{Client, Scene};
 use networmrace::net::colour::Colour;
 use networmrace::net::protocol::{Application, Entry, Os, Party, Profile};
 use networmrace::net::shell::{Destination, Session};
-use networmrace::net::text::Name;
-use std::collections::VecDeque;
+use networmrace::text::Name;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
 #[derive(Parser)]
@@ -24,6 +25,8 @@ struct Watch {
     snapshots: u64,
     /// Frames whose tick is not confirmed yet.
     unjudged: VecDeque<Scene>,
+    /// The worms at each confirmed tick that a frame saw.
+    truth: BTreeMap<u32, Vec<Body>>,
     errors_px: Vec<f32>,
     first_round_after: Option<Duration>,
     /// The confirmed tick, and since when.
@@ -36,7 +39,7 @@ impl Watch {
     fn frame(&mut self, client: &mut Client, started: Instant) -> Option<()> {
         let now = Instant::now();
         if std::mem::replace(&mut self.snapshots, client.tally().snapshots) != self.snapshots {
-            self.unjudged.clear();
+            (self.unjudged, self.truth) = Default::default();
         }
         let scene = client.scene(now)?;
         let round = client.play()?.round();
@@ -49,16 +52,22 @@ impl Watch {
             .standing
             .insert(self.standing.filter(|&(tick, _)| tick == round.tick()).unwrap_or((round.tick(), now)));
         self.longest_stall = self.longest_stall.max(now - since);
-        self.living_s += round.worms().iter().filter(|worm| worm.alive).count() as f64 / 60.0;
-
+        self.living_s += scene.heads.iter().filter(|head| head.body.alive).count() as f64 / 60.0;
+        self.truth.insert(round.tick(), scene.heads.iter().map(|head| head.body).collect());
         self.unjudged.push_back(scene);
         while let Some(scene) = self.unjudged.pop_front_if(|scene| scene.position < f64::from(round.tick())) {
-            // With no gaps there is a mark for each tick. A worm that had crashed unseen counts in full.
-            for (worm, head) in WormId::first(scene.heads.len()).zip(&scene.heads).filter(|(_, head)| head.worm.alive) {
-                let mark = round.trails().of(worm).get(scene.position as usize);
-                let [x, y] = mark
-                    .map_or(round.worm(worm).at, |mark| mark.path.at((scene.position.fract() * 1e3) as i64, 1000))
-                    .to_f32();
+            // Between the confirmed ticks that were seen, a worm's path is as good as straight.
+            let before = self.truth.range(..=scene.position as u32).next_back();
+            let Some(((&from, before), (&to, after))) =
+                before.zip(self.truth.range(scene.position as u32 + 1..).next())
+            else {
+                continue;
+            };
+            let share = (scene.position - f64::from(from)) / f64::from(to - from);
+            // A worm that had crashed unseen counts in full.
+            for head in scene.heads.iter().filter(|head| head.body.alive && to - from <= 6) {
+                let path = Segment { from: before[head.id.index()].at, to: after[head.id.index()].at };
+                let [x, y] = path.at((share * 1e3) as i64, 1000).to_f32();
                 self.errors_px.push((x - head.at[0]).hypot(y - head.at[1]));
             }
         }
@@ -73,7 +82,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         colour: Colour::PALETTE[0],
     });
     let (entry, started) = (Entry::Join(Application { party, os: Os::ours(), always_ready: false }), Instant::now());
-    let session = Session::start(Destination::Remote(options.address), entry, || {})?;
+    let session = Session::start(Destination::Remote(options.address), entry, None, || {})?;
     let mut watch = Watch::default();
     for _ in crossbeam_channel::tick(Duration::from_secs(1) / 60)
         .iter()

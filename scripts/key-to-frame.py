@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Times a key press to the first frame that shows the turn, in the real window, at three round trips.
 
-It reads Xvfb's frame buffer, where a light cycle's pair of eyes swings round as it turns.
+It reads Xvfb's frame buffer, where a worm's pair of eyes swings round as it turns. Give it a mode,
+such as circuit, to time a worm that turns on the spot there instead of a light cycle.
 Needs a release build with the relay example, and: xvfb openbox libxtst6 python3-numpy
 """
 
@@ -12,6 +13,7 @@ import random
 import statistics
 import struct
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import ExitStack
@@ -24,7 +26,9 @@ GAME = "target/release/networmrace"
 RELAY = os.environ.get("RELAY", "target/release/examples/relay")
 WIDTH, HEIGHT, TURNS, AROUND_PX = 1280, 760, 30, 40
 LEFT_KEYCODE, RIGHT_KEYCODE = 113, 114
-PRESET = """steering_style = "quantum"
+MODE = sys.argv[1] if len(sys.argv) > 1 else "survival"
+PRESET = f"""mode = "{MODE}"
+steering_style = "quantum"
 turn_step_deg = 90
 worm_width_px = 24
 min_speed_px_s = 30
@@ -50,9 +54,12 @@ def eyes(pixels: Pixels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     return rows, columns
 
 
-def is_heading_sideways(pixels: Pixels) -> bool:
+def outline(pixels: Pixels) -> tuple[int, ...]:
+    """Changes when the eyes turn, but not when the worm only moves or its pupils do."""
     rows, columns = eyes(pixels)
-    return bool(np.ptp(rows) > np.ptp(columns))
+    if MODE == "survival":
+        return (int(np.ptp(rows) > np.ptp(columns)),)
+    return tuple(int(end(along)) for along in (rows, columns, rows + columns, rows - columns) for end in (min, max))
 
 
 def time_turn(display: ctypes.c_void_p, field: Pixels, keycode: int) -> tuple[float, int]:
@@ -60,11 +67,11 @@ def time_turn(display: ctypes.c_void_p, field: Pixels, keycode: int) -> tuple[fl
     row, column = (int(np.median(along)) for along in eyes(field))
     head = field[row - AROUND_PX : row + AROUND_PX, column - AROUND_PX : column + AROUND_PX]
     last, frames = head.copy(), 0
-    before, pressed = is_heading_sideways(last), time.perf_counter()
+    before, pressed = outline(last), time.perf_counter()
     for is_down in (1, 0):
         xtest.XTestFakeKeyEvent(display, keycode, is_down, 0)
     xlib.XFlush(display)
-    while is_heading_sideways(last) == before:
+    while outline(last) == before:
         if time.perf_counter() > pressed + 1:
             raise TimeoutError("the turn was never shown")
         time.sleep(0.0005)

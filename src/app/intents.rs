@@ -5,17 +5,19 @@ use super::store::Settings;
 use super::store::ticket::Ticket;
 use super::visit::Visit;
 use super::{App, Notice, Panel};
+use crate::engine::Mode;
 use crate::engine::bots::Level;
 use crate::engine::rules::{Preset, Rules};
 use crate::net::address::Address;
 use crate::net::client::{Ending, Status};
 use crate::net::protocol::{Farewell, HallRequest, Order, Refusal, Request, Stage, Token};
 use crate::net::shell::{HostError, Listen};
+use crate::text::Name;
 use std::net::IpAddr;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Intent {
-    PlayBots,
+    PlayBots(Mode),
     PlayLocally,
     Host {
         bind: Option<IpAddr>,
@@ -26,6 +28,8 @@ pub enum Intent {
     Quit,
     Request(Request),
     SetRules(Rules),
+    SetMaps(Vec<Name>),
+    LoadMaps,
     Show(Option<Panel>),
     Capture(Option<Capture>),
     DismissNotice,
@@ -61,8 +65,9 @@ impl From<Panel> for Intent {
 impl App {
     pub(super) fn carry_out(&mut self, intent: Intent) {
         match intent {
-            Intent::PlayBots => {
-                let rules = Rules { target_score: 15, ..Preset::named("party").expect("it is shipped").rules };
+            Intent::PlayBots(mode) => {
+                let party = Rules { target_score: 15, ..Preset::named("party").expect("it is shipped").rules };
+                let rules = if mode == party.mode { party } else { Preset::first_of(mode).rules };
                 let bots = [Level::Easy, Level::Easy, Level::Normal].map(|level| Request::Order(Order::AddBot(level)));
                 self.host(
                     None,
@@ -110,6 +115,14 @@ impl App {
                 self.store.settings.rules = rules;
                 self.visit.iter_mut().for_each(|visit| visit.set_rules(rules));
             }
+            Intent::SetMaps(names) => {
+                self.store.settings.maps.clone_from(&names);
+                self.request(&Request::Order(Order::Maps(names)));
+            }
+            Intent::LoadMaps => {
+                let hosting = self.visit.as_mut().and_then(|visit| visit.hosting.as_mut());
+                hosting.into_iter().for_each(|hosting| hosting.load_maps(self.store.folder(), &self.context));
+            }
             Intent::Show(panel) => self.show_panel(panel),
             Intent::Capture(capture) => self.capture = capture,
             Intent::DismissNotice => self.notice = None,
@@ -131,6 +144,10 @@ impl App {
         let place = |visit: &Visit| (visit.view.member, visit.is_in_round());
         let (place_before, last_line) = (place(visit), visit.view.log.back().map(|line| line.at));
         visit.follow(&mut self.store, &self.speaker, self.has_devices);
+        self.controls.set_rules(&visit.view.rules);
+        if let Some(hosting) = &mut visit.hosting {
+            hosting.follow_maps(&visit.view.rules, &visit.session, self.store.folder(), &self.context);
+        }
         let Some(visit) = &self.visit else { return };
         let is_browsing =
             matches!(self.panel, Some(Panel::Rooms | Panel::CreateRoom | Panel::LogIn | Panel::RoomPassword(_)));
@@ -229,7 +246,7 @@ impl App {
     }
 
     fn join(&mut self, address: Address, token: Option<Token>) {
-        match Visit::join(&self.context, address, token, &self.store.settings) {
+        match Visit::join(&self.context, address, token, &self.store) {
             Ok(visit) => self.begin(visit),
             Err(error) => {
                 self.notice = Some(Notice { title: "Could not join", text: error.to_string(), retry_host: None })
@@ -239,6 +256,7 @@ impl App {
 
     fn begin(&mut self, visit: Visit) {
         self.controls.steer(&visit.session);
+        self.has_asked_for_fire_key = false;
         (self.visit, self.panel, self.last_room_tried, self.held_back) = (Some(visit), None, None, None);
     }
 }

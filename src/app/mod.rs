@@ -1,8 +1,9 @@
 //! The window. Screens show state and return intents; no rule of the game lives here.
 
+mod arming;
 mod awake;
 mod field;
-mod hosting;
+mod gallery;
 mod icon;
 pub mod input;
 mod intents;
@@ -16,6 +17,7 @@ mod widgets;
 
 pub use native::run;
 
+use crate::engine;
 use crate::net::address::Address;
 use crate::net::client::Status;
 use crate::net::protocol::{MemberId, Refusal, Request, RoomId};
@@ -77,13 +79,14 @@ pub struct App {
     store: Store,
     controls: Controls,
     speaker: Speaker,
+    gallery: gallery::Gallery,
     /// Whether it may use the sound card and the local network, and keep the screen on.
     has_devices: bool,
     visit: Option<Visit>,
     /// A seat that a crashed copy left, and until when it is held.
     ticket: Option<(Ticket, SystemTime)>,
     /// After the visit, so that it waits for ports that the visit closes.
-    closing_ports: hosting::ClosingPorts,
+    closing_ports: visit::ClosingPorts,
     /// While the Join panel is open.
     browser: Option<Browser>,
     /// A request with a password, while the player decides whether to trust the server.
@@ -98,6 +101,10 @@ pub struct App {
     /// The panel paused the game, and closing it resumes.
     has_paused: bool,
     capture: Option<Capture>,
+    /// What waits for a fire key to be chosen.
+    after_capture: Vec<Intent>,
+    has_asked_for_fire_key: bool,
+    help_mode: engine::Mode,
     notice: Option<Notice>,
     backdrop: screens::Backdrop,
     join: screens::Join,
@@ -120,6 +127,10 @@ impl App {
             controls,
             speaker: Speaker::default(),
             has_devices: false,
+            gallery: Default::default(),
+            after_capture: Vec::new(),
+            has_asked_for_fire_key: false,
+            help_mode: engine::Mode::ALL[0],
             visit: None,
             ticket: Ticket::find(config_dir),
             closing_ports: Default::default(),
@@ -175,6 +186,7 @@ impl App {
             settings: &mut self.store.settings,
             controls: &self.controls,
             speaker: &self.speaker,
+            gallery: &self.gallery,
             is_covered: has_dialog || self.panel.is_some(),
             intents: Vec::new(),
         };
@@ -200,7 +212,7 @@ impl App {
                 self.join.show(context, env, &self.browser.as_ref().map(Browser::games).unwrap_or_default())
             }
             (Some(Panel::MySettings), _) => self.my_settings.show(context, env, is_locked),
-            (Some(Panel::Help), _) => screens::help(context, env),
+            (Some(Panel::Help), _) => screens::help(context, env, &mut self.help_mode),
             (Some(Panel::Menu), Some(visit)) => screens::menu(context, env, visit),
             (Some(Panel::GameSettings), Some(visit)) => screens::game_settings(context, env, visit),
             (Some(Panel::Invite), Some(visit)) => screens::invite(context, env, visit, &mut self.form),
@@ -231,6 +243,7 @@ impl App {
         if before == self.panel {
             return;
         }
+        self.help_mode = self.visit.as_ref().map_or(self.help_mode, |visit| visit.view.rules.mode);
         self.form.start_afresh(self.refusal_to_remedy.take());
         self.held_back = self.held_back.take().filter(|_| self.panel == Some(Panel::AskToTrust));
         let context = self.context.clone();
@@ -264,7 +277,8 @@ impl eframe::App for App {
         let context = &ui.ctx().clone();
         theme::fit_zoom(context, self.store.settings.ui_scale_percent.share());
         self.shortcuts(context);
-        for intent in self.show(ui) {
+        let intents = self.show(ui);
+        for intent in self.once_armed(intents) {
             self.carry_out(intent);
             context.request_repaint();
         }

@@ -1,5 +1,6 @@
 //! The one dark theme: colours and type by their role.
 
+use crate::engine::Mode;
 use crate::engine::survival::{PowerUp, Target};
 use crate::net::colour::Colour;
 use egui::epaint::text::VariationCoords;
@@ -27,6 +28,9 @@ pub const ON_ACCENT: Color32 = Color32::from_rgb(6, 28, 24);
 pub const DANGER: Color32 = Color32::from_rgb(255, 107, 107);
 pub const GOLD: Color32 = Color32::from_rgb(255, 208, 84);
 pub const FOR_ALL: Color32 = Color32::from_rgb(110, 178, 255);
+pub const OIL: Color32 = Color32::from_rgb(8, 6, 16);
+pub const OIL_SHEEN: Color32 = Color32::from_rgb(168, 120, 255);
+pub const DUST: Color32 = Color32::from_rgb(226, 214, 180);
 pub const VEIL: Color32 = Color32::from_rgba_premultiplied(5, 6, 14, 190);
 
 pub const ROUNDING: u8 = 8;
@@ -45,6 +49,13 @@ pub fn target_colour(target: Target) -> Color32 {
         Target::You => ACCENT,
         Target::Others => DANGER,
         Target::All => FOR_ALL,
+    }
+}
+
+pub fn mode_icon(mode: Mode) -> Icon {
+    match mode {
+        Mode::Survival => Icon::Worm,
+        Mode::Circuit => Icon::Flag,
     }
 }
 

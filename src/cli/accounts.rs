@@ -4,7 +4,7 @@ use super::{Failure, files, terminal};
 use crate::app::store::file;
 use crate::net::server::Account;
 use crate::net::shell::hash_password;
-use crate::net::text::Name;
+use crate::text::Name;
 use std::io::IsTerminal;
 use std::path::Path;
 

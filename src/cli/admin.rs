@@ -6,7 +6,7 @@ use crate::net::address::Address;
 use crate::net::client::{Client, Status};
 use crate::net::protocol::*;
 use crate::net::shell::{Destination, Session};
-use crate::net::text::{ChatLine, Name};
+use crate::text::{ChatLine, Name};
 use crossbeam_channel::Receiver;
 use std::io::Write;
 use std::net::IpAddr;
@@ -140,7 +140,7 @@ pub fn run(folder: &Path, Options { address, user, trust_new_key, json, command 
     let (wants_modes, request) = (matches!(command, Command::Modes), command.request()?);
     let (tell, news) = crossbeam_channel::bounded(1);
     let call = Call {
-        session: Session::start(Destination::Remote(address.clone()), Entry::Browse(None), move || {
+        session: Session::start(Destination::Remote(address.clone()), Entry::Browse(None), None, move || {
             _ = tell.try_send(())
         })?,
         news,

@@ -6,7 +6,7 @@ use crate::net::client::{Client, Pilot, Status, Tally};
 use crate::net::colour::Colour;
 use crate::net::protocol::*;
 use crate::net::shell::{Destination, Session};
-use crate::net::text::Name;
+use crate::text::Name;
 use std::time::{Duration, Instant};
 
 /// Then rooms start with whoever has come.
@@ -159,7 +159,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         };
         // Handshakes by the hundred at once would overflow the server's queue for them.
         std::thread::sleep(Duration::from_millis(3));
-        let session = Session::start(Destination::Remote(options.address.clone()), entry, || {})?;
+        let session = Session::start(Destination::Remote(options.address.clone()), entry, None, || {})?;
         Ok(Bot {
             session,
             pilot: Pilot::new(rand::random()),

@@ -4,6 +4,7 @@ mod accounts;
 mod admin;
 mod bots;
 mod files;
+mod map;
 mod serve;
 mod server_file;
 mod terminal;
@@ -55,6 +56,9 @@ enum Command {
     Accounts(accounts::Command),
     /// Look at or operate a running server
     Admin(admin::Options),
+    /// Work on a map of your own
+    #[command(subcommand)]
+    Map(map::Command),
     /// Join a game with always-ready bots, each on its own connection
     Bots(bots::Options),
 }
@@ -88,6 +92,7 @@ fn run(Arguments { config_dir, command }: Arguments) -> Result<(), Failure> {
         Some(Command::Serve(options)) => serve::run(folder().ok().as_deref(), &options),
         Some(Command::Accounts(command)) => accounts::run(&folder()?, command),
         Some(Command::Admin(options)) => admin::run(&folder()?, options),
+        Some(Command::Map(command)) => map::run(command),
         Some(Command::Bots(options)) => bots::run(&options),
     }
 }

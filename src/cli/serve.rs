@@ -4,11 +4,13 @@ use super::server_file::ServerFile;
 use super::{Failure, files};
 use crate::app::store::{self, presets};
 use crate::engine::rules::Preset;
+use crate::map::Library;
 use crate::net::address::{Address, DEFAULT_PORT};
-use crate::net::protocol::ServerInfo;
+use crate::net::protocol::{PLAYLIST_MAX, ServerInfo};
 use crate::net::reach::{Mapping, PortMapping};
 use crate::net::server::Config;
 use crate::net::shell::{Host, HostOptions, Identity, Listen};
+use crate::text::Name;
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -21,9 +23,12 @@ pub struct Options {
     /// The UDP port
     #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
     port: u16,
-    /// The rules of rooms that name none: classic, kurve, party, cycles, or a preset that you saved
+    /// The rules of rooms that name none: classic, kurve, party, cycles, circuit, pure, or a preset that you saved
     #[arg(long, value_name = "NAME", default_value = "classic")]
     preset: String,
+    /// A map for rooms that name none. Repeat it for a cup [default: the shipped ones]
+    #[arg(long = "map", value_name = "NAME")]
+    maps: Vec<Name>,
     /// A TOML file with the server's name, rooms and limits
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -31,7 +36,7 @@ pub struct Options {
 
 pub fn run(folder: Option<&Path>, options: &Options) -> Result<(), Failure> {
     let file = options.config.as_deref().map_or_else(|| Ok(ServerFile::default()), ServerFile::load)?;
-    let config = configure(folder, &file, &options.preset)?;
+    let config = configure(folder, &file, options)?;
     let identity = folder.map_or_else(|| Ok(Identity::generate()), store::key::load)?;
     let (interruptions, fingerprint, rooms) = (super::interruptions()?, identity.fingerprint(), config.rooms.len());
     let listen = Some(Listen { ip: options.bind, port: options.port });
@@ -64,7 +69,7 @@ pub fn run(folder: Option<&Path>, options: &Options) -> Result<(), Failure> {
     if has_failed { Err("The server has stopped after a fault.".into()) } else { Ok(()) }
 }
 
-fn configure(folder: Option<&Path>, file: &ServerFile, default_preset: &str) -> Result<Config, String> {
+fn configure(folder: Option<&Path>, file: &ServerFile, options: &Options) -> Result<Config, String> {
     let saved = folder.map(presets::load).unwrap_or_default();
     let shipped = Preset::shipped().iter().map(|preset| (preset.name.clone(), Ok(preset.clone())));
     let all: Vec<(String, Result<Preset, String>)> = shipped.chain(saved).collect();
@@ -76,9 +81,22 @@ fn configure(folder: Option<&Path>, file: &ServerFile, default_preset: &str) -> 
             all.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ")
         )),
     };
+    let (library, faults) = folder.map(|folder| Library::load(&store::maps_folder(folder))).unwrap_or_default();
+    faults.iter().for_each(|(folder, fault)| log::warn!("The map in {folder:?} is left out. {fault}"));
+    let rooms = file.plans((&options.preset, &options.maps), rules_of)?;
+    for name in rooms.iter().flat_map(|room| &room.maps) {
+        let names = || library.maps().iter().map(|map| map.info.name.as_str()).collect::<Vec<_>>().join(", ");
+        library
+            .named(name)
+            .ok_or_else(|| format!("There is no map \u{201c}{name}\u{201d}. There are: {}.", names()))?;
+    }
+    if rooms.iter().any(|room| room.maps.len() > PLAYLIST_MAX) {
+        return Err(format!("A room has at most {PLAYLIST_MAX} maps."));
+    }
     Ok(Config {
+        library,
         info: ServerInfo { name: file.name.clone(), greeting: file.greeting.clone(), is_dedicated: true },
-        rooms: file.plans(default_preset, rules_of)?,
+        rooms,
         presets: all
             .iter()
             .filter_map(|(_, preset)| preset.clone().inspect_err(|fault| log::warn!("{fault}")).ok())

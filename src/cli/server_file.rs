@@ -6,7 +6,7 @@ use crate::engine::rules::Rules;
 use crate::net::protocol::Password;
 use crate::net::room::Hosting;
 use crate::net::server::{Limits, RoomPlan};
-use crate::net::text::{ChatLine, Name};
+use crate::text::{ChatLine, Name};
 use serde::{Deserialize, Deserializer, de};
 use std::path::Path;
 
@@ -30,6 +30,7 @@ pub struct ServerFile {
 struct RoomEntry {
     name: Name,
     preset: Option<String>,
+    maps: Option<Vec<Name>>,
     fill_with_bots_to: Option<u8>,
     #[serde(default, deserialize_with = "read_level")]
     bot_level: Option<Level>,
@@ -61,18 +62,19 @@ impl ServerFile {
 
     pub fn plans(
         &self,
-        default_preset: &str,
+        (default_preset, default_maps): (&str, &[Name]),
         rules_of: impl Fn(&str) -> Result<Rules, String>,
     ) -> Result<Vec<RoomPlan>, String> {
         let only = [RoomEntry {
             name: Name::new("Open room").expect("it is a name"),
             preset: None,
+            maps: None,
             fill_with_bots_to: None,
             bot_level: None,
             password: None,
         }];
         let mut plans: Vec<RoomPlan> = Vec::new();
-        for RoomEntry { name, preset, fill_with_bots_to, bot_level, password } in
+        for RoomEntry { name, preset, maps, fill_with_bots_to, bot_level, password } in
             if self.rooms.is_empty() { &only } else { &self.rooms[..] }
         {
             let rules = rules_of(preset.as_deref().unwrap_or(default_preset))?;
@@ -91,6 +93,7 @@ impl ServerFile {
             plans.push(RoomPlan {
                 password: password.clone(),
                 filling,
+                maps: maps.as_deref().unwrap_or(default_maps).to_vec(),
                 ..RoomPlan::new(name.clone(), Hosting::Open, rules)
             });
         }

@@ -13,6 +13,7 @@ pub enum Purpose {
     Gap,
     PowerUp,
     Bot,
+    Grid,
 }
 
 pub struct Chance(Pcg32);
@@ -28,6 +29,11 @@ impl Chance {
     pub fn between(&mut self, range: RangeInclusive<u32>) -> u32 {
         let count = u64::from(range.end() - range.start()) + 1;
         range.start() + ((u64::from(self.0.next_u32()) * count) >> 32) as u32
+    }
+
+    /// Takes one of `pool` out at random.
+    pub fn draw<T>(&mut self, pool: &mut Vec<T>) -> T {
+        pool.swap_remove(self.between(0..=pool.len() as u32 - 1) as usize)
     }
 
     pub fn angle(&mut self) -> Angle {

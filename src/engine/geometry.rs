@@ -29,6 +29,48 @@ impl Point {
         Px(dot(offset, offset).isqrt() as i32)
     }
 
+    /// As a vector, like the next few.
+    pub fn length(self) -> Px {
+        self.distance(Point::default())
+    }
+
+    pub fn scaled(self, numerator: i64, denominator: i64) -> Point {
+        Point { x: self.x.scaled(numerator, denominator), y: self.y.scaled(numerator, denominator) }
+    }
+
+    /// The same direction at another length. Zero stays zero.
+    pub fn resized(self, length: Px) -> Point {
+        self.scaled(length.0.into(), self.length().0.max(1).into())
+    }
+
+    /// Turned a right angle clockwise.
+    pub fn across(self) -> Point {
+        Point { x: -self.y, y: self.x }
+    }
+
+    /// How far it reaches in the direction of `unit`, which is one pixel long.
+    pub fn along(self, unit: Point) -> Px {
+        let origin = Point::default();
+        Px((dot(self.offset_from(origin), unit.offset_from(origin)) / i64::from(Px::ONE.0)) as i32)
+    }
+
+    /// For a vector one pixel long.
+    pub fn times(self, length: Px) -> Point {
+        self.scaled(length.0.into(), Px::ONE.0.into())
+    }
+
+    pub fn unit(direction: Angle) -> Point {
+        Point::default().moved(direction, Px::ONE)
+    }
+
+    /// To a tenth of a degree.
+    pub fn direction(self) -> Angle {
+        (0..12).fold(Angle::default(), |guess, halvings| {
+            guess
+                + Angle((1 << 30) >> halvings) * if self.along(Point::unit(guess).across()) < Px::ZERO { -1 } else { 1 }
+        })
+    }
+
     fn offset_from(self, origin: Point) -> [i64; 2] {
         [i64::from((self.x - origin.x).0), i64::from((self.y - origin.y).0)]
     }
@@ -37,6 +79,29 @@ impl Point {
     pub fn to_f32(self) -> [f32; 2] {
         [self.x.to_f32(), self.y.to_f32()]
     }
+}
+
+impl std::ops::Add for Point {
+    type Output = Point;
+
+    fn add(self, other: Point) -> Point {
+        Point { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl std::ops::Sub for Point {
+    type Output = Point;
+
+    fn sub(self, other: Point) -> Point {
+        Point { x: self.x - other.x, y: self.y - other.y }
+    }
+}
+
+/// Where a worm is put, and which way it faces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Start {
+    pub at: Point,
+    pub heading: Angle,
 }
 
 fn dot(a: [i64; 2], b: [i64; 2]) -> i64 {
@@ -91,6 +156,15 @@ impl Segment {
         reaches(self, of) || reaches(of, self) || (splits(self, of) && splits(of, self))
     }
 
+    /// How far along it crosses `line`, in 1/`whole`. An end that lies on the line counts as right
+    /// of it, so that of two consecutive segments only one crosses.
+    pub fn crossing(self, line: Segment, whole: i64) -> Option<i64> {
+        let side = |of: Segment, point: Point| cross(of.to.offset_from(of.from), point.offset_from(of.from));
+        let [before, after] = [self.from, self.to].map(|end| i128::from(side(line, end)));
+        let crosses = (before < 0) != (after < 0) && side(self, line.from).signum() != side(self, line.to).signum();
+        crosses.then(|| (before * i128::from(whole) / (before - after)) as i64)
+    }
+
     pub fn bounds(self) -> Rect {
         Rect::around(self.from).union(Rect::around(self.to))
     }
@@ -127,7 +201,7 @@ impl Rect {
     }
 
     pub fn shrunk(self, by: Px) -> Rect {
-        self.grown(Px(-by.0))
+        self.grown(-by)
     }
 
     pub fn union(self, other: Rect) -> Rect {

@@ -14,7 +14,17 @@ impl Keys {
     pub const RIGHT: Keys = Keys(2);
     pub const GAS: Keys = Keys(4);
     pub const BRAKE: Keys = Keys(8);
-    pub const BITS: u32 = 4;
+    pub const FIRE: Keys = Keys(16);
+    pub const OIL: Keys = Keys(32);
+    pub const TURNING: Keys = Keys::LEFT.with(Keys::RIGHT);
+    pub const PEDALS: Keys = Keys::GAS.with(Keys::BRAKE);
+    /// Not a chord: the player has left the round.
+    pub const GONE: Keys = Keys((1 << Keys::BITS) - 1);
+    pub const BITS: u32 = 6;
+
+    pub fn unless_gone(self) -> Keys {
+        if self == Keys::GONE { Keys::NONE } else { self }
+    }
 
     /// Left for a negative `side`, right for a positive one.
     pub fn steering(side: i32) -> Keys {
@@ -29,7 +39,7 @@ impl Keys {
         self.0 & key.0 != 0
     }
 
-    pub fn with(self, other: Keys) -> Keys {
+    pub const fn with(self, other: Keys) -> Keys {
         Keys(self.0 | other.0)
     }
 

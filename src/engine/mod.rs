@@ -3,15 +3,23 @@
 
 pub mod bots;
 mod chance;
+pub mod circuit;
+mod contest;
+pub mod driving;
 pub mod geometry;
 pub mod keys;
+mod modes;
 pub mod rules;
 pub mod survival;
-pub mod trails;
 pub mod units;
 
+pub use contest::{Body, Contest, Deed, Goal, Outcome, Prediction, Setup, Solo};
+pub use modes::{Layout, Mode, Picture, Round};
+
+use serde::{Deserialize, Serialize};
+
 /// A worm's place in a round's list of worms. It never decides anything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct WormId(pub u8);
 
 pub const WORMS_MAX: usize = 64;
@@ -26,3 +34,7 @@ impl WormId {
         (0..count as u8).map(WormId)
     }
 }
+
+/// Worms of one side win and score together. Without teams, each worm is a side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Side(pub u8);

@@ -63,6 +63,14 @@ impl Sub for Px {
     }
 }
 
+impl Neg for Px {
+    type Output = Px;
+
+    fn neg(self) -> Px {
+        Px(-self.0)
+    }
+}
+
 impl Mul<i32> for Px {
     type Output = Px;
     fn mul(self, factor: i32) -> Px {

@@ -1,9 +1,8 @@
 //! Addresses as people type them, and as a host hands them out.
 
-use std::fmt;
-use std::io;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::str::FromStr;
+use std::{fmt, io};
 
 pub const DEFAULT_PORT: u16 = 5000;
 /// A host name has at most 253.
@@ -34,7 +33,7 @@ impl FromStr for Address {
             return Err(BadAddress::Host);
         }
         // Chat programs add invisible characters, and East Asian keyboards type full-width ones.
-        let plain = super::text::Text::<CHARS_MAX>::new(typed).map_err(|_| BadAddress::Empty)?;
+        let plain = crate::text::Text::<CHARS_MAX>::new(typed).map_err(|_| BadAddress::Empty)?;
         let plain: String = unicode_normalization::UnicodeNormalization::nfkc(plain.as_str()).collect();
         let plain = plain.replace(" :", ":").replace(": ", ":").replace(". ", ".").replace(" .", ".");
         let text = plain

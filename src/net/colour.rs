@@ -1,6 +1,6 @@
 //! Players' colours, kept apart from each other and from the dark field.
 
-use crate::engine::survival::Side;
+use crate::engine::Side;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;

@@ -11,5 +11,4 @@ pub mod reach;
 pub mod room;
 pub mod server;
 pub mod shell;
-pub mod text;
 pub mod time;

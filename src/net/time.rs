@@ -43,6 +43,8 @@ pub struct Pace {
     pub tick: Tick,
     pub at: Moment,
     pub percent: u16,
+    /// It goes on from play at another speed, with no countdown.
+    pub is_change_of_speed: bool,
 }
 
 impl Pace {

@@ -1,8 +1,8 @@
 use crate::stage::*;
-use networmrace::engine::WormId;
 use networmrace::engine::bots::{Crew, Level};
 use networmrace::engine::rules::{Preset, Rules};
-use networmrace::engine::survival::{Outcome, Round, Side};
+use networmrace::engine::survival::Round;
+use networmrace::engine::{Contest, Outcome, Side, WormId};
 
 fn play(rules: Rules, levels: &[Level], seed: u64) -> Round {
     let mut round = Round::new(&each_for_itself(rules, levels.len(), seed)).unwrap();

@@ -1,8 +1,9 @@
 use crate::stage::*;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Preset, Rules};
-use networmrace::engine::survival::{Event, Hit, Outcome, Side};
+use networmrace::engine::survival::{Event, Hit};
 use networmrace::engine::units::Px;
+use networmrace::engine::{Contest, Outcome, Side};
 use proptest::prelude::*;
 
 #[test]

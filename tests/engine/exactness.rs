@@ -1,11 +1,11 @@
 //! Random rounds, judged again by brute force in floating point.
 
 use crate::stage::*;
-use networmrace::engine::WormId;
+use networmrace::engine::geometry::Start;
 use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::engine::survival::Round;
-use networmrace::engine::survival::starts::Start;
+use networmrace::engine::{Contest, WormId};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -114,7 +114,7 @@ proptest! {
             (0..12).for_each(|ahead| guess.step(&changes_at((tick * 7 + ahead) % 600, &scripts)));
             drop(guess);
             prop_assert_eq!(plain.step(&changes_at(tick, &scripts)), rolled.step(&changes_at(tick, &scripts)));
-            prop_assert_eq!((plain.checksum(), plain.worms(), plain.drops()), (rolled.checksum(), rolled.worms(), rolled.drops()));
+            prop_assert_eq!((plain.checksum(), plain.picture(), plain.events()), (rolled.checksum(), rolled.picture(), rolled.events()));
         }
         prop_assert!(WormId::first(6).all(|worm| plain.trails().of(worm) == rolled.trails().of(worm)));
     }

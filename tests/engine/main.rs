@@ -2,9 +2,11 @@
 
 mod bots;
 mod crashes;
+mod driving;
 mod exactness;
 mod handling;
 mod power_ups;
+mod racing;
 mod scoring;
 mod stage;
 mod starts;

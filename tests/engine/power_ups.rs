@@ -1,12 +1,11 @@
 use crate::stage::*;
-use networmrace::engine::WormId;
 use networmrace::engine::bots::{Crew, Level};
-use networmrace::engine::geometry::Point;
+use networmrace::engine::geometry::{Point, Start};
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Frequency, Preset, Rules};
-use networmrace::engine::survival::starts::Start;
 use networmrace::engine::survival::{DROP_RADIUS, Hit, PowerUp, Round};
 use networmrace::engine::units::Px;
+use networmrace::engine::{Contest, WormId};
 
 /// A round without chance drops, in which A takes `power_ups` on the first tick.
 fn taking(power_ups: &[PowerUp], starts: &[Start]) -> Round {

@@ -1,6 +1,7 @@
 use crate::stage::*;
 use networmrace::engine::rules::Rules;
-use networmrace::engine::survival::{Outcome, Round, Setup, Side, Tuning};
+use networmrace::engine::survival::{Round, Tuning};
+use networmrace::engine::{Contest, Goal, Outcome, Setup, Side};
 
 /// Worms that each run `px` into the east wall.
 fn race(sides: &[u8], runs_px: &[u32]) -> (Option<Outcome>, Vec<u32>) {
@@ -34,5 +35,8 @@ fn training_runs_until_the_crash() {
 #[test]
 fn the_target_is_ten_for_each_opponent_unless_set() {
     let (set, single) = (Rules { target_score: 7, ..classic() }, Rules { single_round: true, ..classic() });
-    assert_eq!([classic().target(4), set.target(4), set.target(1), single.target(4)], [Some(30), Some(7), None, None]);
+    assert_eq!(
+        [classic().goal(4, 0), set.goal(4, 0), set.goal(1, 0), single.goal(4, 0)],
+        [Goal::Points(30), Goal::Points(7), Goal::Rounds(1), Goal::Rounds(1)]
+    );
 }

@@ -1,12 +1,11 @@
 //! Staging rounds so that a test reads like the rule.
 
-use networmrace::engine::WormId;
-use networmrace::engine::geometry::Point;
+use networmrace::engine::geometry::{Point, Start};
 use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::Rules;
-use networmrace::engine::survival::starts::Start;
-use networmrace::engine::survival::{Event, Hit, Round, Setup, Side, Tuning};
+use networmrace::engine::survival::{Event, Hit, Round, Tuning};
 use networmrace::engine::units::Angle;
+use networmrace::engine::{Contest, Setup, Side, WormId};
 use proptest::test_runner::{Config, RngSeed};
 
 pub const A: WormId = WormId(0);

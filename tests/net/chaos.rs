@@ -1,14 +1,15 @@
 //! Faults from a seed, then healing, then agreement.
 
 use crate::sim::*;
-use networmrace::engine::WormId;
 use networmrace::engine::bots::Level;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Preset, Rules};
+use networmrace::engine::{Contest, Round, WormId};
+use networmrace::map::Library;
 use networmrace::net::client::{Pilot, Status};
 use networmrace::net::protocol::*;
 use networmrace::net::room::Hosting;
-use networmrace::net::text::ChatLine;
+use networmrace::text::ChatLine;
 use rand::RngExt;
 
 fn stir(sim: &mut Sim, seated: &mut Vec<usize>) {
@@ -59,9 +60,21 @@ fn stir(sim: &mut Sim, seated: &mut Vec<usize>) {
 
 fn survive(seed: u64) {
     let preset = &Preset::shipped()[seed as usize % Preset::shipped().len()];
-    let game_speed_percent = [100, 100, 50, 200][seed as usize / 4 % 4];
-    let rules = Rules { countdown_s: 1, target_score: 4, anyone_pauses: true, game_speed_percent, ..preset.rules };
+    let game_speed_percent = [100, 100, 50, 200][seed as usize / Preset::shipped().len() % 4];
+    let rules = Rules {
+        countdown_s: 1,
+        target_score: 4,
+        laps: 1,
+        finish_within_s: 5,
+        anyone_pauses: true,
+        game_speed_percent,
+        ..preset.rules
+    };
     let mut sim = Sim::new(Hosting::Embedded { ask_first: false }, rules, seed);
+    let mut library = Library::default();
+    library.add(own_map(30)).unwrap();
+    sim.server.set_library(library);
+    sim.order(Order::Maps(["../own", "Pretzel"].map(name).into()));
     sim.ask(HOST, Request::AlwaysReady(true));
     let mut seated = Vec::new();
     for _ in 0..400 {
@@ -81,6 +94,9 @@ fn survive(seed: u64) {
         (node.quality.loss, node.cut_until, node.frozen_until) = (0.0, now, now);
     }
     sim.run(6.0);
+    sim.run_until(20.0, |sim| {
+        sim.names(HOST, |player| player.loading_percent.is_some() && !player.reconnecting).is_empty()
+    });
     sim.ask(HOST, Request::Ready(true));
     sim.order(Order::Start);
     sim.ask(HOST, Request::Pause);
@@ -100,11 +116,11 @@ fn survive(seed: u64) {
         };
         let (round, truth) = (play.round(), live.round());
         assert_eq!((&**play.header(), play.pace()), (live.header(), live.pace()), "node {node}");
-        assert_eq!(
-            (round.tick(), round.worms(), round.drops(), round.events()),
-            (truth.tick(), truth.worms(), truth.drops(), truth.events())
-        );
-        assert!(WormId::first(truth.worms().len()).all(|worm| round.trails().of(worm) == truth.trails().of(worm)));
+        let state = |round: &Round| (round.tick(), round.picture(), round.event_count(), round.checksum());
+        assert_eq!(state(round), state(truth), "node {node}");
+        if let Some((round, truth)) = round.survival().zip(truth.survival()) {
+            assert!(WormId::first(truth.worms().len()).all(|worm| round.trails().of(worm) == truth.trails().of(worm)));
+        }
     }
 }
 

@@ -2,11 +2,11 @@ use crate::sim::*;
 use networmrace::engine::bots::Level;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::Rules;
-use networmrace::engine::survival::Side;
+use networmrace::engine::{Contest, Side, Solo};
 use networmrace::net::client::Pilot;
 use networmrace::net::protocol::*;
 use networmrace::net::room::Hosting;
-use networmrace::net::text::Name;
+use networmrace::text::Name;
 
 /// The final standings, as "name score", with a star for a winner.
 fn finish(sim: &mut Sim) -> Vec<String> {
@@ -65,7 +65,7 @@ fn one_worm_alone_trains_until_its_crash() {
     let ticks = sim.round().tick();
     sim.run(3.0);
     assert!(
-        matches!(sim.view(HOST).results.as_deref(), Some(&Results::Training { survived, .. }) if survived == ticks)
+        matches!(sim.view(HOST).results.as_deref(), Some(&Results::Training { solo: Solo::Survived(survived), .. }) if survived == ticks)
     );
 }
 

@@ -1,6 +1,7 @@
 //! What the server and the client do with messages that should not be.
 
 use crate::sim::*;
+use networmrace::engine::Contest;
 use networmrace::engine::keys::Keys;
 use networmrace::net::client::Status;
 use networmrace::net::protocol::*;
@@ -12,6 +13,7 @@ use rand::RngExt;
 fn steering(round: u8, slot: u8) -> Packet {
     let changes = vec![SlotChange { tick: 0, slot, keys: Keys::LEFT }];
     Packet::datagram(&Up {
+        fetch: None,
         number: 0,
         stamp_ms: Some(i64::MIN),
         ping_ms: 0,

@@ -4,7 +4,7 @@ use networmrace::engine::rules::Rules;
 use networmrace::net::client::{Ending, Status};
 use networmrace::net::protocol::*;
 use networmrace::net::room::Hosting;
-use networmrace::net::text::{ChatLine, Name};
+use networmrace::text::{ChatLine, Name};
 
 fn asking() -> Sim {
     Sim::new(Hosting::Embedded { ask_first: true }, quick(), 1)

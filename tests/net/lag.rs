@@ -1,9 +1,9 @@
 //! Prediction, the clock, repair and reconnection.
 
 use crate::sim::*;
-use networmrace::engine::WormId;
 use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::Rules;
+use networmrace::engine::{Contest, WormId};
 use networmrace::net::client::{Ending, Head, Pilot, Status};
 use networmrace::net::protocol::*;
 
@@ -32,12 +32,12 @@ fn roomy() -> Rules {
 fn frame(sim: &mut Sim, node: usize, worm: usize) -> (f64, Head) {
     let node = &mut sim.nodes[node];
     let scene = node.client.scene(node.now).unwrap();
-    (scene.position, scene.heads[worm].clone())
+    (scene.position, scene.heads[worm])
 }
 
 /// How far a drawn head was from where the server's trail has it at that time.
 fn error_px(sim: &Sim, (position, head): &(f64, Head)) -> f32 {
-    let path = sim.round().trails().of(head.worm.id)[*position as usize].path;
+    let path = sim.round().trails().of(head.id)[*position as usize].path;
     let [x, y] = path.at((position.fract() * 1000.0) as i64, 1000).to_f32();
     (x - head.at[0]).hypot(y - head.at[1])
 }
@@ -53,12 +53,12 @@ fn your_worm_answers_at_once_and_the_server_confirms_the_path_you_saw() {
         let mut sim = playing_over(delayed(round_trip_ms), roomy());
         let mut frames = Vec::new();
         for keys in [Keys::LEFT, Keys::RIGHT, Keys::NONE, Keys::RIGHT] {
-            let heading = frame(&mut sim, ANN, 1).1.worm.heading;
+            let heading = frame(&mut sim, ANN, 1).1.heading_rad;
             sim.hold(ANN, keys);
             for nth in 0..20 {
                 sim.run(0.016);
                 frames.push(frame(&mut sim, ANN, 1));
-                assert!(nth > 0 || keys == Keys::NONE || frames.last().unwrap().1.worm.heading != heading);
+                assert!(nth > 0 || keys == Keys::NONE || frames.last().unwrap().1.heading_rad != heading);
             }
         }
         sim.run(1.0);
@@ -105,12 +105,13 @@ fn a_rivals_turn_is_corrected_without_a_jump_and_stays_within_a_width() {
 fn a_head_is_drawn_and_moves_while_it_lays_a_gap() {
     let mut sim = playing_over(delayed(0), Rules { gaps: true, ..roomy() });
     sim.run_until(5.0, |sim| {
-        frame(sim, ANN, 1).1.tip.is_empty()
+        let node = &mut sim.nodes[ANN];
+        node.client.scene(node.now).unwrap().picture.survival().unwrap().tips[1].is_empty()
             && sim.round().trails().of(WormId(1)).len() + 3 < sim.round().tick() as usize
     });
     let before = frame(&mut sim, ANN, 1).1;
     sim.run(0.016);
-    assert!(before.worm.alive && frame(&mut sim, ANN, 1).1.at != before.at);
+    assert!(before.body.alive && frame(&mut sim, ANN, 1).1.at != before.at);
 }
 
 #[test]
@@ -119,10 +120,10 @@ fn a_crash_is_shown_only_once_confirmed() {
     sim.hold(ANN, Keys::LEFT);
     sim.run_until(4.0, |sim| !sim.round().worms()[1].alive);
     let (_, waiting) = frame(&mut sim, ANN, 1);
-    assert!(waiting.worm.alive && sim.round_at(ANN).events().is_empty());
+    assert!(waiting.body.alive && sim.round_at(ANN).events().is_empty());
     sim.run(0.14);
     let (_, crashed) = frame(&mut sim, ANN, 1);
-    assert_eq!((crashed.worm.alive, crashed.at), (false, waiting.at));
+    assert_eq!((crashed.body.alive, crashed.at), (false, waiting.at));
 }
 
 #[test]

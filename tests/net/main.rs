@@ -6,6 +6,7 @@ mod guards;
 mod joining;
 mod lag;
 mod operating;
+mod racing;
 mod rooms;
 mod sim;
 mod sockets;

@@ -88,7 +88,9 @@ fn an_operator_runs_a_server_whose_key_and_bans_last() {
 
     assert_eq!(
         guest(&["modes"]),
-        Ok(json!([{ "name": "Survival", "presets": ["classic", "kurve", "party", "cycles"] }]))
+        Ok(
+            json!([{ "name": "Survival", "presets": ["classic", "kurve", "party", "cycles"] }, { "name": "Circuit", "presets": ["circuit", "pure"] }])
+        )
     );
     assert_eq!(guest(&["say", "hello"]), Err("That needs an admin account. Log in with --user.\n".into()));
     assert_eq!(ask(&["--user", "Root", "rooms"], "wrong"), Err("The name or the password is wrong.\n".into()));

@@ -7,7 +7,7 @@ use networmrace::net::client::Status;
 use networmrace::net::protocol::*;
 use networmrace::net::room::{Hosting, Origin};
 use networmrace::net::server::{Account, Config, Limits};
-use networmrace::net::text::ChatLine;
+use networmrace::text::ChatLine;
 use rand::{RngExt, SeedableRng};
 use std::net::SocketAddr;
 

@@ -3,17 +3,19 @@
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::Rules;
 use networmrace::engine::survival::Round;
+use networmrace::map::{Cache, Files, Map, Png};
 use networmrace::net::client::{Action, Client, Ending, LogEntry, Pilot, RoomView, Status};
 use networmrace::net::colour::Colour;
 use networmrace::net::protocol::*;
 use networmrace::net::room::{Hosting, Origin, Room};
 use networmrace::net::server::{Chore, Config, PeerId, Server};
-use networmrace::net::text::Name;
 use networmrace::net::time::Moment;
+use networmrace::text::Name;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const STEP: Duration = Duration::from_millis(4);
@@ -55,6 +57,9 @@ pub struct Node {
     pub drift_ppm: i64,
     pub now: Instant,
     pub origin: Origin,
+    pub cache: Option<Cache>,
+    /// Of the messages that it has been sent.
+    pub message_bytes: usize,
     peer: Option<PeerId>,
 }
 
@@ -89,6 +94,17 @@ pub fn quick() -> Rules {
 /// A round that lasts most of a minute with nobody steering.
 pub fn slow() -> Rules {
     Rules { min_speed_px_s: 10, field_width_px: 4096, start_area_percent: 50, ..quick() }
+}
+
+/// A track that is not shipped, with noise for a background so that it has about this size.
+pub fn own_map(kilobytes: u32) -> Arc<Map> {
+    let (mut rng, mut png) = (Pcg32::seed_from_u64(0), std::io::Cursor::new(Vec::new()));
+    let noise =
+        image::GrayImage::from_fn(1000, 1000, |_, y| image::Luma([if y < kilobytes { rng.random() } else { 0 }]));
+    noise.write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let toml = "name = '../own'\nline = [[500, 850], [850, 500], [500, 150], [150, 500]]".into();
+    let background = Some(Png { name: "background.png", bytes: png.into_inner().into() });
+    Map::new(&Files { toml, background, ..Files::default() }).unwrap()
 }
 
 impl Lane {
@@ -186,6 +202,8 @@ impl Sim {
             now,
             origin,
             peer: None,
+            cache: None,
+            message_bytes: 0,
         });
         self.nodes.len() - 1
     }
@@ -236,7 +254,7 @@ impl Sim {
     }
 
     pub fn round_at(&self, node: usize) -> &Round {
-        self.nodes[node].client.play().expect("a round").round()
+        self.nodes[node].client.play().expect("a round").round().survival().unwrap()
     }
 
     /// The first.
@@ -245,7 +263,7 @@ impl Sim {
     }
 
     pub fn round(&self) -> &Round {
-        self.room().live().expect("a round").round()
+        self.room().live().expect("a round").round().survival().unwrap()
     }
 
     /// `node`'s list of players, as "number name".
@@ -258,7 +276,7 @@ impl Sim {
         let words = |entry: &LogEntry| match entry {
             LogEntry::News(news) => Some(news.to_string()),
             LogEntry::Refused(refusal) => Some(refusal.to_string()),
-            LogEntry::Crash { .. } => None,
+            LogEntry::Deed(..) => None,
         };
         self.view(node).log.iter().filter_map(|line| words(&line.entry)).collect()
     }
@@ -309,6 +327,9 @@ impl Sim {
         if let Some(pilot) = node.pilot.as_mut().filter(|_| now.millis() % 16 == 0) {
             pilot.fly(node.now, &mut node.client);
         }
+        if let Some(chore) = node.client.maps.poll_chore() {
+            node.client.map_chore_done(chore.work(node.cache.as_ref()));
+        }
         node.client.advance(node.now);
         while let Some(action) = node.client.poll_action() {
             match (action, node.peer.and_then(|peer| self.connections.get_mut(&peer))) {
@@ -344,6 +365,9 @@ impl Sim {
         self.server.advance(self.now);
         while let Some((peer, traffic)) = self.server.poll_outgoing() {
             if let Some(connection) = self.connections.get_mut(&peer) {
+                if let Traffic::Packet(Packet::Message(bytes)) = &traffic {
+                    self.nodes[connection.node].message_bytes += bytes.len();
+                }
                 connection.down.send(self.now, traffic, self.nodes[connection.node].quality, &mut self.rng);
             }
         }

@@ -11,7 +11,7 @@ use networmrace::net::protocol::{Application, Entry, Os, Party, Profile};
 use networmrace::net::room::Hosting;
 use networmrace::net::server::Config;
 use networmrace::net::shell::{Destination, Host, HostOptions, Listen, Session};
-use networmrace::net::text::Name;
+use networmrace::text::Name;
 use std::net::Ipv4Addr;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
@@ -54,6 +54,7 @@ pub fn guest(address: &Address, name: &str, always_ready: bool) -> Session {
     Session::start(
         Destination::Remote(address.clone()),
         Entry::Join(Application { party, os: Os::MacOs, always_ready }),
+        None,
         || {},
     )
     .unwrap()

@@ -4,5 +4,6 @@ mod driver;
 mod lobby;
 mod my_settings;
 mod playing;
+mod racing;
 mod rooms;
 mod stored;

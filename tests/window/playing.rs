@@ -1,14 +1,14 @@
 use crate::driver::*;
 use egui::Key;
 use networmrace::app::Launch;
-use networmrace::engine::WormId;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::Rules;
+use networmrace::engine::{Contest, WormId};
 use networmrace::net::client::Client;
 use winit::keyboard::KeyCode;
 
 fn hosts_keys(client: &Client) -> Option<Keys> {
-    Some(client.play()?.round().worm(WormId(0)).keys())
+    Some(client.play()?.round().body(WormId(0)).keys)
 }
 
 #[test]

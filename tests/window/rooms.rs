@@ -5,7 +5,7 @@ use networmrace::net::address::Address;
 use networmrace::net::client::Client;
 use networmrace::net::room::Hosting;
 use networmrace::net::server::Config;
-use networmrace::net::text::Name;
+use networmrace::text::Name;
 use winit::keyboard::KeyCode;
 
 #[test]

@@ -5,7 +5,7 @@ use networmrace::app::Launch;
 use networmrace::app::input::KeyMap;
 use networmrace::app::store::{LocalPlayer, Settings, Store};
 use networmrace::net::colour::Colour;
-use networmrace::net::text::Name;
+use networmrace::text::Name;
 use std::fs;
 use std::process::Command;
 use tempfile::TempDir;
@@ -53,12 +53,18 @@ fn a_file_of_format_1_opens_whole() {
     let settings = read(file).unwrap();
     let saved: serde_json::Value = toml_edit::de::from_str(&settings.to_toml()).unwrap();
     for (key, value) in toml_edit::de::from_str::<serde_json::Map<_, _>>(file).unwrap() {
-        match value.as_object() {
-            Some(table) => {
-                table.iter().for_each(|(inner, value)| assert_eq!(&saved[&key][inner], value, "{key}.{inner}"))
-            }
-            None => assert_eq!(saved[&key], value, "{key}"),
+        assert_holds(&saved[&key], &value);
+    }
+}
+
+/// Tables may have gained keys.
+fn assert_holds(saved: &serde_json::Value, stored: &serde_json::Value) {
+    match stored {
+        serde_json::Value::Object(table) => table.iter().for_each(|(key, value)| assert_holds(&saved[key], value)),
+        serde_json::Value::Array(list) => {
+            list.iter().enumerate().for_each(|(nth, value)| assert_holds(&saved[nth], value))
         }
+        value => assert_eq!(saved, value),
     }
 }
 

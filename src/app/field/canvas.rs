@@ -16,6 +16,11 @@ impl Pattern {
         Pattern(nth % PATTERNS)
     }
 
+    /// The same on a tail of a few joints: whether that one is dark.
+    pub fn marks_joint(self, nth: usize) -> bool {
+        self.0 >> (nth / 2) & 1 == 1
+    }
+
     /// How far inside a marking a point is. All lengths are in trail radii, `across` from the middle.
     fn depth(self, along: f32, across: f32) -> f32 {
         let band =

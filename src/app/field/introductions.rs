@@ -5,6 +5,7 @@ use super::{Lens, Sight};
 use crate::app::input::{Binding, Control, Controls};
 use crate::app::store::Settings;
 use crate::app::{theme, widgets};
+use crate::engine::driving::RADIUS;
 use crate::net::client::Head;
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
@@ -13,15 +14,16 @@ const CAP_HEIGHT: f32 = 24.0;
 pub fn introduce(painter: &Painter, lens: Lens, sight: &Sight, settings: &Settings, controls: &Controls) {
     let mut painter = painter.clone();
     painter.set_opacity(if sight.is_paused { 1.0 } else { (1.0 + sight.countdown_s * 2.0).min(1.0) });
-    let mut heads: Vec<&Head> = sight.scene.heads.iter().filter(|head| head.worm.alive).collect();
+    let mut heads: Vec<&Head> =
+        sight.scene.heads.iter().filter(|head| head.body.alive && lens.rect.contains(lens.at(head.at))).collect();
     // Your own labels choose their places first.
-    heads.sort_by_key(|head| sight.slot_of(head.worm.id).is_none());
+    heads.sort_by_key(|head| sight.slot_of(head.id).is_none());
     let pulse = (!settings.reduced_motion && sight.countdown_s > 0.0).then(|| sight.countdown_s.fract());
     let mut taken: Vec<Rect> = heads.iter().flat_map(|head| marker(&painter, lens, sight, head, pulse)).collect();
 
     let (players, needed) = (settings.players(), Control::needed_by(&sight.header.setup.rules));
     for (nth, head) in heads.iter().enumerate() {
-        let (profile, slot) = (sight.profile(head.worm.id), sight.slot_of(head.worm.id));
+        let (profile, slot) = (sight.profile(head.id), sight.slot_of(head.id));
         let (name, font) = match (slot, sight.own.len()) {
             (Some(_), 1) => (format!("{} (you)", profile.name), theme::heavy(16.0)),
             (Some(_), _) => (profile.name.to_string(), theme::heavy(15.0)),
@@ -60,11 +62,14 @@ pub fn introduce(painter: &Painter, lens: Lens, sight: &Sight, settings: &Settin
     }
 }
 
+fn radius_px(sight: &Sight, head: &Head) -> f32 {
+    sight.scene.picture.survival().map_or(RADIUS, |picture| picture.worms[head.id.index()].radius).to_f32()
+}
+
 /// Draws a head's arrow, and the ring of an own one. Returns the room that each takes.
 fn marker(painter: &Painter, lens: Lens, sight: &Sight, head: &Head, pulse: Option<f32>) -> [Rect; 2] {
-    let (at, forward, is_own) =
-        (lens.at(head.at), Vec2::angled(head.worm.heading.radians()), sight.slot_of(head.worm.id).is_some());
-    let (colour, radius) = (theme::paint(sight.profile(head.worm.id).colour), head.worm.radius.to_f32() * lens.scale);
+    let (at, forward, is_own) = (lens.at(head.at), Vec2::angled(head.heading_rad), sight.slot_of(head.id).is_some());
+    let (colour, radius) = (theme::paint(sight.profile(head.id).colour), radius_px(sight, head) * lens.scale);
     let length = if is_own { 46.0 } else { 30.0 * lens.scale.clamp(0.7, 1.0) };
     let (from, point) = (at + forward * (radius + 6.0), at + forward * (radius + length));
     painter.line_segment([from, point - forward * 6.0], Stroke::new(2.5, colour));

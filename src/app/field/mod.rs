@@ -1,135 +1,118 @@
-//! The game area: confirmed trails in a texture, and over it all that is predicted or passing.
+//! The game area. Each mode has a folder that draws its picture and plays its events.
 
 mod canvas;
-mod effects;
-mod figures;
+mod circuit;
+mod driving;
 mod introductions;
+mod lens;
+mod marks;
 mod sight;
 pub mod sprites;
-mod texture;
+mod survival;
 
 pub use canvas::{Brush, Canvas, Pattern};
-pub use effects::crash_words;
-pub use sight::Sight;
-pub use texture::{Look, Subject, TrailTexture};
+pub use lens::Lens;
+pub use sight::{Look, Sight};
+pub use survival::{Subject, TrailTexture};
 
+use super::gallery::Gallery;
 use super::input::Controls;
 use super::sound::Speaker;
 use super::store::Settings;
-use super::theme;
-use crate::engine::geometry::{self, Point};
+use crate::engine::Mode;
+use crate::net::client::Play;
+use crate::net::protocol::RoundHeader;
 use crate::net::shell::Session;
-use effects::Effects;
-use egui::emath::GuiRounding;
-use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2};
+use egui::{Rect, Ui};
+use std::sync::Arc;
 use std::time::Instant;
 
-const GRID_PX: f32 = 60.0;
-
-/// From the field's pixels to the window's points.
-#[derive(Clone, Copy)]
-struct Lens {
-    rect: Rect,
-    scale: f32,
+/// How the screens speak of a mode.
+pub struct Wording {
+    pub round: &'static str,
+    pub training: &'static str,
+    /// In the lobby, for someone with no opponent.
+    pub alone: &'static str,
+    /// In a game's first countdown.
+    pub hint: &'static str,
+    pub help: &'static str,
 }
 
-impl Lens {
-    /// The largest picture of `field` in `room` that lies on whole physical pixels.
-    fn fit(field: Point, room: Rect, pixels_per_point: f32) -> Lens {
-        let field = Vec2::from(field.to_f32());
-        let rect = Rect::from_center_size(room.center(), field * (room.size() / field).min_elem())
-            .round_to_pixels(pixels_per_point);
-        Lens { rect, scale: rect.width() / field.x }
-    }
+/// What a mode draws with.
+pub struct Frame<'a> {
+    pub ui: &'a Ui,
+    pub now: Instant,
+    pub room: Rect,
+    pub settings: &'a Settings,
+    pub controls: &'a Controls,
+    pub speaker: &'a Speaker,
+    pub gallery: &'a Gallery,
+}
 
-    fn at(self, place: [f32; 2]) -> Pos2 {
-        self.rect.min + Vec2::from(place) * self.scale
+impl Frame<'_> {
+    fn is_lively(&self) -> bool {
+        !self.settings.reduced_motion
     }
+}
 
-    fn area(self, area: geometry::Rect) -> Rect {
-        Rect::from_min_max(self.at(area.min.to_f32()), self.at(area.max.to_f32()))
+/// A mode's picture of one round.
+trait View {
+    /// Copies out what is new in the confirmed round. The client waits meanwhile.
+    fn gather(&mut self, frame: &Frame, sight: &Sight, play: &Play);
+
+    fn draw(&mut self, frame: &Frame, sight: &Sight) -> Option<Lens>;
+
+    /// Whether it would change even if the round stood still.
+    fn is_busy(&self, now: Instant) -> bool;
+}
+
+fn of(mode: Mode) -> (&'static Wording, fn() -> Box<dyn View>) {
+    match mode {
+        Mode::Survival => (&survival::WORDING, || Box::<survival::Survival>::default()),
+        Mode::Circuit => (&circuit::WORDING, || Box::<circuit::Circuit>::default()),
     }
+}
+
+pub fn wording(mode: Mode) -> &'static Wording {
+    of(mode).0
 }
 
 #[derive(Default)]
 pub struct Field {
-    trails: TrailTexture,
-    effects: Effects,
+    /// A snapshot starts it afresh, since what it knew of the round may have been wrong.
+    view: Option<(u64, Box<dyn View>)>,
+    /// The last number of a countdown that was sounded.
+    counted: Option<(Arc<RoundHeader>, i32)>,
 }
 
 impl Field {
-    /// Draws the round within `room`. Returns what it drew, and where.
-    pub fn show(
-        &mut self,
-        ui: &Ui,
-        room: Rect,
-        session: &Session,
-        settings: &Settings,
-        controls: &Controls,
-        speaker: &Speaker,
-    ) -> Option<(Sight, Rect)> {
-        let (now, pixels_per_point, side_max) =
-            (Instant::now(), ui.pixels_per_point(), ui.input(|input| input.max_texture_side));
-        let (sight, lens, batch) = session.look(|client| {
-            let sight = Sight::take(client, now, settings.trail_patterns)?;
-            let play = client.play()?;
-            let lens = Lens::fit(play.round().field(), room, pixels_per_point);
-            let pixels = lens.rect.size() * pixels_per_point;
-            let pixels = (pixels * (side_max as f32 / pixels.x).min(1.0)).round().max(Vec2::splat(1.0));
-            let (round, size) = (client.tally().snapshots, [pixels.x as usize, pixels.y as usize]);
-            let batch = self.trails.collect(
-                Subject { round, erasures: play.round().erasures(), size, looks: sight.looks.clone() },
-                play.round(),
-            );
-            self.effects.follow(now, &sight, play, speaker);
-            Some((sight, lens, batch))
+    /// Returns what it drew, and where.
+    pub fn show(&mut self, frame: &Frame, session: &Session) -> Option<(Sight, Lens)> {
+        let sight = session.look(|client| {
+            let sight = Sight::take(client, frame.now, frame.settings.trail_patterns)?;
+            self.view.take_if(|(snapshots, _)| *snapshots != client.tally().snapshots);
+            let (_, view) = self.view.get_or_insert_with(|| (client.tally().snapshots, of(sight.mode()).1()));
+            view.gather(frame, &sight, client.play()?);
+            Some(sight)
         })?;
-
-        let painter = ui.painter_at(lens.rect);
-        ground(&painter, lens);
-        if let Some(texture) = self.trails.paint(ui.ctx(), &batch) {
-            painter.image(texture, lens.rect, sprites::WHOLE_TEXTURE, Color32::WHITE);
-        }
-        walls(ui.painter(), lens, &sight);
-        let is_lively = !settings.reduced_motion;
-        figures::draw(&painter, lens, &sight, is_lively);
-        self.effects.draw(&painter, lens, now, &sight, is_lively);
+        self.sound_countdown(&sight, frame.speaker);
+        let (_, view) = self.view.as_mut()?;
+        let lens = view.draw(frame, &sight)?;
         if sight.shows_names() {
-            introductions::introduce(&painter, lens, &sight, settings, controls);
+            introductions::introduce(&frame.ui.painter_at(lens.rect), lens, &sight, frame.settings, frame.controls);
         }
-        if !batch.is_last || !sight.is_paused || self.effects.is_busy(now) {
-            super::widgets::keep_animating(ui.ctx());
+        if !sight.is_paused || view.is_busy(frame.now) {
+            super::widgets::keep_animating(frame.ui.ctx());
         }
-        Some((sight, lens.rect))
+        Some((sight, lens))
     }
-}
 
-fn ground(painter: &Painter, lens: Lens) {
-    let (rect, stroke) = (lens.rect, Stroke::new(1.0, theme::FIELD_GRID));
-    painter.rect_filled(rect, 0, theme::FIELD);
-    let apart = GRID_PX * lens.scale * (24.0 / (GRID_PX * lens.scale)).ceil();
-    let lines = |half: f32| (-(half / apart) as i32..=(half / apart) as i32).map(|nth| nth as f32 * apart);
-    painter.extend(lines(rect.width() / 2.0).map(|x| Shape::vline(rect.center().x + x, rect.y_range(), stroke)));
-    painter.extend(lines(rect.height() / 2.0).map(|y| Shape::hline(rect.x_range(), rect.center().y + y, stroke)));
-}
-
-/// The line lies just outside the field, so that what touches it has crashed.
-fn walls(painter: &Painter, lens: Lens, sight: &Sight) {
-    let inner = lens.area(sight.scene.walls).intersect(lens.rect);
-    if sight.walls_close_in_s <= 0.0 {
-        let [left, right] = [lens.rect.with_max_x(inner.min.x), lens.rect.with_min_x(inner.max.x)];
-        let [top, bottom] = [
-            inner.with_min_y(lens.rect.min.y).with_max_y(inner.min.y),
-            inner.with_min_y(inner.max.y).with_max_y(lens.rect.max.y),
-        ];
-        let fill = theme::VEIL.blend(theme::DANGER.gamma_multiply(0.13));
-        painter.extend([left, right, top, bottom].map(|lost| Shape::rect_filled(lost, 0, fill)));
-        painter.rect_stroke(inner, 0, Stroke::new(3.0, theme::DANGER), StrokeKind::Outside);
-    } else if sight.scene.heads.iter().any(|head| head.worm.alive && head.worm.wraps()) {
-        let rim = inner.expand(1.5);
-        let corners = [rim.left_top(), rim.right_top(), rim.right_bottom(), rim.left_bottom(), rim.left_top()];
-        painter.extend(Shape::dashed_line(&corners, Stroke::new(3.0, theme::FOR_ALL), 10.0, 14.0));
-    } else {
-        painter.rect_stroke(inner, 1, Stroke::new(3.0, theme::WALL), StrokeKind::Outside);
+    fn sound_countdown(&mut self, sight: &Sight, speaker: &Speaker) {
+        let count = (sight.countdown_s > -0.3).then(|| sight.countdown_s.ceil() as i32);
+        let last = self.counted.take().filter(|(round, _)| *round == sight.header).map(|(_, last)| last);
+        if let Some(count) = count.filter(|&count| last.is_none_or(|last| count < last)) {
+            speaker.play(if count > 0 { super::sound::Cue::Count } else { super::sound::Cue::Go }, 0.0);
+        }
+        self.counted = count.map(|count| (sight.header.clone(), count.min(last.unwrap_or(count))));
     }
 }

@@ -1,18 +1,20 @@
 //! All that one frame shows of a round, copied out of the client.
 
-use super::{Look, Pattern};
+use super::Pattern;
 use crate::app::theme;
-use crate::engine::WormId;
-use crate::engine::survival::Outcome;
 use crate::engine::units::TICKS_PER_SECOND;
+use crate::engine::{Contest, Mode, Outcome, WormId};
+use crate::map::Map;
 use crate::net::client::{Client, Scene};
 use crate::net::colour::Colour;
 use crate::net::protocol::{PlayerId, Profile, RoundHeader};
+use egui::Color32;
 use std::sync::Arc;
 use std::time::Instant;
 
 pub struct Sight {
     pub header: Arc<RoundHeader>,
+    pub map: Option<Arc<Map>>,
     pub scene: Scene,
     /// One for each worm.
     pub looks: Vec<Look>,
@@ -25,7 +27,13 @@ pub struct Sight {
     pub countdown_s: f32,
     /// In the game's time. Once the round is over, exactly as the server counted it.
     pub played_s: f64,
-    pub walls_close_in_s: f64,
+}
+
+/// How a worm is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Look {
+    pub colour: Color32,
+    pub pattern: Pattern,
 }
 
 impl Look {
@@ -45,7 +53,7 @@ impl Sight {
         let seconds = |ticks: f64| ticks / f64::from(TICKS_PER_SECOND);
         let played_s = seconds(if round.outcome().is_some() { round.tick().into() } else { scene.position });
         let is_fast_forward = u32::from(pace.percent) > round.rules().game_speed_percent;
-        let counts_down = pace.percent > 0 && !is_fast_forward && round.outcome().is_none();
+        let counts_down = pace.percent > 0 && round.outcome().is_none() && !pace.is_change_of_speed;
         let until_start_s =
             moment.filter(|_| counts_down).map(|now| (pace.at - now).as_secs_f32() - (now - pace.at).as_secs_f32());
         Some(Sight {
@@ -62,9 +70,13 @@ impl Sight {
             is_fast_forward,
             countdown_s: until_start_s.unwrap_or(f32::NEG_INFINITY),
             played_s,
-            walls_close_in_s: seconds(round.tuning().walls_close_at.into()) - played_s,
+            map: play.map().cloned(),
             scene,
         })
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.header.setup.rules.mode
     }
 
     pub fn profile(&self, worm: WormId) -> &Profile {
@@ -76,7 +88,7 @@ impl Sight {
     }
 
     pub fn score(&self, worm: WormId) -> u32 {
-        self.header.entrants[worm.index()].score_before.saturating_add(self.scene.heads[worm.index()].worm.points)
+        self.header.entrants[worm.index()].score_before.saturating_add(self.scene.heads[worm.index()].body.points)
     }
 
     pub fn shows_names(&self) -> bool {

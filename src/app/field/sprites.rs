@@ -1,7 +1,7 @@
 //! Small drawings used on the field and in the menus alike.
 
+use super::Look;
 use super::canvas::{Brush, Canvas};
-use super::texture::Look;
 use crate::app::theme;
 use crate::engine::survival::{PowerUp, Target};
 use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, Vec2, pos2, vec2};

@@ -2,7 +2,7 @@
 
 use crate::engine::keys::Keys;
 use crate::engine::rules::Rules;
-use crate::net::text::Name;
+use crate::text::Name;
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -15,24 +15,27 @@ pub enum Control {
     Right,
     Gas,
     Brake,
+    Fire,
+    Oil,
 }
 
 impl Control {
-    pub const ALL: [Control; 4] = [Control::Left, Control::Right, Control::Gas, Control::Brake];
+    pub const ALL: [Control; 6] =
+        [Control::Left, Control::Right, Control::Gas, Control::Brake, Control::Fire, Control::Oil];
 
-    /// Gas and brake only where the rules use them.
-    pub fn needed_by(rules: &Rules) -> &'static [Control] {
-        &Control::ALL[..if rules.has_throttle() { 4 } else { 2 }]
+    pub fn needed_by(rules: &Rules) -> Vec<Control> {
+        Control::ALL.into_iter().filter(|control| rules.keys().has(control.key())).collect()
     }
 
     pub fn key(self) -> Keys {
-        [Keys::LEFT, Keys::RIGHT, Keys::GAS, Keys::BRAKE][self as usize]
+        [Keys::LEFT, Keys::RIGHT, Keys::GAS, Keys::BRAKE, Keys::FIRE, Keys::OIL][self as usize]
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum Binding {
+    #[default]
     None,
     /// By its place, whatever the layout prints on it.
     Key(KeyCode),
@@ -71,7 +74,7 @@ impl Binding {
             }
             .replace("Control", "Ctrl"),
             Binding::Mouse(button) => format!("Mouse {button}"),
-            Binding::Pad(pad, control) => format!("Pad{pad} {}", ["←", "→", "A", "B"][control as usize]),
+            Binding::Pad(pad, control) => format!("Pad{pad} {}", ["←", "→", "A", "B", "X", "Y"][control as usize]),
         }
     }
 }
@@ -145,18 +148,30 @@ pub struct KeyMap {
     right: Binding,
     gas: Binding,
     brake: Binding,
+    /// These two have no default in a file, where Space may already be another player's.
+    #[serde(default)]
+    fire: Binding,
+    #[serde(default)]
+    oil: Binding,
 }
 
 impl KeyMap {
-    pub const EMPTY: KeyMap =
-        KeyMap { left: Binding::None, right: Binding::None, gas: Binding::None, brake: Binding::None };
+    pub const EMPTY: KeyMap = KeyMap {
+        left: Binding::None,
+        right: Binding::None,
+        gas: Binding::None,
+        brake: Binding::None,
+        fire: Binding::None,
+        oil: Binding::None,
+    };
 
     pub fn get(&self, control: Control) -> Binding {
-        [self.left, self.right, self.gas, self.brake][control as usize]
+        [self.left, self.right, self.gas, self.brake, self.fire, self.oil][control as usize]
     }
 
     pub fn set(&mut self, control: Control, binding: Binding) {
-        *[&mut self.left, &mut self.right, &mut self.gas, &mut self.brake][control as usize] = binding;
+        *[&mut self.left, &mut self.right, &mut self.gas, &mut self.brake, &mut self.fire, &mut self.oil]
+            [control as usize] = binding;
     }
 
     pub fn control_of(&self, binding: Binding) -> Option<Control> {
@@ -169,7 +184,7 @@ impl Default for KeyMap {
     fn default() -> KeyMap {
         let [left, right, gas, brake] =
             [KeyCode::ArrowLeft, KeyCode::ArrowRight, KeyCode::ArrowUp, KeyCode::ArrowDown].map(Binding::Key);
-        KeyMap { left, right, gas, brake }
+        KeyMap { left, right, gas, brake, fire: Binding::Key(KeyCode::Space), oil: Binding::Key(KeyCode::KeyB) }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Binding, Control, KeyMap, Press};
 use crate::app::store::{LocalPlayer, Settings};
 use crate::net::colour::Colour;
-use crate::net::text::{Name, nickname};
+use crate::text::{Name, nickname};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Capture {

@@ -48,6 +48,8 @@ impl Source {
             Source::Button(Button::RightTrigger) => (Some(Control::Right), Some(Key::Tab)),
             Source::Button(Button::South) => (Some(Control::Gas), Some(Key::Enter)),
             Source::Button(Button::East) => (Some(Control::Brake), Some(Key::Escape)),
+            Source::Button(Button::West) => (Some(Control::Fire), None),
+            Source::Button(Button::North) => (Some(Control::Oil), None),
             Source::Button(Button::RightTrigger2) => (Some(Control::Gas), None),
             Source::Button(Button::LeftTrigger2) => (Some(Control::Brake), None),
             Source::Button(Button::Start) => (None, Some(Key::Escape)),

@@ -1,6 +1,7 @@
 //! Steering input. It goes from the system's event straight to the client, not through a frame,
 //! and not through egui, which merges the numpad with the top row and swallows some chords.
 
+mod assists;
 mod binding;
 mod capture;
 #[cfg(any(feature = "gamepads", not(target_os = "linux")))]
@@ -10,7 +11,10 @@ pub use binding::{Binding, Control, KeyMap};
 pub use capture::Capture;
 
 use crate::engine::keys::Keys;
+use crate::engine::rules::Rules;
+use crate::net::protocol::LOCAL_PLAYERS_MAX;
 use crate::net::shell::Session;
+use assists::Assists;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Instant;
 
@@ -40,6 +44,8 @@ struct State {
     mode: Mode,
     is_in_background: bool,
     maps: Vec<KeyMap>,
+    rules: Rules,
+    assists: [Assists; LOCAL_PLAYERS_MAX],
     down: Vec<Binding>,
     session: Weak<Session>,
     captured: Vec<Press>,
@@ -102,7 +108,16 @@ impl Controls {
     }
 
     pub fn steer(&self, session: &Arc<Session>) {
-        self.state().session = Arc::downgrade(session);
+        let mut state = self.state();
+        state.session = Arc::downgrade(session);
+        state.steer();
+    }
+
+    pub fn set_rules(&self, rules: &Rules) {
+        let mut state = self.state();
+        if std::mem::replace(&mut state.rules, *rules) != *rules {
+            state.steer();
+        }
     }
 
     pub fn take_captured(&self) -> Vec<Press> {
@@ -146,12 +161,13 @@ impl State {
         }
     }
 
-    fn held(&self, slot: usize) -> Keys {
+    fn held(&mut self, slot: usize) -> Keys {
         let controls = self.down.iter().filter_map(|&binding| self.control_of(slot, binding));
-        controls.fold(Keys::NONE, |keys, control| keys.with(control.key()))
+        let down = controls.fold(Keys::NONE, |keys, control| keys.with(control.key()));
+        self.maps.get(slot).map_or(Keys::NONE, |map| self.assists[slot].apply(down, map, &self.rules))
     }
 
-    fn steer(&self) {
+    fn steer(&mut self) {
         if let Some(session) = self.session.upgrade() {
             let now = Instant::now();
             session.act(|client| (0..self.maps.len()).for_each(|slot| client.hold(now, slot, self.held(slot))));

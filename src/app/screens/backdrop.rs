@@ -2,10 +2,10 @@
 
 use crate::app::field::{Look, Subject, TrailTexture, sprites};
 use crate::app::widgets;
-use crate::engine::WormId;
 use crate::engine::bots::{Crew, Level};
 use crate::engine::rules::{Preset, Rules};
-use crate::engine::survival::{Round, Setup, Side};
+use crate::engine::survival::Round;
+use crate::engine::{Contest, Setup, Side, WormId};
 use crate::net::colour::Colour;
 use crate::net::protocol::PlayerId;
 use egui::emath::easing;
@@ -18,7 +18,7 @@ const SIZE: [usize; 2] = [1920, 1080];
 
 pub struct Backdrop {
     round: Round,
-    crew: Crew,
+    crew: Crew<Round>,
     trails: TrailTexture,
     began_s: Option<f64>,
 }
@@ -47,8 +47,7 @@ impl Backdrop {
             self.round.step(&self.crew.steer(&self.round));
         }
         let looks: Vec<Look> = (0..WORMS).map(|nth| Look::of(PlayerId(0), Colour::PALETTE[nth % 7], false)).collect();
-        let batch =
-            self.trails.collect(Subject { round: 0, erasures: 0, size: SIZE, looks: looks.clone() }, &self.round);
+        let batch = self.trails.collect(Subject { erasures: 0, size: SIZE, looks: looks.clone() }, &self.round);
         if part < 1.0 || !batch.is_last {
             widgets::keep_animating(ui.ctx());
         }

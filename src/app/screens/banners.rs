@@ -1,33 +1,34 @@
 //! Words over the field: the countdown, who won, who paused, and passing warnings.
 
-use crate::app::field::Sight;
+use crate::app::field::{self, Lens, Sight};
 use crate::app::visit::Visit;
+use crate::app::widgets::{banner, pill};
 use crate::app::{theme, widgets};
-use crate::engine::WormId;
-use crate::engine::survival::Outcome;
+use crate::engine::{Outcome, WormId};
 use crate::net::client::{Head, LogEntry, Status};
 use crate::net::colour::Colour;
 use crate::net::protocol::Stage;
 use egui::emath::easing;
-use egui::{Align2, Area, Color32, Context, Frame, Id, Order, Rect, RichText, Ui, Vec2, vec2};
+use egui::{Align2, Area, Color32, Context, Id, Order, Rect, RichText, Ui, vec2};
 use std::time::Duration;
 
 const REFUSAL_SHOWN_FOR: Duration = Duration::from_secs(5);
 
-pub fn over_field(ui: &Ui, field: Rect, visit: &Visit, sight: &Sight, is_lively: bool) {
-    let context = ui.ctx();
+pub fn over_field(ui: &Ui, lens: Lens, visit: &Visit, sight: &Sight, is_lively: bool) {
+    let (context, field) = (ui.ctx(), lens.rect);
     // At the height that is furthest from any head, so that it hides nothing that matters.
-    let size = Vec2::from(sight.header.setup.rules.field_size(sight.looks.len()).to_f32());
-    let is_in_the_way =
-        |head: &&Head| (head.at[0] / size.x - 0.5).abs() < 0.3 && (head.worm.alive || sight.outcome.is_some());
+    let is_in_the_way = |head: &&Head| {
+        (lens.at(head.at).x - field.center().x).abs() < 0.3 * field.width()
+            && (head.body.alive || sight.outcome.is_some())
+    };
     let room = |share: &f32| {
-        sight
+        let heights = sight
             .scene
             .heads
             .iter()
             .filter(is_in_the_way)
-            .map(|head| (head.at[1] / size.y - share).abs())
-            .fold(0.2, f32::min)
+            .map(|head| (lens.at(head.at).y - field.min.y) / field.height());
+        heights.map(|height| (height - share).abs()).fold(0.2, f32::min)
     };
     let share = [0.7, 0.3, 0.5, 0.88, 0.12].into_iter().max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(0.5);
     let clearing = field.lerp_inside(vec2(0.5, share));
@@ -37,12 +38,34 @@ pub fn over_field(ui: &Ui, field: Rect, visit: &Visit, sight: &Sight, is_lively:
         (Stage::Playing { paused_by: Some(name) }, _) => {
             banner(context, clearing, &format!("Paused by {name}"), theme::TEXT, 28.0)
         }
-        (_, Some(outcome)) => {
+        _ if sight.is_paused => {
+            let slowest = visit
+                .view
+                .players
+                .values()
+                .filter(|player| player.in_game)
+                .filter_map(|player| Some((player.loading_percent?, player)));
+            if let Some((percent, player)) = slowest.min_by_key(|&(percent, _)| percent) {
+                let noun = sight.mode().about().map_noun.unwrap_or_default();
+                banner(
+                    context,
+                    clearing,
+                    &format!("The {noun} is on its way to {}", player.profile.name),
+                    theme::TEXT,
+                    20.0,
+                );
+                widgets::paint_progress(
+                    ui.painter(),
+                    Rect::from_center_size(clearing + vec2(0.0, 36.0), vec2(240.0, 8.0)),
+                    f32::from(percent) / 100.0,
+                );
+            }
+        }
+        (_, Some(outcome)) if sight.mode().about().break_ms > 0 => {
             let (words, colour) = verdict(outcome, sight);
             banner(context, clearing, &words, colour, 28.0);
         }
         _ if sight.countdown_s > -0.5 => countdown(ui, field, sight, is_lively),
-        _ if sight.is_warning_of_walls() => banner(context, top, "The walls are closing in!", theme::DANGER, 18.0),
         _ if sight.is_fast_forward => banner(context, top, "Only bots are left: fast-forward", theme::FAINT, 14.0),
         _ => {}
     }
@@ -69,7 +92,7 @@ fn countdown(ui: &Ui, field: Rect, sight: &Sight, is_lively: bool) {
     let grown = if is_lively { 0.6 + 0.4 * easing::back_out((part * 4.0).min(1.0)) } else { 1.0 };
     let (words, colour) = if count > 0.0 { (count.to_string(), theme::TEXT) } else { ("Go!".into(), theme::ACCENT) };
     if sight.header.number == 1 && count > 0.0 {
-        let hint = "Touch no wall and no trail  ·  F1 for help  ·  Esc for the menu";
+        let hint = &format!("{} · F1 for help · Esc for the menu", field::wording(sight.mode()).hint);
         widgets::floating_text(
             &ui.painter_at(field),
             field.center_bottom() - vec2(0.0, 22.0),
@@ -89,23 +112,6 @@ fn countdown(ui: &Ui, field: Rect, sight: &Sight, is_lively: bool) {
         colour.gamma_multiply(((1.0 - part) * 3.0).min(1.0)),
         grown,
     );
-}
-
-fn banner(context: &Context, centre: egui::Pos2, words: &str, colour: Color32, size: f32) {
-    let area = Area::new(Id::unique(("banner", words))).order(Order::Middle).interactable(false);
-    area.pivot(Align2::CENTER_CENTER)
-        .fixed_pos(centre)
-        .show(context, |ui| pill(ui, RichText::new(words).font(theme::heavy(size)), colour, size));
-}
-
-fn pill(ui: &mut Ui, words: RichText, colour: Color32, size: f32) {
-    let frame = Frame::new()
-        .fill(theme::PANEL.gamma_multiply(0.92))
-        .stroke((1.5, colour.gamma_multiply(0.6)))
-        .corner_radius(size);
-    frame
-        .inner_margin(Vec2::new(size, size * 0.4))
-        .show(ui, |ui| ui.add(egui::Label::new(words.color(colour)).wrap_mode(egui::TextWrapMode::Extend)));
 }
 
 /// The state of the link, or the last request that was refused.

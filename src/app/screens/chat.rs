@@ -1,11 +1,10 @@
 //! Chat and the message log.
 
 use super::Env;
-use crate::app::field::crash_words;
 use crate::app::{theme, widgets};
 use crate::net::client::{LogEntry, RoomView};
 use crate::net::protocol::{News, Request};
-use crate::net::text::ChatLine;
+use crate::text::ChatLine;
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Id, Key, ScrollArea, Ui};
 
@@ -72,9 +71,7 @@ fn layout(entry: &LogEntry) -> LayoutJob {
     let ((who, words), colour) = match entry {
         LogEntry::News(news @ (News::Chat(..) | News::Operator(_))) => (news.parts(), theme::TEXT),
         LogEntry::News(news) => (news.parts(), theme::FAINT),
-        LogEntry::Crash { who, hit, into } => {
-            ((Some(who), crash_words(*hit, into.as_ref().map(|other| other.name.as_str()))), theme::FAINT)
-        }
+        LogEntry::Deed(who, words) => ((Some(who), words.clone()), theme::FAINT),
         LogEntry::Refused(refusal) => ((None, refusal.to_string()), theme::DANGER),
     };
     let mut job = LayoutJob::default();

@@ -71,28 +71,35 @@ pub fn capture(context: &Context, env: &mut Env, capture: &mut Capture) {
         return env.intend(Intent::Capture(None));
     }
     let can_finish = capture.slot.is_none() && !capture.wanted.contains(&Control::Right);
-    dialog(context, if capture.slot.is_some() { "Change a key" } else { "Add a player" }, 380.0, |ui| {
-        ui.label(
-            RichText::new(format!("Press the key for {:?}", capture.wanted[0]))
-                .font(theme::heavy(26.0))
-                .color(theme::ACCENT),
-        );
-        widgets::note(ui, "Any key, mouse button or gamepad will do.");
-        if capture.slot.is_none() {
+    let player = capture.slot.and_then(|slot| env.settings.players().into_iter().nth(slot));
+    dialog(
+        context,
+        &player.map_or("Add a player".into(), |player| format!("A key for {}", player.nickname)),
+        380.0,
+        |ui| {
+            ui.label(
+                RichText::new(format!("Press the key for {:?}", capture.wanted[0]))
+                    .font(theme::heavy(26.0))
+                    .color(theme::ACCENT),
+            );
+            widgets::note(ui, "Any key, mouse button or gamepad will do.");
+            if capture.slot.is_none() {
+                ui.horizontal_wrapped(|ui| {
+                    for control in
+                        Control::ALL.into_iter().take_while(|control| !capture.wanted.contains(control)).take(4)
+                    {
+                        widgets::key_cap(ui, &capture.keys.get(control).label(&env.settings.key_labels), None);
+                        widgets::note(ui, format!("{control:?}"));
+                    }
+                });
+            }
+            capture.clash.as_ref().map(|clash| widgets::problem(ui, clash));
             ui.horizontal(|ui| {
-                for control in Control::ALL.into_iter().take_while(|control| !capture.wanted.contains(control)).take(3)
-                {
-                    widgets::key_cap(ui, &capture.keys.get(control).label(&env.settings.key_labels), None);
-                    widgets::note(ui, format!("{control:?}"));
-                }
+                widgets::key_cap(ui, "Esc", None);
+                widgets::note(ui, if can_finish { "Play without it" } else { "Cancel" });
             });
-        }
-        capture.clash.as_ref().map(|clash| widgets::problem(ui, clash));
-        ui.horizontal(|ui| {
-            widgets::key_cap(ui, "Esc", None);
-            widgets::note(ui, if can_finish { "Play without it" } else { "Cancel" });
-        });
-    });
+        },
+    );
     if widgets::pressed(context, Key::Escape) {
         if can_finish {
             capture.finish(env.settings);

@@ -5,7 +5,7 @@ use crate::app::intents::Intent;
 use crate::app::visit::Visit;
 use crate::app::widgets::{self, button, dialog, focus_first};
 use crate::net::protocol::{Farewell, HallRequest, MemberId, Order, Password, Refusal, RoomId};
-use crate::net::text::{ChatLine, Name};
+use crate::text::{ChatLine, Name};
 use egui::{Context, Key, Ui};
 
 const WIDTH: f32 = 400.0;

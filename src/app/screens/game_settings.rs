@@ -28,9 +28,12 @@ pub fn game_settings(context: &Context, env: &mut Env, visit: &mut Visit) {
                 visit.screens.chat.show_whole(ui, env, &visit.view)
             });
         }
-        let (rules, is_editable) = (visit.rules(), visit.view.am_gamemaster() && !visit.is_in_round());
+        let (rules, is_editable) =
+            (visit.rules(), visit.view.am_gamemaster() && matches!(visit.view.stage, Stage::Lobby { .. }));
         ui.scope_builder(within(right.with_min_x(right.min.x + 10.0)), |ui| {
-            visit.screens.rules.show(ui, env, rules, is_editable)
+            let mut editor = std::mem::take(&mut visit.screens.rules);
+            editor.show(ui, env, visit, rules, is_editable);
+            visit.screens.rules = editor;
         });
     });
     // A number being typed is taken when the click on Start ends the typing. The rules go first,
@@ -89,7 +92,7 @@ fn footer_row(ui: &mut Ui, env: &mut Env, visit: &Visit) {
         let status = match super::lobby::starts_in(ui, visit) {
             _ if is_running => "A game is running, so the rules are locked.".into(),
             Some(countdown) => countdown,
-            None if view.players.len() == 1 => "Alone, you train: how long can you last?".into(),
+            None if view.players.len() == 1 => crate::app::field::wording(view.rules.mode).alone.into(),
             None if visit.is_local() => String::new(),
             None if ready == view.players.len() && !view.am_gamemaster() => {
                 "Everyone is ready. The gamemaster starts the game.".into()

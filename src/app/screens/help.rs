@@ -1,10 +1,12 @@
 //! How to play, and what each power-up does.
 
 use super::Env;
-use crate::app::field::sprites;
+use crate::app::field::{self, sprites};
 use crate::app::input::{Binding, Control};
 use crate::app::intents::Intent;
 use crate::app::{theme, widgets};
+use crate::engine::Mode;
+use crate::engine::rules::{Preset, Rule};
 use crate::engine::survival::{PowerUp, Target};
 use egui::{Context, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
 
@@ -17,20 +19,23 @@ const KEYS: [(&str, &str); 6] = [
     ("F11", "Full screen"),
 ];
 
-pub fn help(context: &Context, env: &mut Env) {
+pub fn help(context: &Context, env: &mut Env, mode: &mut Mode) {
     let mut is_open = true;
-    widgets::window(context, "How to play", vec2(860.0, 470.0), Some(&mut is_open), |ui| {
+    widgets::window(context, "How to play", vec2(860.0, 510.0), Some(&mut is_open), |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.label(
-                "Your worm never stops, and leaves a trail. Touch a wall or any trail and you are out. \
-                 You score a point for each opponent you outlive, and the first to the target score wins.",
-            );
+            let names: Vec<&str> = Mode::ALL.iter().map(|mode| mode.about().name).collect();
+            *mode = widgets::choice(ui, "Mode", &names, *mode as usize).map_or(*mode, |index| Mode::ALL[index]);
+            let rules = Preset::first_of(*mode).rules;
+            ui.label(field::wording(*mode).help);
             ui.add_space(6.0);
             let keys = env.settings.players()[0].keys;
-            let own = Control::ALL.into_iter().filter(|&control| keys.get(control) != Binding::None);
+            let own = Control::needed_by(&rules).into_iter().filter(|&control| keys.get(control) != Binding::None);
             key_row(ui, own.map(|control| (keys.get(control).label(&env.settings.key_labels), format!("{control:?}"))));
             key_row(ui, KEYS.into_iter().map(|(key, meaning)| (key.to_owned(), meaning.to_owned())));
             ui.add_space(10.0);
+            if !Rule::all().iter().any(|rule| rule.power_up().is_some() && rule.modes.contains(mode)) {
+                return;
+            }
             ui.columns(3, |columns| {
                 let groups = [
                     (Target::You, "Power-ups for you"),

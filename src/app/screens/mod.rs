@@ -11,6 +11,7 @@ mod invite;
 mod join;
 mod lobby;
 mod logo;
+mod maps;
 mod my_settings;
 mod play;
 mod players;
@@ -35,6 +36,7 @@ pub use stats::Stats;
 pub use title::title;
 
 use super::field::Field;
+use super::gallery::Gallery;
 use super::input::Controls;
 use super::intents::Intent;
 use super::sound::Speaker;
@@ -50,6 +52,7 @@ pub struct Env<'a> {
     pub folder: PathBuf,
     pub controls: &'a Controls,
     pub speaker: &'a Speaker,
+    pub gallery: &'a Gallery,
     /// A panel or dialog lies over the screen and takes the keyboard.
     pub is_covered: bool,
     pub intents: Vec<Intent>,

@@ -9,7 +9,7 @@ use crate::app::theme;
 use crate::app::widgets::{self, button, icon_button};
 use crate::net::colour::Colour;
 use crate::net::protocol::LOCAL_PLAYERS_MAX;
-use crate::net::text::Name;
+use crate::text::Name;
 use egui::accesskit::Role;
 use egui::{Context, DragValue, Response, RichText, Sense, Slider, Stroke, Ui, UiBuilder, Vec2, WidgetInfo, vec2};
 use lucide_icons::Icon;

@@ -1,23 +1,25 @@
 //! During a game: the field, and beside it the scores and the log.
 
 use super::Env;
+use crate::app::field::Frame;
 use crate::app::visit::Visit;
 use crate::app::widgets::{self, button, icon_button};
 use crate::app::{Panel, theme};
 use crate::net::protocol::Request;
 use egui::{Align, CursorIcon, Key, Layout, Rect, Ui, UiBuilder};
 use lucide_icons::Icon;
+use std::time::Instant;
 
 const MARGIN: f32 = 12.0;
 
 pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {
     let screen = ui.max_rect();
     let (room, side) = screen.split_left_right_at_x(screen.max.x - (screen.width() * 0.2).clamp(200.0, 270.0));
-    let shown =
-        visit.screens.field.show(ui, room.shrink(MARGIN), &visit.session, env.settings, env.controls, env.speaker);
-    let Some((sight, field)) = shown else { return };
-    super::banners::over_field(ui, field, visit, &sight, !env.settings.reduced_motion);
-    if ui.rect_contains_pointer(field) && ui.input(|input| input.pointer.time_since_last_movement() > 1.0) {
+    let (settings, controls, speaker, gallery) = (&*env.settings, env.controls, env.speaker, env.gallery);
+    let frame = Frame { ui, now: Instant::now(), room: room.shrink(MARGIN), settings, controls, speaker, gallery };
+    let Some((sight, lens)) = visit.screens.field.show(&frame, &visit.session) else { return };
+    super::banners::over_field(ui, lens, visit, &sight, !env.settings.reduced_motion);
+    if ui.rect_contains_pointer(lens.rect) && ui.input(|input| input.pointer.time_since_last_movement() > 1.0) {
         ui.ctx().set_cursor_icon(CursorIcon::None);
     }
 

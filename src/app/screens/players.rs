@@ -9,7 +9,8 @@ use crate::app::widgets::{self, button, icon_button};
 use crate::app::{Panel, theme};
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
-use crate::engine::survival::Side;
+use crate::engine::{Contest, Side};
+use crate::net::client::Play;
 use crate::net::colour::Colour;
 use crate::net::protocol::{Driver, LOCAL_PLAYERS_MAX, Order, PlayerId, PlayerInfo, Request};
 use egui::{Align, Label, Layout, RichText, Sense, Ui, vec2};
@@ -32,8 +33,12 @@ pub fn players(ui: &mut Ui, env: &mut Env, visit: &Visit) {
         }
     });
     let crashed: Vec<PlayerId> = visit.session.look(|client| {
-        let worms = client.play().into_iter().flat_map(|play| play.header().entrants.iter().zip(play.round().worms()));
-        worms.filter(|(_, worm)| !worm.alive).map(|(entrant, _)| entrant.player).collect()
+        let is_out = |play: &Play, worm| !play.round().body(worm).alive;
+        let out = client
+            .play()
+            .into_iter()
+            .flat_map(|play| play.header().worms().filter(move |&(worm, _)| is_out(play, worm)));
+        out.map(|(_, entrant)| entrant.player).collect()
     });
     widgets::sunken_list(ui, "players", ui.available_size() - vec2(0.0, 40.0), |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -48,7 +53,7 @@ pub fn players(ui: &mut Ui, env: &mut Env, visit: &Visit) {
         ui.spacing_mut().item_spacing.x = 4.0;
         let has_room = view.players.len() < view.rules.player_limit as usize;
         ui.add_enabled_ui(has_room && !view.am_in_game() && env.settings.players().len() < LOCAL_PLAYERS_MAX, |ui| {
-            let add = Intent::Capture(Some(Capture::new_player(Control::needed_by(&view.rules))));
+            let add = Intent::Capture(Some(Capture::new_player(&Control::needed_by(&view.rules))));
             env.offer(ui, button(Icon::Keyboard, "Add a player").size(0.0, 32.0), add)
                 .on_hover_text("Another player at this computer");
         });
@@ -91,8 +96,10 @@ fn row(ui: &mut Ui, env: &mut Env, visit: &Visit, id: PlayerId, player: &PlayerI
         _ => ui.add_space(35.0),
     }
 
+    let loading = player.loading_percent.map(|percent| format!("Map {percent}%")).unwrap_or_default();
     let (status, colour) = match (player.reconnecting, player.in_game, visit.is_in_round()) {
         (true, ..) => ("Reconnecting", theme::GOLD),
+        _ if !loading.is_empty() => (loading.as_str(), theme::GOLD),
         (_, true, _) if has_crashed => ("Crashed", theme::DANGER),
         (_, true, _) => ("Playing", theme::ACCENT),
         (_, false, true) => ("Watching", theme::FAINT),

@@ -1,10 +1,11 @@
 //! After a game: the podium, the scores by round, and everyone's place.
 
 use super::Env;
-use crate::app::field::{Look, sprites};
+use crate::app::field::{self, Look, sprites};
 use crate::app::theme;
 use crate::app::visit::Visit;
 use crate::app::widgets::{self, button, focus_first};
+use crate::engine::Solo;
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::net::colour::Colour;
 use crate::net::protocol::{Order, PlayerId, Request, Results, Standing};
@@ -47,10 +48,11 @@ pub fn results(context: &Context, env: &mut Env, visit: &mut Visit) -> bool {
         let all = ui.available_rect_before_wrap();
         let (body, footer) = all.split_top_bottom_at_y(all.max.y - 46.0);
         ui.scope_builder(UiBuilder::new().max_rect(body.with_max_y(body.max.y - 12.0)), |ui| match &*results {
-            Results::Game { standings, rounds } => game(ui, standings, *rounds, entered),
-            Results::Training { by, survived } => {
-                let best = visit.view.is_mine(*by).then_some(visit.best_before_s);
-                training(ui, f64::from(*survived) / f64::from(TICKS_PER_SECOND), best);
+            Results::Game { standings, rounds } => {
+                game(ui, standings, &format!("{} {rounds}", field::wording(visit.view.rules.mode).round), entered)
+            }
+            Results::Training { by, solo } => {
+                training(ui, *solo, visit.view.is_mine(*by).then_some(visit.records.best_before_s))
             }
         });
         ui.scope_builder(UiBuilder::new().max_rect(footer).layout(Layout::right_to_left(Align::Center)), |ui| {
@@ -70,19 +72,29 @@ pub fn results(context: &Context, env: &mut Env, visit: &mut Visit) -> bool {
 }
 
 /// `best` is the time to beat, for the one who trained.
-fn training(ui: &mut Ui, seconds: f64, best: Option<Option<f64>>) {
+fn training(ui: &mut Ui, solo: Solo, best: Option<Option<f64>>) {
+    let (caption, seconds, written, margin_s): (String, _, fn(f64) -> String, f64) = match solo {
+        Solo::Survived(ticks) => {
+            ("Time survived".into(), Some(f64::from(ticks) / f64::from(TICKS_PER_SECOND)), widgets::stopwatch, 0.005)
+        }
+        Solo::Raced { total, best_lap } => {
+            let total =
+                total.map_or("not finished".into(), |total| format!("{} in all", widgets::lap_time(total.seconds())));
+            (format!("Best lap · {total}"), best_lap.map(|lap| lap.seconds()), widgets::lap_time, -0.0005)
+        }
+    };
     ui.vertical_centered(|ui| {
         ui.add_space(12.0);
-        widgets::caption(ui, "Time survived");
-        ui.label(RichText::new(widgets::stopwatch(seconds)).font(theme::heavy(64.0)));
+        widgets::caption(ui, &caption);
+        ui.label(RichText::new(seconds.map_or("–".into(), written)).font(theme::heavy(64.0)));
+        // The margin's sign says which way is better.
+        let beats = |best: f64| seconds.is_some_and(|seconds| (seconds - best) / margin_s >= 1.0);
         match best {
-            Some(Some(best)) if seconds < best + 0.005 => {
-                drop(ui.label(format!("Your personal best is {}.", widgets::stopwatch(best))))
-            }
-            Some(_) => {
+            Some(Some(best)) if !beats(best) => drop(ui.label(format!("Your personal best is {}.", written(best)))),
+            Some(_) if seconds.is_some() => {
                 drop(ui.label(RichText::new("A new personal best!").font(theme::heavy(20.0)).color(theme::GOLD)))
             }
-            None => {}
+            _ => {}
         }
     });
 }
@@ -91,7 +103,7 @@ fn title(standing: &Standing) -> String {
     standing.team.map_or(standing.profile.name.to_string(), |team| format!("Team {}", Colour::team_name(team)))
 }
 
-fn game(ui: &mut Ui, standings: &[Standing], rounds: u32, entered: f32) {
+fn game(ui: &mut Ui, standings: &[Standing], last_round: &str, entered: f32) {
     let mut sides: Vec<&Standing> = standings.iter().collect();
     sides.dedup_by(|a, b| a.team.is_some() && a.team == b.team);
     let place = |standing: &Standing| 1 + sides.iter().filter(|other| other.total() > standing.total()).count();
@@ -111,7 +123,7 @@ fn game(ui: &mut Ui, standings: &[Standing], rounds: u32, entered: f32) {
     }
     let list_height = (standings.len() as f32 * 24.0).min(right.height() * 0.42);
     let (graph, list) = right.with_min_x(right.min.x + 16.0).split_top_bottom_at_y(right.max.y - list_height);
-    chart(ui, graph.with_max_y(graph.max.y - 10.0), &sides, rounds, entered);
+    chart(ui, graph.with_max_y(graph.max.y - 10.0), &sides, last_round, entered);
     ui.scope_builder(UiBuilder::new().max_rect(list), |ui| {
         (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 22.0);
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
@@ -176,7 +188,7 @@ fn step(ui: &Ui, room: Rect, standing: &Standing, place: usize, entered: f32) {
     }
 }
 
-fn chart(ui: &Ui, rect: Rect, sides: &[&Standing], rounds: u32, entered: f32) {
+fn chart(ui: &Ui, rect: Rect, sides: &[&Standing], last_round: &str, entered: f32) {
     let painter = ui.painter();
     ui.interact(rect, egui::Id::unique("chart"), Sense::hover())
         .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, "Scores by round"));
@@ -192,7 +204,7 @@ fn chart(ui: &Ui, rect: Rect, sides: &[&Standing], rounds: u32, entered: f32) {
     painter.text(
         plot.right_bottom() + vec2(0.0, 8.0),
         Align2::RIGHT_TOP,
-        format!("Round {rounds}"),
+        last_round,
         theme::regular(12.0),
         theme::FAINT,
     );

@@ -5,14 +5,21 @@ use crate::app::field::sprites;
 use crate::app::intents::Intent;
 use crate::app::store::presets;
 use crate::app::theme;
+use crate::app::visit::Visit;
 use crate::app::widgets::{self, button};
+use crate::engine::Mode;
 use crate::engine::rules::{Group, Kind, Preset, Rule, Rules};
-use crate::net::text::Name;
+use crate::text::Name;
 use egui::{Align, CollapsingHeader, DragValue, Key, Label, Layout, RichText, Sense, Slider, Ui, vec2};
 use lucide_icons::Icon;
 
-const GROUPS: [(Group, &str); 4] =
-    [(Group::Game, "Game"), (Group::Field, "Field"), (Group::Worms, "Worms"), (Group::PowerUps, "Power-ups")];
+const GROUPS: [(Group, &str); 5] = [
+    (Group::Race, "Race"),
+    (Group::Game, "Game"),
+    (Group::Field, "Field"),
+    (Group::Worms, "Worms"),
+    (Group::PowerUps, "Power-ups"),
+];
 
 #[derive(Default)]
 pub struct RulesEditor {
@@ -25,16 +32,23 @@ pub struct RulesEditor {
 }
 
 impl RulesEditor {
-    pub fn show(&mut self, ui: &mut Ui, env: &mut Env, before: Rules, is_editable: bool) {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env, visit: &Visit, before: Rules, is_editable: bool) {
         let mut rules = before;
-        ui.horizontal(|ui| widgets::caption(ui, if is_editable { "Rules" } else { "Rules · locked" }));
+        ui.horizontal(|ui| {
+            widgets::caption(ui, if is_editable { "Rules" } else { "Rules · locked" });
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| modes(ui, &mut rules, is_editable));
+        });
         widgets::list(ui, "rules", |ui| {
             self.presets(ui, env, &mut rules, is_editable);
-            for (group, title) in GROUPS {
+            super::maps::maps(ui, env, visit, is_editable);
+            let shown = |group| {
+                Rule::all().iter().filter(move |rule| rule.group == group && rule.key != "mode" && before.use_for(rule))
+            };
+            for (group, title) in GROUPS.into_iter().filter(|&(group, _)| shown(group).next().is_some()) {
                 let heading = RichText::new(title).font(theme::bold(15.0));
                 let fold = CollapsingHeader::new(heading).show(ui, |ui| {
                     ui.spacing_mut().item_spacing.y = 2.0;
-                    for rule in Rule::all().iter().filter(|rule| rule.group == group && before.use_for(rule)) {
+                    for rule in shown(group) {
                         ui.push_id(rule.key, |ui| row(ui, rule, &mut rules, is_editable));
                     }
                 });
@@ -61,6 +75,7 @@ impl RulesEditor {
         let all: Vec<&Preset> = Preset::shipped()
             .iter()
             .chain(saved.iter().filter(|_| is_editable).flat_map(|(_, preset)| preset))
+            .filter(|preset| preset.rules.mode == rules.mode)
             .collect();
         let picked = all.iter().position(|preset| preset.name == self.picked && preset.rules == *rules);
         let exact = picked.or_else(|| all.iter().position(|preset| preset.rules == *rules));
@@ -120,17 +135,35 @@ impl RulesEditor {
     }
 }
 
+/// Each leads to its first preset. They are laid out from the right.
+fn modes(ui: &mut Ui, rules: &mut Rules, is_editable: bool) {
+    ui.spacing_mut().item_spacing.x = 4.0;
+    for &mode in Mode::ALL.iter().rev().filter(|&&mode| is_editable || mode == rules.mode).collect::<Vec<_>>() {
+        let tab = button(theme::mode_icon(mode), mode.about().name).primary(mode == rules.mode).size(0.0, 30.0);
+        if ui.add(tab).accessible_name(format!("Mode: {}", mode.about().name)).clicked() && mode != rules.mode {
+            *rules = Preset::first_of(mode).rules;
+        }
+    }
+}
+
 fn summary(group: Group, rules: &Rules) -> String {
     let value = |key| Rule::keyed(key).map_or(String::new(), |rule| words(rule, rule.get(rules)));
     match group {
         Group::Game => {
             let length = match rules.target_score {
+                _ if rules.mode.about().map_noun.is_some() => format!("{} s countdown", rules.countdown_s),
                 _ if rules.single_round => "one round".into(),
                 0 => "10 points for each opponent".into(),
                 _ => format!("first to {}", widgets::counted(rules.target_score, "point")),
             };
             if rules.teams > 0 { format!("{}, {length}", value("teams")) } else { length }
         }
+        Group::Race => {
+            let weapons = ["no weapons", "shots", "oil", "shots and oil"]
+                [usize::from(rules.shots_per_lap > 0) + 2 * usize::from(rules.oil_per_lap > 0)];
+            format!("{}, {weapons}", widgets::counted(rules.laps, "lap"))
+        }
+        Group::Field if rules.mode.about().map_noun.is_some() => format!("{} speed", value("game_speed_percent")),
         Group::Field => format!("{} size, closes after {}", value("field_width_px"), value("walls_close_after_s")),
         Group::Worms if rules.has_throttle() => {
             format!("{} wide, {} to {}", value("worm_width_px"), rules.min_speed_px_s, value("max_speed_px_s"))

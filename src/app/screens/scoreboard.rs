@@ -1,12 +1,11 @@
 //! The live scores, or in training the time.
 
-use crate::app::field::{Sight, sprites};
+use crate::app::field::{self, Sight, sprites};
 use crate::app::visit::Visit;
 use crate::app::{theme, widgets};
-use crate::engine::WormId;
+use crate::engine::{Goal, WormId};
 use crate::net::colour::Colour;
 use egui::accesskit::Role;
-use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Id, Rect, RichText, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use std::cmp::Reverse;
 
@@ -18,17 +17,26 @@ pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) {
     if header.setup.is_training() {
         return training(ui, visit, sight);
     }
-    ui.heading(format!("Round {}", header.number));
-    widgets::note(
-        ui,
-        header
-            .target
-            .map_or("One round decides".into(), |target| format!("First to {}", widgets::counted(target, "point"))),
-    );
+    let round = field::wording(sight.mode()).round;
+    let (title, goal) = match header.goal {
+        Goal::Points(target) => {
+            (format!("{round} {}", header.number), format!("First to {}", widgets::counted(target, "point")))
+        }
+        Goal::Rounds(1) => (format!("{round} 1"), format!("One {} decides", round.to_lowercase())),
+        Goal::Rounds(rounds) => (format!("{round} {} of {rounds}", header.number), "The most points win".into()),
+    };
+    ui.heading(title);
+    widgets::note(ui, header.map.as_ref().map_or(goal.clone(), |map| format!("{} · {goal}", map.name)));
     ui.add_space(8.0);
 
     let mut ranking: Vec<WormId> = WormId::first(header.entrants.len()).collect();
-    ranking.sort_by_key(|&worm| (Reverse(sight.score(worm)), header.setup.sides[worm.index()]));
+    ranking.sort_by_key(|&worm| {
+        (
+            sight.scene.picture.places().map(|places| places[worm.index()]),
+            Reverse(sight.score(worm)),
+            header.setup.sides[worm.index()],
+        )
+    });
     let height = (ui.available_height() / ranking.len() as f32).clamp(22.0, 42.0).floor();
     // Your own worms stand above a long list while they are too far down to be seen in it.
     let is_own = |worm: &&WormId| sight.slot_of(**worm).is_some();
@@ -61,9 +69,9 @@ pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) {
 fn row(ui: &Ui, rect: Rect, visit: &Visit, sight: &Sight, id: WormId, is_lively: bool) {
     let (painter, rect, is_roomy) = (ui.painter(), rect.shrink2(vec2(0.0, 1.5)), rect.height() >= 32.0);
     let (worm, entrant, look) =
-        (&sight.scene.heads[id.index()].worm, &sight.header.entrants[id.index()], sight.looks[id.index()]);
+        (&sight.scene.heads[id.index()].body, &sight.header.entrants[id.index()], sight.looks[id.index()]);
     painter.rect_filled(rect, 6, if sight.slot_of(id).is_some() { theme::RAISED } else { theme::WELL });
-    if let Some(target) = sight.header.target {
+    if let Goal::Points(target) = sight.header.goal {
         let share = (sight.score(id) as f32 / target.max(1) as f32).min(1.0);
         let share = ui.ctx().animate_value_with_time(
             Id::unique(("share", entrant.player)),
@@ -122,27 +130,24 @@ fn row(ui: &Ui, rect: Rect, visit: &Visit, sight: &Sight, id: WormId, is_lively:
         }
         None => {}
     }
-    let mut name = LayoutJob::simple_singleline(entrant.profile.name.to_string(), theme::bold(size), ink);
-    name.wrap = TextWrapping::truncate_at_width((right - left).floor());
-    let name = painter.layout_job(name);
+    let name = widgets::shortened(painter, entrant.profile.name.as_str(), theme::bold(size), ink, right - left);
     painter.galley(pos2(left, name_y - name.size().y / 2.0), name, ink);
 }
 
 fn training(ui: &mut Ui, visit: &Visit, sight: &Sight) {
-    ui.heading("Training");
+    ui.heading(field::wording(sight.mode()).training);
+    let (best_s, is_laps) = (visit.records.best_before_s, sight.map.is_some());
+    sight.map.as_ref().map(|map| widgets::note(ui, map.info.name.as_str()));
     ui.add_space(8.0);
-    widgets::caption(ui, "Time survived");
-    let is_record = visit.best_before_s.is_some_and(|best| sight.played_s > best);
-    ui.label(RichText::new(widgets::stopwatch(sight.played_s)).font(theme::heavy(36.0)).color(if is_record {
-        theme::GOLD
-    } else {
-        theme::TEXT
-    }));
+    let finish = sight.scene.picture.circuit().and_then(|picture| picture.racers[0].finish);
+    let is_record = !is_laps && best_s.is_some_and(|best| sight.played_s > best);
+    widgets::caption(ui, if is_laps { "Time" } else { "Time survived" });
+    let time = widgets::stopwatch(finish.map_or(sight.played_s, |finish| finish.seconds()));
+    ui.label(RichText::new(time).font(theme::heavy(36.0)).color(if is_record { theme::GOLD } else { theme::TEXT }));
     if !sight.own.is_empty() {
         ui.add_space(8.0);
-        widgets::caption(ui, "Personal best");
-        ui.label(
-            RichText::new(visit.best_before_s.map_or("None yet".into(), widgets::stopwatch)).font(theme::bold(20.0)),
-        );
+        widgets::caption(ui, if is_laps { "Your best lap here" } else { "Personal best" });
+        let best = best_s.map_or("None yet".into(), if is_laps { widgets::lap_time } else { widgets::stopwatch });
+        ui.label(RichText::new(best).font(theme::bold(20.0)));
     }
 }

@@ -5,6 +5,7 @@ use crate::app::intents::Intent;
 use crate::app::store::ticket::Ticket;
 use crate::app::widgets::{button, focus_first};
 use crate::app::{Panel, theme};
+use crate::engine::Mode;
 use egui::{Align, Align2, Color32, Layout, Mesh, Rect, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 use std::time::SystemTime;
@@ -14,7 +15,7 @@ const WIDTH: f32 = 340.0;
 pub fn title(ui: &mut Ui, env: &mut Env, ticket: Option<&(Ticket, SystemTime)>) {
     let screen = ui.max_rect();
     let held = ticket.and_then(|(ticket, until)| Some((ticket, until.duration_since(SystemTime::now()).ok()?)));
-    let buttons_height = 274.0 + if held.is_some() { 56.0 } else { 0.0 };
+    let buttons_height = 318.0 + if held.is_some() { 56.0 } else { 0.0 };
     let logo_scale = ((screen.height() - buttons_height - 70.0) / 200.0).min(1.2);
     let column = Rect::from_center_size(screen.center(), vec2(520.0, 200.0 * logo_scale + 24.0 + buttons_height));
     clearing(ui, screen);
@@ -32,7 +33,22 @@ pub fn title(ui: &mut Ui, env: &mut Env, ticket: Option<&(Ticket, SystemTime)>) 
             .on_hover_text(format!("Your seat at {} is still held.", ticket.address));
             ui.ctx().request_repaint_after(left);
         }
-        focus_first(env.offer(ui, big(Icon::Play, "Play against bots").primary(held.is_none()), Intent::PlayBots));
+        focus_first(env.offer(
+            ui,
+            big(Icon::Play, "Play against bots").primary(held.is_none()),
+            Intent::PlayBots(Mode::ALL[0]),
+        ));
+        ui.allocate_ui_with_layout(vec2(WIDTH, 36.0), Layout::left_to_right(Align::Center), |ui| {
+            let width = (WIDTH + 8.0) / (Mode::ALL.len() - 1) as f32 - 8.0;
+            for &mode in &Mode::ALL[1..] {
+                let name = mode.about().name;
+                env.offer(
+                    ui,
+                    button(theme::mode_icon(mode), format!("{name} with bots")).size(width, 36.0),
+                    Intent::PlayBots(mode),
+                );
+            }
+        });
         env.offer(ui, big(Icon::Keyboard, "Play on this computer"), Intent::PlayLocally);
         env.offer(ui, big(Icon::Globe, "Create a new game"), Intent::Host { bind: None, port: None });
         env.offer(ui, big(Icon::LogIn, "Join"), Panel::Join);

@@ -22,6 +22,12 @@ pub enum Cue {
     Fanfare,
     Knock,
     Message,
+    Shot,
+    Hit,
+    Bump,
+    Scrape,
+    Splat,
+    Skid,
 }
 
 #[derive(Clone, Copy)]
@@ -79,6 +85,14 @@ impl Cue {
                 let chord = [60.0, 67.0, 76.0, 84.0].map(|note| voice(Reed, 0.66, 1.3, (note, note), 0.1));
                 tune(&[67.0, 72.0, 76.0, 79.0, 76.0, 79.0, 84.0], 0.11, 0.35, 0.25).into_iter().chain(chord).collect()
             }
+            Cue::Shot => vec![voice(Reed, 0.0, 0.16, (93.0, 62.0), 0.2), voice(Noise, 0.0, 0.05, (120.0, 100.0), 0.2)],
+            Cue::Hit => tune(&[88.0, 95.0], 0.05, 0.14, 0.25),
+            Cue::Bump => vec![voice(Mallet, 0.0, 0.13, (52.0, 41.0), 0.4)],
+            Cue::Scrape => vec![voice(Noise, 0.0, 0.14, (122.0, 108.0), 0.22)],
+            Cue::Splat => {
+                vec![voice(Mallet, 0.0, 0.09, (48.0, 64.0), 0.3), voice(Noise, 0.03, 0.16, (92.0, 70.0), 0.4)]
+            }
+            Cue::Skid => vec![voice(Reed, 0.0, 0.45, (90.0, 83.0), 0.1), voice(Reed, 0.0, 0.45, (91.0, 85.0), 0.08)],
             Cue::Knock => tune(&[76.0, 81.0], 0.12, 0.35, 0.3),
             Cue::Message => tune(&[86.0], 0.0, 0.1, 0.18),
         }
@@ -125,9 +139,10 @@ mod tests {
 
     #[test]
     fn every_sound_is_audible_and_neither_clips_nor_clicks() {
-        for cue in
-            [Count, Go, Crash, OwnCrash, PowerUp, Curse, Sweep, Alarm, RoundWon, RoundOver, Fanfare, Knock, Message]
-        {
+        for cue in [
+            Count, Go, Crash, OwnCrash, PowerUp, Curse, Sweep, Alarm, RoundWon, RoundOver, Fanfare, Knock, Message,
+            Shot, Hit, Bump, Scrape, Splat, Skid,
+        ] {
             let frames = cue.render().frames;
             let peak = frames.iter().map(|frame| frame.left.abs()).fold(0.0, f32::max);
             assert!((0.1..0.9).contains(&peak), "{cue:?} peaks at {peak}");

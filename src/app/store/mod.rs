@@ -22,6 +22,17 @@ pub fn default_folder() -> Option<PathBuf> {
     directories::ProjectDirs::from("", "", "networmrace").map(|folders| folders.config_dir().to_owned())
 }
 
+/// Where maps and other large things are: beside the settings, unless those are in the system's folder.
+pub fn data_folder(config_dir: &Path) -> PathBuf {
+    let system =
+        directories::ProjectDirs::from("", "", "networmrace").filter(|folders| folders.config_dir() == config_dir);
+    system.map_or_else(|| config_dir.to_owned(), |folders| folders.data_local_dir().to_owned())
+}
+
+pub fn maps_folder(config_dir: &Path) -> PathBuf {
+    data_folder(config_dir).join("maps")
+}
+
 /// The settings in force. [`Store::commit`] saves changes at once, on a thread of its own so that
 /// a slow disk never holds up a frame. Dropping it waits for that.
 pub struct Store {

@@ -2,7 +2,7 @@
 
 use super::file;
 use crate::engine::rules::{Preset, Rules};
-use crate::net::text::Name;
+use crate::text::Name;
 use std::path::{Path, PathBuf};
 
 const PRESETS_MAX: usize = 64;

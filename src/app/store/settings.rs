@@ -1,12 +1,13 @@
 //! What a player can set, as it stands in settings.toml.
 
 use crate::app::input::KeyMap;
-use crate::engine::rules::{Preset, Rule, Rules};
+use crate::engine::rules::{Preset, Rules};
+use crate::map::Map;
 use crate::net::address::{Address, DEFAULT_PORT};
 use crate::net::colour::Colour;
 use crate::net::protocol::{LOCAL_PLAYERS_MAX, Party, Profile};
 use crate::net::shell::Fingerprint;
-use crate::net::text::{Name, nickname};
+use crate::text::{Name, nickname};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
@@ -62,6 +63,8 @@ pub struct Settings {
     pub reduced_motion: bool,
     pub trail_patterns: bool,
     pub recent_addresses: Vec<Address>,
+    /// The gamemaster's last, in the order that they are played.
+    pub maps: Vec<Name>,
     keys: KeyMap,
     /// Those at this computer besides the first.
     #[serde(deserialize_with = "read_more_players")]
@@ -71,6 +74,7 @@ pub struct Settings {
     /// The gamemaster's last.
     pub rules: Rules,
     training_best_s: BTreeMap<String, f64>,
+    best_lap_s: BTreeMap<String, f64>,
     /// The key that each address showed when it was first met, or last trusted.
     known_servers: BTreeMap<String, Fingerprint>,
 }
@@ -96,6 +100,8 @@ impl Default for Settings {
             key_labels: BTreeMap::new(),
             rules: Rules::default(),
             training_best_s: BTreeMap::new(),
+            best_lap_s: BTreeMap::new(),
+            maps: Vec::new(),
             known_servers: BTreeMap::new(),
         }
     }
@@ -151,6 +157,17 @@ impl Settings {
         self.training_best_s.get(&training_key(rules)).copied()
     }
 
+    pub fn best_lap_s(&self, map: &Map, rules: &Rules) -> Option<f64> {
+        let ending = lap_key_ending(map, rules);
+        self.best_lap_s.iter().filter(|(key, _)| key.ends_with(&ending)).map(|(_, &seconds)| seconds).reduce(f64::min)
+    }
+
+    pub fn record_lap(&mut self, map: &Map, rules: &Rules, seconds: f64) {
+        let best =
+            self.best_lap_s.entry(format!("{} {}", map.info.name, lap_key_ending(map, rules))).or_insert(f64::MAX);
+        *best = best.min((seconds * 1000.0).round() / 1000.0);
+    }
+
     pub fn record_training(&mut self, rules: &Rules, seconds: f64) {
         let best = self.training_best_s.entry(training_key(rules)).or_insert(0.0);
         *best = best.max((seconds * 100.0).round() / 100.0);
@@ -161,10 +178,14 @@ impl Settings {
 fn training_key(rules: &Rules) -> String {
     let named = Preset::shipped().iter().find(|preset| preset.rules.play_like(rules)).map(|preset| preset.name.clone());
     named.unwrap_or_else(|| {
-        let changed =
-            Rule::all().iter().filter(|rule| rule.affects_play() && rule.get(rules) != rule.get(&Rules::default()));
+        let changed = rules.that_affect_play().filter(|rule| rule.get(rules) != rule.get(&Rules::default()));
         changed.map(|rule| format!("{}={}", rule.key, rule.get(rules))).collect::<Vec<_>>().join(" ")
     })
+}
+
+/// A record follows a track through a new name or new art, but not through a change to its road.
+fn lap_key_ending(map: &Map, rules: &Rules) -> String {
+    format!("{:.8} at {}%", map.shape.to_string(), rules.game_speed_percent)
 }
 
 fn first_colour() -> Colour {

@@ -1,8 +1,12 @@
 //! The few controls that all screens share.
 
+mod banner;
 mod card;
+mod wording;
 
+pub use banner::{banner, pill};
 pub use card::Card;
+pub use wording::{capitalised, counted, lap_time, ordinal, stopwatch};
 
 use super::theme;
 use egui::accesskit::Role;
@@ -176,10 +180,6 @@ pub fn choice(ui: &mut Ui, what: &str, words: &[impl AsRef<str>], chosen: usize)
     row.inner
 }
 
-pub fn capitalised(word: &str) -> String {
-    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
-}
-
 fn key_cap_font(height: f32) -> FontId {
     theme::bold((height * 0.6).round().min(12.5))
 }
@@ -281,12 +281,20 @@ pub fn keep_animating(context: &Context) {
     context.request_repaint_after_secs(0.003);
 }
 
-/// Minutes, seconds and hundredths.
-pub fn stopwatch(seconds: f64) -> String {
-    let hundredths = (seconds * 100.0).round() as u64;
-    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+/// One line, cut off with an ellipsis where it is wider.
+pub fn shortened(
+    painter: &Painter,
+    text: &str,
+    font: FontId,
+    colour: Color32,
+    width: f32,
+) -> std::sync::Arc<egui::Galley> {
+    let mut job = egui::text::LayoutJob::simple_singleline(text.into(), font, colour);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(width.floor());
+    painter.layout_job(job)
 }
 
-pub fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+pub fn paint_progress(painter: &Painter, bar: Rect, share: f32) {
+    painter.rect_filled(bar, 4, theme::BACKGROUND);
+    painter.rect_filled(bar.with_max_x(bar.min.x + bar.width() * share.clamp(0.0, 1.0)), 4, theme::ACCENT);
 }

@@ -9,9 +9,12 @@ pub use presets::Preset;
 pub use rule::{Group, Kind, Rule};
 
 use super::geometry::Point;
-use super::survival::{PowerUp, starts};
+use super::keys::Keys;
+use super::survival::PowerUp;
 use super::units::Px;
-use rule::{Value, choice, rules};
+use super::{Goal, Mode};
+use rule::rules;
+pub(super) use rule::{Value, choice};
 
 choice! {
     /// Whether a key acts while it is held, or once for each press.
@@ -37,54 +40,66 @@ const FIELD_WIDTH_MAX_PX: u32 = 4096;
 pub const SPEED_MIN_PX_S: u32 = 10;
 pub const SPEED_MAX_PX_S: u32 = 600;
 
+const ALL: &[Mode] = Mode::ALL;
+const SURVIVAL: &[Mode] = &[Mode::Survival];
+const CIRCUIT: &[Mode] = &[Mode::Circuit];
+
 rules! {
-    Game: target_score: u32 = number_or("auto", 1, 999, "points"), "Target score",
+    ALL Game: mode: Mode = Mode::KIND, "Mode", "What is played.";
+    SURVIVAL Game: target_score: u32 = number_or("auto", 1, 999, "points"), "Target score",
         "The score that wins the game. Auto is 10 for each opponent.";
-    Game: single_round: bool = Kind::Switch, "Single round",
+    SURVIVAL Game: single_round: bool = Kind::Switch, "Single round",
         "The game ends after one round, whatever the score.";
-    Game: teams: u32 = number_or("none", 2, 4, "teams"), "Teams",
-        "The last team with a living worm takes the round.";
-    Game: countdown_s: u32 = number(1, 10, "s"), "Countdown",
+    ALL Game: teams: u32 = number_or("none", 2, 4, "teams"), "Teams",
+        "A team scores and wins together.";
+    ALL Game: countdown_s: u32 = number(1, 10, "s"), "Countdown",
         "The time to find your worm before a round.";
-    Game: player_limit: u32 = number(1, 64, "players"), "Player limit",
+    ALL Game: player_limit: u32 = number(1, 64, "players"), "Player limit",
         "How many players the room takes, bots included.";
-    Game: latecomers_play: bool = Kind::Switch, "Latecomers play",
+    ALL Game: latecomers_play: bool = Kind::Switch, "Latecomers play",
         "Whoever gets ready during a game plays from its next round, instead of the next game.";
-    Game: anyone_pauses: bool = Kind::Switch, "Anyone may pause",
+    ALL Game: anyone_pauses: bool = Kind::Switch, "Anyone may pause",
         "Every player may pause and resume, not only the gamemaster.";
 
-    Field: field_width_px: u32 = number_or("auto", FIELD_WIDTH_MIN_PX, FIELD_WIDTH_MAX_PX, "px"), "Field size",
+    SURVIVAL Field: field_width_px: u32 = number_or("auto", FIELD_WIDTH_MIN_PX, FIELD_WIDTH_MAX_PX, "px"), "Field size",
         "The width of the 16:9 field. Auto grows with the number of worms.";
-    Field: start_area_percent: u32 = number(10, 100, "%"), "Start area",
+    SURVIVAL Field: start_area_percent: u32 = number(10, 100, "%"), "Start area",
         "Worms start within this share of the field's width and height.";
-    Field: walls_close_after_s: u32 = number(10, 600, "s"), "Walls close in after",
+    SURVIVAL Field: walls_close_after_s: u32 = number(10, 600, "s"), "Walls close in after",
         "From then on the walls move in, so that no round stalls.";
-    Field: game_speed_percent: u32 = number(25, 200, "%"), "Game speed",
+    ALL Field: game_speed_percent: u32 = number(25, 200, "%"), "Game speed",
         "Plays everything faster or slower; curves keep their shape.";
 
-    Worms: worm_width_px: u32 = number(2, 24, "px"), "Worm width",
+    SURVIVAL Worms: worm_width_px: u32 = number(2, 24, "px"), "Worm width",
         "The thickness of a worm and its trail.";
-    Worms: gaps: bool = Kind::Switch, "Gaps",
+    SURVIVAL Worms: gaps: bool = Kind::Switch, "Gaps",
         "Trails have random gaps to slip through.";
-    Worms: min_speed_px_s: u32 = number(SPEED_MIN_PX_S, SPEED_MAX_PX_S, "px/s"), "Minimum speed",
+    SURVIVAL Worms: min_speed_px_s: u32 = number(SPEED_MIN_PX_S, SPEED_MAX_PX_S, "px/s"), "Minimum speed",
         "Worms start at this speed, and cannot brake below it.";
-    Worms: max_speed_px_s: u32 = number(SPEED_MIN_PX_S, SPEED_MAX_PX_S, "px/s"), "Maximum speed",
+    SURVIVAL Worms: max_speed_px_s: u32 = number(SPEED_MIN_PX_S, SPEED_MAX_PX_S, "px/s"), "Maximum speed",
         "Gas works up to this speed. At the minimum speed, the game needs two keys only.";
-    Worms: acceleration_style: Style = Style::KIND, "Acceleration style",
+    SURVIVAL Worms: acceleration_style: Style = Style::KIND, "Acceleration style",
         "Continuous: gas and brake act while held. Quantum: each press is one speed step.";
-    Worms: acceleration_px_s2: u32 = number(1, 2000, "px/s²"), "Acceleration",
+    SURVIVAL Worms: acceleration_px_s2: u32 = number(1, 2000, "px/s²"), "Acceleration",
         "How quickly continuous gas and brake change the speed.";
-    Worms: speed_step_px_s: u32 = number(1, 300, "px/s"), "Speed step",
+    SURVIVAL Worms: speed_step_px_s: u32 = number(1, 300, "px/s"), "Speed step",
         "What one press of quantum gas or brake changes.";
-    Worms: steering_style: Style = Style::KIND, "Steering style",
+    SURVIVAL Worms: steering_style: Style = Style::KIND, "Steering style",
         "Continuous: a worm turns while the key is held. Quantum: each press is one turn step.";
-    Worms: turn_rate_deg_s: u32 = number(1, 720, "°/s"), "Turn rate",
+    SURVIVAL Worms: turn_rate_deg_s: u32 = number(1, 720, "°/s"), "Turn rate",
         "How quickly continuous steering turns. Braking tightens the curve.";
-    Worms: turn_step_deg: u32 = number(1, 90, "°"), "Turn step",
+    SURVIVAL Worms: turn_step_deg: u32 = number(1, 90, "°"), "Turn step",
         "What one press of quantum steering turns. 90 gives light cycles.";
 
-    PowerUps: power_up_every_s: u32 = number_or("never", 1, 30, "s"), "A power-up every",
+    SURVIVAL PowerUps: power_up_every_s: u32 = number_or("never", 1, 30, "s"), "A power-up every",
         "The average time between power-ups.";
+    CIRCUIT Race: laps: u32 = number(1, 20, "laps"), "Laps", "The length of each race.";
+    CIRCUIT Race: shots_per_lap: u32 = number_or("none", 1, 9, "a lap"), "Shots",
+        "Each lap fills your supply up to this. A hit spins a worm out.";
+    CIRCUIT Race: oil_per_lap: u32 = number_or("none", 1, 9, "a lap"), "Oil slicks",
+        "Each lap fills your supply up to this. Whoever drives over one skids.";
+    CIRCUIT Race: finish_within_s: u32 = number(5, 300, "s"), "Time to finish",
+        "How long the others have once the winner is home.";
 }
 
 /// Why a set of rules cannot be played.
@@ -102,14 +117,18 @@ pub enum Unplayable {
          Enlarge the start area or the field, or make the worms thinner or slower."
     )]
     StartAreaTooSmall { worms: u32, room_for: u32 },
+    #[error("These rules need a map, and none is chosen.")]
+    NoMap,
 }
 
 impl Rules {
     pub fn check(&self, worms: usize) -> Result<(), Unplayable> {
-        if self.min_speed_px_s > self.max_speed_px_s {
-            return Err(Unplayable::SpeedsCrossed { min_px_s: self.min_speed_px_s, max_px_s: self.max_speed_px_s });
-        }
-        starts::check(self, worms)
+        (self.mode.about().check)(self, worms)
+    }
+
+    /// The keys that do anything.
+    pub fn keys(&self) -> Keys {
+        (self.mode.about().keys)(self)
     }
 
     pub fn field_size(&self, worms: usize) -> Point {
@@ -137,6 +156,7 @@ impl Rules {
     pub fn use_for(&self, rule: &Rule) -> bool {
         let is_quantum = |style| style == Style::Quantum;
         match rule.key {
+            _ if !rule.modes.contains(&self.mode) => false,
             "target_score" => !self.single_round,
             "acceleration_style" => self.has_throttle(),
             "acceleration_px_s2" => self.has_throttle() && !is_quantum(self.acceleration_style),
@@ -147,15 +167,18 @@ impl Rules {
         }
     }
 
-    /// The score that wins a game among `sides` players or teams. Training and single rounds have none.
-    pub fn target(&self, sides: usize) -> Option<u32> {
-        let auto = 10 * sides.saturating_sub(1) as u32;
-        (sides > 1 && !self.single_round).then_some(if self.target_score == 0 { auto } else { self.target_score })
+    /// What ends a game among `sides` players or teams, on a list of `maps`.
+    pub fn goal(&self, sides: usize, maps: usize) -> Goal {
+        if sides > 1 { (self.mode.about().goal)(self, sides, maps) } else { Goal::Rounds(1) }
     }
 
     /// Whether a round plays the same under both, whatever they say about scores and the room.
     pub fn play_like(&self, other: &Rules) -> bool {
-        Rule::all().iter().filter(|rule| rule.affects_play()).all(|rule| rule.get(self) == rule.get(other))
+        self.that_affect_play().all(|rule| rule.get(self) == rule.get(other))
+    }
+
+    pub fn that_affect_play(&self) -> impl Iterator<Item = &'static Rule> {
+        Rule::all().iter().filter(|rule| rule.affects_play() && rule.modes.contains(&self.mode))
     }
 }
 

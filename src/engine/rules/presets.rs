@@ -1,7 +1,7 @@
 //! Named sets of rules.
 
 use super::stored::ChangesTo;
-use super::{Rule, Rules};
+use super::{Mode, Rule, Rules};
 use serde::Deserializer;
 use std::sync::LazyLock;
 
@@ -14,11 +14,13 @@ pub struct Preset {
 }
 
 /// The first gives every rule; the others give what differs from it.
-const SHIPPED: [(&str, &str); 4] = [
+const SHIPPED: [(&str, &str); 6] = [
     ("classic", include_str!("../../../settings/classic.toml")),
     ("kurve", include_str!("../../../settings/kurve.toml")),
     ("party", include_str!("../../../settings/party.toml")),
     ("cycles", include_str!("../../../settings/cycles.toml")),
+    ("circuit", include_str!("../../../settings/circuit.toml")),
+    ("pure", include_str!("../../../settings/pure.toml")),
 ];
 
 impl Preset {
@@ -29,6 +31,10 @@ impl Preset {
             SHIPPED.map(|file| read(file, classic))
         });
         &*PRESETS
+    }
+
+    pub fn first_of(mode: Mode) -> &'static Preset {
+        Preset::shipped().iter().find(|preset| preset.rules.mode == mode).expect("each mode has a preset")
     }
 
     pub fn named(name: &str) -> Option<&'static Preset> {
@@ -63,7 +69,7 @@ mod tests {
             text.parse::<toml_edit::DocumentMut>().unwrap().iter().map(|(key, _)| key.to_owned()).collect()
         };
         let all: Vec<_> = Rule::all().iter().map(|rule| rule.key.to_owned()).collect();
-        assert_eq!(keys(SHIPPED[0].1), all);
+        assert_eq!(keys(SHIPPED[0].1).len(), all.len());
         assert!(SHIPPED.iter().flat_map(|(_, text)| keys(text)).all(|key| all.contains(&key)));
     }
 

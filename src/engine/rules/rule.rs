@@ -1,6 +1,6 @@
 //! The description of one rule, and the macros that declare them.
 
-use super::{Frequency, PowerUp, Rules};
+use super::{Frequency, Mode, PowerUp, Rules};
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,6 +9,7 @@ pub enum Group {
     Field,
     Worms,
     PowerUps,
+    Race,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +54,7 @@ pub struct Rule {
     pub key: &'static str,
     pub label: &'static str,
     pub help: &'static str,
+    pub modes: &'static [Mode],
     pub group: Group,
     pub kind: Kind,
     pub(super) place: Place,
@@ -65,6 +67,7 @@ impl Rule {
                 key: power_up.about().key,
                 label: power_up.about().name,
                 help: power_up.about().effect,
+                modes: &[Mode::Survival],
                 group: Group::PowerUps,
                 kind: Frequency::KIND,
                 place: Place::FrequencyOf(power_up),
@@ -80,7 +83,7 @@ impl Rule {
 
     /// False for those about scores and the room.
     pub fn affects_play(&self) -> bool {
-        self.group != Group::Game
+        self.group != Group::Game || self.key == "mode"
     }
 
     pub fn power_up(&self) -> Option<PowerUp> {
@@ -107,7 +110,7 @@ impl Rule {
 }
 
 /// Lets every rule be handled as a number that its [`Kind`] allows.
-pub(super) trait Value {
+pub(in crate::engine) trait Value {
     fn to_number(self) -> u32;
     fn from_number(number: u32) -> Self;
 }
@@ -133,14 +136,14 @@ impl Value for bool {
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
         pub enum $name { $($variant),* }
 
         impl $name {
-            const KIND: Kind = Kind::Choice(&[$($word),*]);
+            pub(in crate::engine) const KIND: $crate::engine::rules::Kind = $crate::engine::rules::Kind::Choice(&[$($word),*]);
         }
 
-        impl Value for $name {
+        impl $crate::engine::rules::Value for $name {
             fn to_number(self) -> u32 {
                 self as u32
             }
@@ -152,7 +155,7 @@ macro_rules! choice {
 }
 
 macro_rules! rules {
-    ($($group:ident: $key:ident: $type:ty = $kind:expr, $label:literal, $help:literal;)*) => {
+    ($($modes:ident $group:ident: $key:ident: $type:ty = $kind:expr, $label:literal, $help:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct Rules {
             $(#[doc = $help] pub $key: $type,)*
@@ -165,6 +168,7 @@ macro_rules! rules {
                 key: stringify!($key),
                 label: $label,
                 help: $help,
+                modes: $modes,
                 group: Group::$group,
                 kind: $kind,
                 place: rule::Place::Field {
@@ -181,4 +185,4 @@ macro_rules! rules {
     };
 }
 
-pub(super) use {choice, rules};
+pub(in crate::engine) use {choice, rules};

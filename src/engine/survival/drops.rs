@@ -5,7 +5,7 @@ use super::{PowerUp, Target, Tuning, Worm};
 use crate::engine::chance::{Chance, Purpose};
 use crate::engine::geometry::{Point, Rect};
 use crate::engine::rules::Rules;
-use crate::engine::trails::Trails;
+use crate::engine::survival::trails::Trails;
 use crate::engine::units::{Px, TICKS_PER_SECOND, Tick};
 
 pub const DROP_RADIUS: Px = Px::new(15);

@@ -5,7 +5,7 @@ use super::Hit;
 use super::worm::Sweep;
 use crate::engine::WormId;
 use crate::engine::geometry::{Point, Rect, Segment};
-use crate::engine::trails::{Mark, Trails};
+use crate::engine::survival::trails::{Mark, Trails};
 use crate::engine::units::Px;
 use std::ops::ControlFlow;
 

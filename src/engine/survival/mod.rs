@@ -1,5 +1,7 @@
 //! Survival: worms leave trails, and the last one alive wins.
 
+mod bots;
+mod contest;
 mod drops;
 mod effects;
 mod gaps;
@@ -8,24 +10,22 @@ mod power_ups;
 mod round;
 pub mod starts;
 mod steering;
+pub mod trails;
 mod tuning;
 mod worm;
 
+pub use contest::{ABOUT, Picture};
 pub use drops::{DROP_RADIUS, Drop};
 pub use effects::Effect;
 pub use power_ups::{PowerUp, Target};
-pub use round::{Prediction, Round, Setup};
+pub use round::Round;
 pub use steering::Turning;
+pub use trails::Mark;
 pub use tuning::{Throttle, Tuning};
 pub use worm::Worm;
 
 use super::WormId;
 use super::geometry::Point;
-use serde::{Deserialize, Serialize};
-
-/// Worms of one side win and score together. Without teams, each worm is a side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Side(pub u8);
 
 /// What a worm crashed into. When it touches several things at once, the first of these counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,13 +58,4 @@ pub enum Event {
         worm: WormId,
         drop: Drop,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Won(Side),
-    /// The last worms died together.
-    Draw,
-    /// There was only one side, and it has crashed.
-    TrainingOver,
 }

@@ -2,70 +2,57 @@
 
 use super::drops::{self, DROP_RADIUS, Drop};
 use super::judge::judge;
-use super::starts::{self, Start};
 use super::worm::{Surroundings, Sweep};
-use super::{Event, Outcome, PowerUp, Side, Tuning, Worm};
-use crate::engine::geometry::{Point, Rect};
+use super::{Event, PowerUp, Tuning, Worm, starts};
+use crate::engine::contest::checksum_after;
+use crate::engine::geometry::{Point, Rect, Start};
 use crate::engine::keys::KeyChange;
 use crate::engine::rules::{Rules, Unplayable};
-use crate::engine::trails::{Checkpoint, Trails};
+use crate::engine::survival::trails::{Checkpoint, Trails};
 use crate::engine::units::Tick;
-use crate::engine::{WORMS_MAX, WormId};
-use serde::{Deserialize, Serialize};
-
-/// All that a round depends on, apart from the keys.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Setup {
-    pub rules: Rules,
-    pub seed: u64,
-    /// One for each worm.
-    pub sides: Vec<Side>,
-}
-
-impl Setup {
-    pub fn is_training(&self) -> bool {
-        self.sides.iter().all(|side| *side == self.sides[0])
-    }
-}
+use crate::engine::{Contest, Outcome, Setup, Side, WORMS_MAX, WormId};
 
 /// The part of a round that a prediction copies.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct State {
-    tick: Tick,
+pub(super) struct State {
+    pub tick: Tick,
     worms: Vec<Worm>,
     drops: Vec<Drop>,
     /// Set only in a prediction, which must not really erase the trails.
     erase_predicted: bool,
 }
 
+/// In a prediction a rival never crashes, since its unseen trail could kill you; your own worm stops
+/// at a contact until the server has ruled.
+#[derive(Clone, Debug)]
+pub(super) struct Guess {
+    pub own: Vec<WormId>,
+    pub confirmed: State,
+    pub checkpoint: Checkpoint,
+}
+
 #[derive(Clone, Debug)]
 pub struct Round {
-    rules: Rules,
+    pub(super) rules: Rules,
     seed: u64,
     tuning: Tuning,
-    training: bool,
-    state: State,
-    trails: Trails,
+    pub(super) training: bool,
+    pub(super) state: State,
+    pub(super) guess: Option<Guess>,
+    pub(super) trails: Trails,
     events: Vec<Event>,
     erasures: u32,
     next_drop: Tick,
-    outcome: Option<Outcome>,
-    checksum: u64,
+    pub(super) outcome: Option<Outcome>,
+    pub(super) checksum: u64,
     /// The worms confirmed alive, from west to east. That changes little in a tick, so it is cheap to sort.
     living: Vec<usize>,
     sweeps: Vec<Sweep>,
 }
 
 impl Round {
-    /// No round lasts longer, since by then the walls have met.
-    pub const TICKS_MAX: Tick = super::tuning::TICKS_MAX;
-
     pub fn new(setup: &Setup) -> Result<Round, Unplayable> {
-        let worms = setup.sides.len();
-        if worms > WORMS_MAX {
-            return Err(Unplayable::StartAreaTooSmall { worms: worms as u32, room_for: WORMS_MAX as u32 });
-        }
-        let starts = starts::choose(&setup.rules, worms, setup.seed)?;
+        let starts = starts::choose(&setup.rules, setup.sides.len(), setup.seed)?;
         Ok(Round::staged(setup, Tuning::new(setup), &starts))
     }
 
@@ -85,15 +72,12 @@ impl Round {
             erasures: 0,
             next_drop: drops::next_due(&rules, seed, worms.len(), 0),
             outcome: None,
+            guess: None,
             checksum: seed,
             living: (0..worms.len()).collect(),
             sweeps: Vec::new(),
             state: State { tick: 0, worms, drops: Vec::new(), erase_predicted: false },
         }
-    }
-
-    pub fn rules(&self) -> &Rules {
-        &self.rules
     }
 
     pub fn tuning(&self) -> &Tuning {
@@ -102,11 +86,6 @@ impl Round {
 
     pub fn field(&self) -> Point {
         self.tuning.field
-    }
-
-    /// How many ticks have been played.
-    pub fn tick(&self) -> Tick {
-        self.state.tick
     }
 
     pub fn worms(&self) -> &[Worm] {
@@ -135,19 +114,6 @@ impl Round {
         self.erasures
     }
 
-    pub fn is_training(&self) -> bool {
-        self.training
-    }
-
-    pub fn outcome(&self) -> Option<Outcome> {
-        self.outcome
-    }
-
-    /// Covers every tick so far, so a difference never heals by chance.
-    pub fn checksum(&self) -> u64 {
-        self.checksum
-    }
-
     pub fn walls_at(&self, tick: Tick) -> Rect {
         self.tuning.walls_at(tick)
     }
@@ -157,8 +123,8 @@ impl Round {
         self.state.drops.push(Drop { power_up, at, since: self.tick() });
     }
 
-    /// Plays one tick and returns what happened in it. Worms move on after the outcome is known.
-    pub fn step(&mut self, changes: &[KeyChange]) -> &[Event] {
+    /// Worms move on after the outcome is known.
+    pub(super) fn confirm(&mut self, changes: &[KeyChange]) {
         let known = self.events.len();
         self.play(changes, None);
         if self.events.len() > known {
@@ -173,30 +139,19 @@ impl Round {
             self.next_drop = drops::next_due(&self.rules, self.seed, worms.len(), *tick);
             self.state.drops.extend(drop.filter(|drop| drop.is_of_use(drop.since, &self.tuning)));
         }
-        let mix = |bits: u64| bits.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
-        let pair = |high: i32, low: i32| u64::from(high as u32) << 32 | u64::from(low as u32);
         let worms = self.living.iter().map(|&index| &self.state.worms[index]);
-        // A sum, since the order of two worms at one x is not part of the state.
-        let digests = worms.map(|worm| {
-            mix(mix(pair(worm.at.x.0, worm.at.y.0) ^ u64::from(worm.id.0)) ^ pair(worm.heading.0, worm.radius.0))
-        });
-        self.checksum = mix(digests.fold(self.checksum, u64::wrapping_add));
-        &self.events[known..]
-    }
-
-    /// Plays ahead on guesses. Dropping the prediction puts the round back as it was.
-    pub fn predict<'a>(&'a mut self, own: &'a [WormId]) -> Prediction<'a> {
-        Prediction { confirmed: self.state.clone(), checkpoint: self.trails.checkpoint(), own, round: self }
+        let digest = |worm: &Worm| (worm.id, [worm.at.x.0, worm.at.y.0, worm.heading.0, worm.radius.0]);
+        self.checksum = checksum_after(self.checksum, worms.map(digest));
     }
 
     /// In a prediction only the `own` worms crash and take power-ups, and nothing is reported.
-    fn play(&mut self, changes: &[KeyChange], own: Option<&[WormId]>) {
+    pub(super) fn play(&mut self, changes: &[KeyChange], own: Option<&[WormId]>) {
         let is_judged = |worm: WormId| own.is_none_or(|own| own.contains(&worm));
         let (tick, walls) = (self.tick(), self.walls_at(self.tick() + 1));
         let worms = &mut self.state.worms;
         for change in changes {
             if let Some(worm) = worms.get_mut(change.worm.index()) {
-                worm.steering.hold(change.keys);
+                worm.steering.hold(change.keys.unless_gone());
             }
         }
 
@@ -290,37 +245,4 @@ impl Round {
 
 fn side_bit(side: Side) -> u64 {
     1 << (usize::from(side.0) % WORMS_MAX)
-}
-
-/// A round played ahead of what is confirmed. A rival never crashes in it, since its unseen trail
-/// could kill you; your own worm stops at a contact until the server has ruled.
-pub struct Prediction<'a> {
-    round: &'a mut Round,
-    own: &'a [WormId],
-    confirmed: State,
-    checkpoint: Checkpoint,
-}
-
-impl Prediction<'_> {
-    pub fn step(&mut self, changes: &[KeyChange]) {
-        self.round.play(changes, Some(self.own));
-    }
-
-    pub fn confirmed_worms(&self) -> &[Worm] {
-        &self.confirmed.worms
-    }
-}
-
-impl std::ops::Deref for Prediction<'_> {
-    type Target = Round;
-    fn deref(&self) -> &Round {
-        self.round
-    }
-}
-
-impl std::ops::Drop for Prediction<'_> {
-    fn drop(&mut self) {
-        std::mem::swap(&mut self.round.state, &mut self.confirmed);
-        self.round.trails.rewind(&self.checkpoint);
-    }
 }

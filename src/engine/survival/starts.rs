@@ -1,15 +1,9 @@
 //! Where worms start: at random, apart, and safe for two seconds with no input.
 
 use crate::engine::chance::{Chance, Purpose};
-use crate::engine::geometry::{Point, Rect, Segment};
+use crate::engine::geometry::{Point, Rect, Segment, Start};
 use crate::engine::rules::{Rules, Style, Unplayable};
 use crate::engine::units::{Angle, Px, TICKS_PER_SECOND};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Start {
-    pub at: Point,
-    pub heading: Angle,
-}
 
 /// The ground that starts are laid out on.
 struct Ground {
@@ -105,5 +99,5 @@ pub fn choose(rules: &Rules, worms: usize, seed: u64) -> Result<Vec<Start>, Unpl
     let scattered = roomy_first.into_iter().find_map(|(run, apart)| ground.scatter(worms, run, apart, &mut chance));
     let mut pool = scattered.unwrap_or_else(|| ground.rows());
     // Drawn by lot, because the first to be placed had the most room to choose from.
-    Ok((0..worms).map(|_| pool.swap_remove(chance.between(0..=pool.len() as u32 - 1) as usize)).collect())
+    Ok((0..worms).map(|_| chance.draw(&mut pool)).collect())
 }

@@ -2,7 +2,7 @@
 
 use super::{Throttle, Tuning};
 use crate::engine::keys::Keys;
-use crate::engine::trails::Odometer;
+use crate::engine::survival::trails::Odometer;
 use crate::engine::units::{Angle, Px};
 
 /// How a worm answers to left and right just now.

@@ -1,6 +1,7 @@
 //! A round's rules in the engine's own units, worked out once.
 
-use super::{Setup, Turning};
+use super::Turning;
+use crate::engine::Setup;
 use crate::engine::geometry::{Point, Rect};
 use crate::engine::rules::Style;
 use crate::engine::units::{Angle, Px, TICKS_PER_SECOND, Tick};
@@ -9,7 +10,6 @@ use crate::engine::units::{Angle, Px, TICKS_PER_SECOND, Tick};
 const CLOSING_TICKS: Tick = 45 * TICKS_PER_SECOND;
 /// Nobody waits for a worm in training, but a round's memory must have an end.
 const TRAINING_WALLS_CLOSE_AT: Tick = 30 * 60 * TICKS_PER_SECOND;
-pub(super) const TICKS_MAX: Tick = TRAINING_WALLS_CLOSE_AT + CLOSING_TICKS + 1;
 
 /// How a worm answers to gas and brake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

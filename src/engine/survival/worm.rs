@@ -2,14 +2,13 @@
 
 use super::effects::{Effect, Mods};
 use super::gaps::Gaps;
-use super::starts::Start;
 use super::steering::{Steering, Turning};
-use super::{PowerUp, Side, Tuning};
-use crate::engine::WormId;
-use crate::engine::geometry::{Point, Rect, Segment};
+use super::{PowerUp, Tuning};
+use crate::engine::geometry::{Point, Rect, Segment, Start};
 use crate::engine::keys::Keys;
-use crate::engine::trails::{Mark, Neck, Odometer, Trails};
+use crate::engine::survival::trails::{Mark, Neck, Odometer, Trails};
 use crate::engine::units::{Angle, Px, Tick};
+use crate::engine::{Side, WormId};
 
 /// How far ahead the way must be clear before a worm turns solid or fatter.
 const FAIR_WARNING: Tick = 24;
@@ -30,7 +29,7 @@ pub struct Worm {
     pub effects: Vec<Effect>,
     pub(super) mods: Mods,
     pub(super) steering: Steering,
-    pub(super) odometer: Odometer,
+    pub odometer: Odometer,
     pub(super) neck_first: u32,
     gaps: Gaps,
 }

@@ -2,19 +2,22 @@
 
 mod clock;
 mod link;
+mod maps;
 mod pilot;
 mod play;
 mod scene;
 mod view;
 
 pub use link::LinkStats;
+pub use maps::{MapChore, MapChoreDone, MapStatus, Maps};
 pub use pilot::Pilot;
 pub use play::{Play, Tally};
-pub use scene::{Head, Scene, Stroke};
+pub use scene::{Head, LEAP_PX, Scene};
 pub use view::{HallView, Line, LogEntry, RoomView};
 
 use super::protocol::*;
 use super::time::Moment;
+use crate::engine::Contest;
 use crate::engine::keys::Keys;
 use clock::Clock;
 use link::Link;
@@ -69,6 +72,9 @@ pub struct Client {
     hall: HallView,
     view: RoomView,
     play: Option<Play>,
+    pub maps: Maps,
+    /// A round whose map has not come yet.
+    unplayed: Option<Box<Snapshot>>,
     held: [Keys; LOCAL_PLAYERS_MAX],
     tally: Tally,
     revision: u64,
@@ -88,6 +94,8 @@ impl Client {
             hall: HallView::default(),
             view: RoomView::default(),
             play: None,
+            maps: Maps::default(),
+            unplayed: None,
             held: Default::default(),
             tally: Tally::default(),
             revision: 0,
@@ -153,8 +161,14 @@ impl Client {
     }
 
     pub fn hold(&mut self, now: Instant, slot: usize, keys: Keys) {
-        self.held[slot] = keys;
+        self.held[slot] = if keys == Keys::GONE { keys.without(Keys::OIL) } else { keys };
         self.steer(now);
+    }
+
+    pub fn map_chore_done(&mut self, done: MapChoreDone) {
+        self.maps.chore_done(done);
+        self.begin_round();
+        self.revision += 1;
     }
 
     pub fn leave(&mut self) {
@@ -199,6 +213,7 @@ impl Client {
             return;
         }
         self.steer(now);
+        self.link.set_fetch(self.maps.fetch());
         if self.next_up(now).is_some_and(|due| due <= now) {
             self.send_up(now, false);
         }
@@ -267,6 +282,8 @@ impl Client {
             Update::Outside(why) => {
                 (self.entry, self.link, self.play, self.view) =
                     (Entry::Browse(None), Link::default(), None, RoomView::default());
+                self.unplayed = None;
+                self.want_maps();
                 why.into_iter().for_each(|why| self.view.apply(now, Update::Refused(why.into())));
                 self.set_status(Status::Outside);
             }
@@ -276,27 +293,51 @@ impl Client {
                 self.view.welcome(member, room);
                 self.play.iter_mut().for_each(Play::forget_own_changes);
             }
-            Update::Round(snapshot) => match Play::new(*snapshot, self.view.member, &mut self.play, &mut self.tally) {
+            Update::Round(snapshot) => {
+                self.unplayed = Some(snapshot);
+                self.want_maps();
+                self.begin_round();
+            }
+            Update::Pace(pace) => {
+                self.play.iter_mut().for_each(|play| play.set_pace(pace));
+                self.unplayed.iter_mut().for_each(|snapshot| snapshot.pace = pace);
+            }
+            Update::MapPiece { map, from, bytes } => self.maps.take_piece(map, from, &bytes),
+            update => {
+                if matches!(update, Update::Stage(Stage::Lobby { .. })) {
+                    (self.play, self.unplayed) = (None, None);
+                }
+                let is_playlist = matches!(update, Update::Playlist(_));
+                self.view.apply(now, update);
+                is_playlist.then(|| self.want_maps());
+            }
+        }
+    }
+
+    fn want_maps(&mut self) {
+        let urgent = self.unplayed.iter().filter_map(|snapshot| snapshot.header.map.as_ref());
+        self.maps.want(urgent.chain(&self.view.playlist).cloned().collect());
+    }
+
+    /// Plays the snapshot that waits, if its map is here. The ticks since are asked for as missing.
+    fn begin_round(&mut self) {
+        let Some(snapshot) = self.unplayed.take() else { return };
+        match snapshot.header.map.as_ref().map(|info| self.maps.get(info.id).cloned()) {
+            Some(None) => (self.play, self.unplayed) = (None, Some(snapshot)),
+            map => match Play::new(*snapshot, map.flatten(), self.view.member, &mut self.play, &mut self.tally) {
                 Ok(play) => self.play = Some(play),
                 Err(fault) => log::warn!("Dropped a bad snapshot from the server: {fault}"),
             },
-            Update::Pace(pace) => self.play.iter_mut().for_each(|play| play.set_pace(pace)),
-            update => {
-                if matches!(update, Update::Stage(Stage::Lobby { .. })) {
-                    self.play = None;
-                }
-                self.view.apply(now, update);
-            }
         }
     }
 
     fn read_down(&mut self, now: Instant, down: &Down) {
         self.link.hear(now, down, self.play.as_ref());
         if let (Some(moment), Some(play), Some(progress)) = (self.moment(now), &mut self.play, &down.progress) {
-            let (was_missing, known_events) = (play.is_missing_ticks(), play.round().events().len());
+            let (was_missing, known_events) = (play.is_missing_ticks(), play.round().event_count());
             play.confirm(moment, progress, &mut self.tally);
-            for event in &play.round().events()[known_events..] {
-                self.view.log_event(now, play.header(), event);
+            for event in known_events..play.round().event_count() {
+                play.round().deed(event).into_iter().for_each(|deed| self.view.log_deed(now, play.header(), deed));
                 self.revision += 1;
             }
             if play.is_missing_ticks() && !was_missing {

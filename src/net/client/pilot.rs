@@ -1,6 +1,7 @@
 //! A bot at a client's keys, for load tests and measurements.
 
 use super::Client;
+use crate::engine::Round;
 use crate::engine::bots::{Crew, Level};
 use crate::engine::units::Tick;
 use std::time::Instant;
@@ -8,7 +9,7 @@ use std::time::Instant;
 pub struct Pilot {
     seed: u64,
     /// With the count of snapshots when it was formed.
-    crew: Option<(u64, Crew)>,
+    crew: Option<(u64, Crew<Round>)>,
 }
 
 impl Pilot {

@@ -1,11 +1,11 @@
 //! The round as the client plays it: confirmed ticks, and its own changes of keys on their way.
 
 use super::scene::{Scene, Smoothing};
-use crate::engine::WormId;
 use crate::engine::keys::{KeyChange, Keys};
 use crate::engine::rules::Unplayable;
-use crate::engine::survival::{Prediction, Round};
 use crate::engine::units::Tick;
+use crate::engine::{Contest, Prediction, Round, WormId};
+use crate::map::Map;
 use crate::net::protocol::*;
 use crate::net::time::{Moment, Pace};
 use std::collections::VecDeque;
@@ -60,6 +60,7 @@ struct Pending {
 
 pub struct Play {
     header: Arc<RoundHeader>,
+    map: Option<Arc<Map>>,
     round: Round,
     pace: Pace,
     own: Vec<OwnWorm>,
@@ -80,6 +81,7 @@ impl Play {
     /// A snapshot of the round that is `current` takes over its changes on the way.
     pub(super) fn new(
         snapshot: Snapshot,
+        map: Option<Arc<Map>>,
         member: MemberId,
         current: &mut Option<Play>,
         tally: &mut Tally,
@@ -94,7 +96,8 @@ impl Play {
             return Err(BadSnapshot::Inconsistent);
         }
         let mut play = Play {
-            round: Round::new(&header.setup)?,
+            round: Round::new(&header.setup, map.as_ref().map(|map| map.layout()))?,
+            map,
             own: header
                 .worms_of(member)
                 .map(|(slot, worm)| OwnWorm { slot, worm, keys: None, alive_until: 0 })
@@ -114,7 +117,7 @@ impl Play {
             (play.own, play.pending) = (current.own, current.pending);
         }
         play.play_ticks(&history, tally);
-        play.events_missed = play.round.events().len();
+        play.events_missed = play.round.event_count();
         tally.snapshots += 1;
         Ok(play)
     }
@@ -128,6 +131,10 @@ impl Play {
         &self.round
     }
 
+    pub fn map(&self) -> Option<&Arc<Map>> {
+        self.map.as_ref()
+    }
+
     pub fn pace(&self) -> Pace {
         self.pace
     }
@@ -138,7 +145,7 @@ impl Play {
     }
 
     pub fn is_steerable(&self) -> bool {
-        self.round.outcome().is_none() && self.own.iter().any(|own| self.round.worm(own.worm).alive)
+        self.round.outcome().is_none() && self.own.iter().any(|own| self.round.body(own.worm).alive)
     }
 
     pub fn has_diverged(&self) -> bool {
@@ -176,9 +183,9 @@ impl Play {
         let tick =
             tick.max(self.pending.changes.back().map_or(0, |last| last.tick.min(tick.saturating_add(AHEAD_MAX))));
         let known = self.pending.changes.len();
-        for own in self.own.iter_mut().filter(|own| self.round.worm(own.worm).alive) {
+        for own in self.own.iter_mut().filter(|own| self.round.body(own.worm).alive) {
             let keys = held[usize::from(own.slot)];
-            if own.keys.replace(keys).unwrap_or(self.round.worm(own.worm).keys()) != keys {
+            if own.keys.replace(keys).unwrap_or(self.round.body(own.worm).keys) != keys {
                 self.pending.changes.push_back(SlotChange { tick, slot: own.slot, keys });
             }
         }
@@ -220,7 +227,9 @@ impl Play {
         let position = moving.or(self.smoothing.position()).unwrap_or(0.0).max(self.round.tick().into());
         let (own, changes) = self.guesses();
         let mut prediction = self.round.predict(&own);
-        self.smoothing.scene(now, position, &own, &mut prediction, |prediction| step(prediction, &changes))
+        self.smoothing.scene(now, position, (self.header.entrants.len(), &own), &mut prediction, |prediction| {
+            step(prediction, &changes)
+        })
     }
 
     /// Lets `look` see the round as predicted for `tick`.
@@ -257,7 +266,7 @@ impl Play {
             let tick = self.round.tick();
             changes.clear();
             changes.extend(std::iter::from_fn(|| all.next_if(|&(at, _)| at == tick)).map(|(_, change)| change));
-            for own in self.own.iter_mut().filter(|own| self.round.worm(own.worm).alive) {
+            for own in self.own.iter_mut().filter(|own| self.round.body(own.worm).alive) {
                 own.alive_until = tick;
                 let is_awaited = self.pending.changes.front().is_some_and(|oldest| oldest.tick <= tick);
                 self.echoes.extend(
@@ -290,7 +299,7 @@ impl Play {
     }
 }
 
-fn step(prediction: &mut Prediction, changes: &[(Tick, KeyChange)]) {
+fn step(prediction: &mut Prediction<Round>, changes: &[(Tick, KeyChange)]) {
     let due = changes.iter().filter(|&&(tick, _)| tick == prediction.tick());
     prediction.step(&due.map(|&(_, change)| change).collect::<Vec<_>>());
 }

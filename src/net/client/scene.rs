@@ -1,37 +1,30 @@
-//! The predicted part of the picture: heads between two ticks, and the tips of their trails. When
-//! a guess turns out wrong, the head glides to the right place instead of jumping.
+//! The predicted picture, with heads between two ticks. When a guess turns out wrong, a head glides
+//! to the right place instead of jumping.
 
-use crate::engine::WormId;
-use crate::engine::geometry::Rect;
-use crate::engine::survival::{Drop, Prediction, Worm};
-use crate::engine::trails::Mark;
-use crate::engine::units::Tick;
+use crate::engine::{Body, Contest, Picture, Prediction, Round, WormId};
+use std::f32::consts::{PI, TAU};
 use std::time::Instant;
 
 /// A correction shrinks to about a third in this time.
 const GLIDE_S: f32 = 0.05;
 /// Further than this, a worm has wrapped or the link was out: it is put there at once.
-const LEAP_PX: f32 = 80.0;
+pub const LEAP_PX: f32 = 80.0;
 /// A key acts from the start of the tick being drawn. That is the player's doing, not a correction.
 const OWN_TICK_PX: f32 = 3.0;
+/// A sharper turn in one tick is a corner, and is shown at once.
+const CURVE_MAX_RAD: f32 = 0.22;
 
 type Xy = [f32; 2];
 
-/// A predicted mark, with its ends where they are drawn.
 #[derive(Clone, Copy, Debug)]
-pub struct Stroke {
-    pub from: Xy,
-    pub to: Xy,
-    pub mark: Mark,
-}
-
-#[derive(Clone, Debug)]
 pub struct Head {
-    /// As predicted, except that `alive` is as confirmed.
-    pub worm: Worm,
+    pub id: WormId,
+    /// As confirmed.
+    pub body: Body,
     pub at: Xy,
-    /// The trail beyond what is confirmed.
-    pub tip: Vec<Stroke>,
+    pub heading_rad: f32,
+    /// How far `at` is from the prediction, while it glides there.
+    pub offset: Xy,
 }
 
 #[derive(Clone, Debug)]
@@ -39,8 +32,15 @@ pub struct Scene {
     /// In ticks.
     pub position: f64,
     pub heads: Vec<Head>,
-    pub drops: Vec<Drop>,
-    pub walls: Rect,
+    /// At the end of the tick that `position` lies in.
+    pub picture: Picture,
+}
+
+impl Scene {
+    /// The part of a tick by which the picture is ahead of the heads.
+    pub fn lead(&self) -> f32 {
+        (self.position.ceil() - self.position) as f32
+    }
 }
 
 #[derive(Default)]
@@ -58,8 +58,14 @@ fn shifted(at: Xy, by: Xy, share: f32) -> Xy {
     [at[0] + by[0] * share, at[1] + by[1] * share]
 }
 
-fn between(from: Xy, to: Xy, share: f32) -> Xy {
-    if apart(from, to) > LEAP_PX { to } else { shifted(from, shifted(to, from, -1.0), share) }
+/// A worm's place and heading, `share` of the way through a tick.
+pub fn between(before: &Body, after: &Body, share: f32) -> (Xy, f32) {
+    let ([from, to], heading) = ([before.at, after.at].map(|at| at.to_f32()), after.heading.radians());
+    let turn = (heading - before.heading.radians() + PI).rem_euclid(TAU) - PI;
+    (
+        if apart(from, to) > LEAP_PX { to } else { shifted(from, shifted(to, from, -1.0), share) },
+        if turn.abs() > CURVE_MAX_RAD { heading } else { heading - turn * (1.0 - share) },
+    )
 }
 
 impl Smoothing {
@@ -71,67 +77,48 @@ impl Smoothing {
         &mut self,
         now: Instant,
         position: f64,
-        own: &[WormId],
-        prediction: &mut Prediction,
-        mut step: impl FnMut(&mut Prediction),
+        (count, own): (usize, &[WormId]),
+        prediction: &mut Prediction<Round>,
+        mut step: impl FnMut(&mut Prediction<Round>),
     ) -> Scene {
-        let count = prediction.worms().len();
-        let marks = |prediction: &Prediction| -> Vec<usize> {
-            WormId::first(count).map(|worm| prediction.trails().of(worm).len()).collect()
-        };
-        let places =
-            |prediction: &Prediction| -> Vec<Xy> { prediction.worms().iter().map(|worm| worm.at.to_f32()).collect() };
-        let confirmed_marks = marks(prediction);
+        let bodies = |round: &Round| -> Vec<Body> { WormId::first(count).map(|worm| round.body(worm)).collect() };
+        let confirmed = bodies(prediction);
+
         // Plays up to the tick around `position`, and gives the worms' places within it.
-        let mut before = (places(prediction), marks(prediction));
-        let mut places_at = |prediction: &mut Prediction, position: f64| -> Vec<Xy> {
+        let mut before = confirmed.clone();
+        let mut places_at = |prediction: &mut Prediction<Round>, position: f64| -> Vec<(Xy, f32)> {
             while f64::from(prediction.tick()) < position {
                 if f64::from(prediction.tick() + 1) >= position {
-                    before = (places(prediction), marks(prediction));
+                    before = bodies(prediction);
                 }
                 step(prediction);
             }
             let share = (position + 1.0 - f64::from(prediction.tick())) as f32;
-            before.0.iter().zip(places(prediction)).map(|(&from, to)| between(from, to, share)).collect()
+            before.iter().zip(bodies(prediction)).map(|(before, after)| between(before, &after, share)).collect()
         };
 
         // Where today's knowledge puts the worms at the last frame's time tells how wrong that was.
         let last_frame = self.last_frame.replace((now, position));
         let revisited = last_frame.filter(|&(_, last)| last >= f64::from(prediction.tick()));
         let revised = revisited.map(|(_, last)| places_at(prediction, last.min(position)));
-        let raw = places_at(prediction, position);
+        let places = places_at(prediction, position);
         let kept =
             last_frame.map_or(0.0, |(then, _)| (-now.saturating_duration_since(then).as_secs_f32() / GLIDE_S).exp());
+
         self.worms.resize(count, Default::default());
-
-        let heads = WormId::first(count).map(|id| {
-            let (index, alive) = (id.index(), prediction.confirmed_worms()[id.index()].alive);
-            let (last_raw, mut offset) = self.worms[index];
+        let heads = WormId::first(count).zip(confirmed).zip(places).map(|((id, body), (raw, heading_rad))| {
+            let (last_raw, mut offset) = self.worms[id.index()];
+            let revised = revised.as_ref().map(|revised| revised[id.index()].0);
             if let Some(revised) =
-                revised.as_ref().filter(|revised| !own.contains(&id) || apart(last_raw, revised[index]) > OWN_TICK_PX)
+                revised.filter(|&revised| !own.contains(&id) || apart(last_raw, revised) > OWN_TICK_PX)
             {
-                offset = shifted(offset, shifted(last_raw, revised[index], -1.0), 1.0);
+                offset = shifted(offset, shifted(last_raw, revised, -1.0), 1.0);
             }
-            offset = shifted([0.0; 2], offset, if alive && apart(offset, [0.0; 2]) < LEAP_PX { kept } else { 0.0 });
-            self.worms[index] = (raw[index], offset);
-
-            let tip = &prediction.trails().of(id)[confirmed_marks[index]..];
-            let stroke = |(nth, &mark): (usize, &Mark)| {
-                let is_partial = confirmed_marks[index] + nth >= before.1[index]
-                    && apart(mark.path.to.to_f32(), raw[index]) < LEAP_PX;
-                let to = if is_partial { raw[index] } else { mark.path.to.to_f32() };
-                let bent = |at: Xy, nth: usize| shifted(at, offset, nth as f32 / tip.len() as f32);
-                Stroke { from: bent(mark.path.from.to_f32(), nth), to: bent(to, nth + 1), mark }
-            };
-            let mut worm = prediction.worm(id).clone();
-            worm.alive = alive;
-            Head { worm, at: shifted(raw[index], offset, 1.0), tip: tip.iter().enumerate().map(stroke).collect() }
+            offset =
+                shifted([0.0; 2], offset, if body.alive && apart(offset, [0.0; 2]) < LEAP_PX { kept } else { 0.0 });
+            self.worms[id.index()] = (raw, offset);
+            Head { id, body, at: shifted(raw, offset, 1.0), heading_rad, offset }
         });
-        Scene {
-            position,
-            heads: heads.collect(),
-            drops: prediction.drops().to_vec(),
-            walls: prediction.walls_at(position as Tick),
-        }
+        Scene { position, heads: heads.collect(), picture: prediction.picture() }
     }
 }

@@ -1,25 +1,24 @@
 //! The server and the room as the client has been told them.
 
 use crate::engine::rules::Rules;
-use crate::engine::survival::{Event, Hit};
+use crate::engine::{Deed, WormId};
+use crate::map::MapInfo;
 use crate::net::protocol::*;
-use crate::net::text::Name;
+use crate::text::Name;
 use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
 const LOG_LINES_MAX: usize = 200;
+/// More than a server can have.
+const CATALOGUE_MAX: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LogEntry {
     News(News),
-    /// `into` owns the trail or head that was hit.
-    Crash {
-        who: Profile,
-        hit: Hit,
-        into: Option<Profile>,
-    },
+    /// With the words that follow their name.
+    Deed(Profile, String),
     Refused(Refusal),
 }
 
@@ -43,6 +42,8 @@ pub struct RoomView {
     pub room: Option<(RoomId, Name)>,
     pub member: MemberId,
     pub rules: Rules,
+    pub catalogue: Arc<Vec<MapInfo>>,
+    pub playlist: Vec<MapInfo>,
     pub stage: Stage,
     pub players: BTreeMap<PlayerId, PlayerInfo>,
     pub pings_ms: BTreeMap<PlayerId, u16>,
@@ -63,6 +64,8 @@ impl Default for RoomView {
             pings_ms: BTreeMap::new(),
             door: DoorInfo::default(),
             room: None,
+            catalogue: Arc::default(),
+            playlist: Vec::new(),
             addresses: BTreeMap::new(),
             results: None,
             log: VecDeque::new(),
@@ -112,6 +115,8 @@ impl RoomView {
             Update::Player(id, None) => drop((self.players.remove(&id), self.pings_ms.remove(&id))),
             Update::PingsMs(pings) => self.pings_ms.extend(pings),
             Update::Rules(rules) => self.rules = rules,
+            Update::Catalogue(maps) => self.catalogue = Arc::new(maps.into_iter().take(CATALOGUE_MAX).collect()),
+            Update::Playlist(maps) => self.playlist = maps.into_iter().take(PLAYLIST_MAX).collect(),
             Update::Stage(stage) => {
                 self.results = self.results.take().filter(|_| matches!(stage, Stage::Lobby { .. }));
                 self.stage = stage;
@@ -133,12 +138,11 @@ impl RoomView {
         }
     }
 
-    pub(super) fn log_event(&mut self, now: Instant, header: &RoundHeader, event: &Event) {
-        if let Event::Crashed { worm, hit, .. } = *event {
-            let profile = |worm: crate::engine::WormId| header.entrants[worm.index()].profile.clone();
-            log::debug!("{} crashed: {hit:?}", profile(worm).name);
-            self.log(now, LogEntry::Crash { who: profile(worm), hit, into: hit.owner().map(profile) });
-        }
+    pub(super) fn log_deed(&mut self, now: Instant, header: &RoundHeader, deed: Deed) {
+        let profile = |worm: WormId| &header.entrants[worm.index()].profile;
+        let words = deed.tell(|other| profile(other).name.as_str());
+        log::debug!("{}{words}", profile(deed.worm).name);
+        self.log(now, LogEntry::Deed(profile(deed.worm).clone(), words));
     }
 
     fn log(&mut self, at: Instant, entry: LogEntry) {

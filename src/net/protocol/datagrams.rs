@@ -3,6 +3,7 @@
 use super::Ticks;
 use crate::engine::keys::Keys;
 use crate::engine::units::Tick;
+use crate::map::MapId;
 use serde::{Deserialize, Serialize};
 
 /// Client to server.
@@ -13,6 +14,15 @@ pub struct Up {
     pub stamp_ms: Option<i64>,
     pub ping_ms: u16,
     pub steering: Option<Steering>,
+    pub fetch: Option<Fetch>,
+}
+
+/// The map that a client lacks most urgently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fetch {
+    pub map: MapId,
+    /// Of its packed bytes. None while it is being looked for in the cache, or unpacked.
+    pub received: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use super::VERSION;
 use crate::engine::rules::Unplayable;
-use crate::net::text::{ChatLine, Name};
+use crate::text::{ChatLine, Name};
 use serde::{Deserialize, Serialize};
 
 fn because(reason: &Option<ChatLine>) -> String {

@@ -1,14 +1,11 @@
 //! Outside any room: finding one, logging in, and operating the server.
 
 use super::{Os, PlayerId};
-use crate::net::text::{ChatLine, Name};
+use crate::text::{ChatLine, Name};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use unicode_normalization::UnicodeNormalization;
-
-/// The only mode so far.
-pub const SURVIVAL: &str = "Survival";
 
 /// Counted from 1, and never used twice while a server runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

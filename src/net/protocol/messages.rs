@@ -3,14 +3,13 @@
 use super::{
     AdminReply, Farewell, HallRequest, LOCAL_PLAYERS_MAX, Listing, Password, Refusal, RoomId, ServerInfo, Ticks,
 };
-use crate::engine::WormId;
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
-use crate::engine::survival::{Setup, Side};
-use crate::engine::units::Tick;
+use crate::engine::{Goal, Setup, Side, Solo, WormId};
+use crate::map::{MapId, MapInfo};
 use crate::net::colour::Colour;
-use crate::net::text::{ChatLine, Name};
 use crate::net::time::{Moment, Pace};
+use crate::text::{ChatLine, Name};
 use serde::{Deserialize, Serialize};
 use std::net::SocketAddr;
 
@@ -134,6 +133,8 @@ impl Request {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Order {
     Rules(Rules),
+    /// In the order that they are played. With none for the mode, its shipped maps are.
+    Maps(Vec<Name>),
     Start,
     EndGame,
     /// A ban keeps their address out for as long as the room lasts.
@@ -178,6 +179,14 @@ pub enum Update {
     Player(PlayerId, Option<PlayerInfo>),
     PingsMs(Vec<(PlayerId, u16)>),
     Rules(Rules),
+    /// The maps that the gamemaster can choose from.
+    Catalogue(Vec<MapInfo>),
+    Playlist(Vec<MapInfo>),
+    MapPiece {
+        map: MapId,
+        from: u32,
+        bytes: Vec<u8>,
+    },
     Stage(Stage),
     Round(Box<Snapshot>),
     Pace(Pace),
@@ -219,6 +228,8 @@ pub struct PlayerInfo {
     pub ready: bool,
     pub in_game: bool,
     pub reconnecting: bool,
+    /// How much of a map has reached them, while they lack one.
+    pub loading_percent: Option<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -255,16 +266,21 @@ pub struct RoundHeader {
     pub id: u8,
     /// Counted from 1 in each game.
     pub number: u32,
-    pub target: Option<u32>,
+    pub goal: Goal,
+    pub map: Option<MapInfo>,
     pub setup: Setup,
     /// One for each worm.
     pub entrants: Vec<Entrant>,
 }
 
 impl RoundHeader {
+    pub fn worms(&self) -> impl Iterator<Item = (WormId, &Entrant)> {
+        WormId::first(self.entrants.len()).zip(&self.entrants)
+    }
+
     /// The worms that `member` drives, with the slots of their players.
     pub fn worms_of(&self, member: MemberId) -> impl Iterator<Item = (u8, WormId)> {
-        WormId::first(self.entrants.len()).zip(&self.entrants).filter_map(move |(worm, entrant)| match entrant.driver {
+        self.worms().filter_map(move |(worm, entrant)| match entrant.driver {
             Driver::Person { member: driver, slot, .. } if driver == member => Some((slot, worm)),
             _ => None,
         })
@@ -295,7 +311,7 @@ pub enum Results {
     },
     Training {
         by: Driver,
-        survived: Tick,
+        solo: Solo,
     },
 }
 

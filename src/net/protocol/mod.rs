@@ -7,7 +7,7 @@ mod hall;
 mod messages;
 mod ticks;
 
-pub use datagrams::{Down, Progress, SlotChange, Steering, Up};
+pub use datagrams::{Down, Fetch, Progress, SlotChange, Steering, Up};
 pub use farewell::{Farewell, Refusal};
 pub use hall::*;
 pub use messages::*;
@@ -18,8 +18,10 @@ use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// Goes up with any change to a message or to what the engine makes of the same keys.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 pub const LOCAL_PLAYERS_MAX: usize = 8;
+/// How many maps a game can have.
+pub const PLAYLIST_MAX: usize = 16;
 /// How long a lost player keeps their seat.
 pub const SEAT_HELD_FOR: Duration = Duration::from_secs(60);
 /// After this much silence, each side shows "Reconnecting".

@@ -6,9 +6,9 @@ use crate::engine::units::Tick;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-/// A word is 6 bits of ticks since the word before, 6 of worm and 4 of keys. This many ticks stand
+/// A word is 4 bits of ticks since the word before, 6 of worm and 6 of keys. This many ticks stand
 /// for a pause with no change.
-const LONG_PAUSE: Tick = 63;
+const LONG_PAUSE: Tick = 15;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ticks {
@@ -25,8 +25,8 @@ impl Ticks {
         let (mut words, mut last) = (Vec::with_capacity(changes.len()), range.start);
         for &(tick, KeyChange { worm, keys }) in changes {
             let pause = tick - std::mem::replace(&mut last, tick);
-            words.extend((0..pause / LONG_PAUSE).map(|_| ((LONG_PAUSE as u16) << 10).to_le_bytes()));
-            let word = ((pause % LONG_PAUSE) as u16) << 10 | u16::from(worm.0) << Keys::BITS | u16::from(keys.bits());
+            words.extend((0..pause / LONG_PAUSE).map(|_| ((LONG_PAUSE as u16) << 12).to_le_bytes()));
+            let word = ((pause % LONG_PAUSE) as u16) << 12 | u16::from(worm.0) << Keys::BITS | u16::from(keys.bits());
             words.push(word.to_le_bytes());
         }
         Ticks { from: range.start, count: range.end - range.start, checksum: checksum.to_le_bytes(), words }
@@ -44,7 +44,7 @@ impl Ticks {
         let mut tick = self.from;
         self.words.iter().filter_map(move |&bytes| {
             let word = u16::from_le_bytes(bytes);
-            let pause = Tick::from(word >> 10);
+            let pause = Tick::from(word >> 12);
             tick = tick.saturating_add(pause);
             let change = KeyChange { worm: WormId((word >> Keys::BITS) as u8 & 63), keys: Keys::from(word as u8) };
             (pause < LONG_PAUSE).then_some((tick, change))
@@ -59,7 +59,7 @@ mod tests {
 
     proptest! {
         #[test]
-        fn changes_survive_packing(from in 0..5000u32, steps in prop::collection::vec((0..200u32, 0..64u8, 0..16u8), 0..50)) {
+        fn changes_survive_packing(from in 0..5000u32, steps in prop::collection::vec((0..200u32, 0..64u8, 0..64u8), 0..50)) {
             let mut tick = from;
             let changes: Vec<_> = steps.into_iter().map(|(pause, worm, keys)| {
                 tick += pause;

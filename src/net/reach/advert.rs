@@ -1,7 +1,7 @@
 //! What a server says of itself on the local network.
 
-use crate::net::protocol::{Listing, SURVIVAL, ServerInfo, VERSION};
-use crate::net::text::Name;
+use crate::net::protocol::{Listing, ServerInfo, VERSION};
+use crate::text::Name;
 use mdns_sd::TxtProperties;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +20,10 @@ impl Advert {
         let rooms = || listing.rooms.iter();
         Advert {
             name: server.name.clone(),
-            mode: Name::new(SURVIVAL).expect("it is a name"),
+            mode: match rooms().next().filter(|first| rooms().all(|room| room.mode == first.mode)) {
+                Some(room) => room.mode.clone(),
+                None => Name::new("Several modes").expect("it is a name"),
+            },
             players: rooms().map(|room| u16::from(room.players - room.bots)).sum(),
             rooms: rooms().count() as u16,
             running: rooms().any(|room| room.running),

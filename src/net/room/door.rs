@@ -2,7 +2,7 @@
 
 use super::{Departure, Hosting, Notice, Origin, Room};
 use crate::net::protocol::*;
-use crate::net::text::ChatLine;
+use crate::text::ChatLine;
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 

@@ -1,18 +1,20 @@
-//! A game: rounds up to a target score.
+//! A game: rounds, until its goal is reached.
 
 use super::live::{Draw, Live};
 use super::roster::Roster;
 use crate::engine::rules::Rules;
-use crate::engine::survival::{Outcome, Setup, Side};
+use crate::engine::{Contest, Goal, Setup, Side};
+use crate::map::Map;
 use crate::net::colour::Colour;
 use crate::net::protocol::*;
-use crate::net::text::Name;
 use crate::net::time::Moment;
+use crate::text::Name;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::time::Duration;
 
-/// Time to see how a round ended.
-const BREAK: Duration = Duration::from_millis(2600);
+/// A round waits this long for a player whose map is still on its way.
+const MAP_WAIT_MAX: Duration = Duration::from_secs(90);
 /// Enough for a chart. Beyond it, every other score is dropped.
 const SCORES_KEPT_MAX: usize = 128;
 
@@ -28,6 +30,9 @@ pub struct Game {
     scores: Scores,
     paused_by: Option<Name>,
     break_ends: Option<Moment>,
+    /// The rounds take them in turn.
+    maps: Vec<Arc<Map>>,
+    waits_for_map_until: Moment,
 }
 
 type Scores = BTreeMap<PlayerId, Vec<u32>>;
@@ -42,6 +47,7 @@ impl Game {
         rules: &Rules,
         roster: &Roster,
         players: Vec<PlayerId>,
+        maps: Vec<Arc<Map>>,
         draw: Draw,
     ) -> Result<Game, Refusal> {
         let scores: Scores = players.into_iter().map(|player| (player, vec![0])).collect();
@@ -49,7 +55,9 @@ impl Game {
             (0, _) => Err(Refusal::NobodyReady),
             (2.., 1) => Err(Refusal::OneTeam),
             _ => Ok(Game {
-                live: line_up(now, rules, roster, &scores, 1, draw)?,
+                live: line_up(now, rules, roster, &scores, (1, &maps), draw)?,
+                maps,
+                waits_for_map_until: now + MAP_WAIT_MAX,
                 scores,
                 paused_by: None,
                 break_ends: None,
@@ -90,9 +98,10 @@ impl Game {
     }
 
     pub fn advance(&mut self, now: Moment, roster: &Roster) -> Step {
+        self.wait_for_map(now, roster);
         self.live.advance(now);
         if self.live.round().outcome().is_some() && self.break_ends.is_none() {
-            self.break_ends = Some(now + BREAK);
+            self.break_ends = Some(now + Duration::from_millis(self.live.round().rules().mode.about().break_ms));
             self.add_points();
         }
         if self.paused_by.is_some() || self.break_ends.is_none_or(|ends| now < ends) {
@@ -105,7 +114,7 @@ impl Game {
         let mut rules = *self.live.round().rules();
         // An automatic field shrinks when players leave, but never so far that the rest do not fit.
         if rules.check(self.scores.len()).is_err() {
-            rules.field_width_px = self.live.round().field().x.floor() as u32;
+            rules.field_width_px = rules.field_size(self.live.header().entrants.len()).x.floor() as u32;
         }
         for player in self.latecomers(roster) {
             let team = roster.players[&player].team;
@@ -116,23 +125,45 @@ impl Game {
                 self.scores.insert(player, scores);
             }
         }
-        self.live = line_up(now, &rules, roster, &self.scores, self.live.header().number + 1, draw)?;
-        self.break_ends = None;
+        self.live = line_up(now, &rules, roster, &self.scores, (self.live.header().number + 1, &self.maps), draw)?;
+        (self.break_ends, self.waits_for_map_until) = (None, now + MAP_WAIT_MAX);
         Ok(())
     }
 
+    /// Holds the countdown while a player lacks the round's map.
+    fn wait_for_map(&mut self, now: Moment, roster: &Roster) {
+        let Some(map) =
+            self.live.header().map.as_ref().filter(|_| self.live.round().tick() == 0 && self.paused_by.is_none())
+        else {
+            return;
+        };
+        let mut members = self.scores.keys().filter_map(|player| roster.member_of(&roster.players[player]));
+        let is_lacking = members.any(|member| !member.reconnecting && member.lacks.is_some_and(|(id, _)| id == map.id));
+        match (is_lacking && now < self.waits_for_map_until, self.live.pace().percent) {
+            (true, 1..) => self.live.pause(now),
+            (false, 0) => self.live.count_down(now),
+            _ => {}
+        }
+    }
+
+    /// One who is still getting a map would hold the others up.
     fn latecomers(&self, roster: &Roster) -> Vec<PlayerId> {
         let allowed = self.live.round().rules().latecomers_play;
-        roster.ready_players().into_iter().filter(|&player| allowed && !self.includes(player)).collect()
+        let has_maps = |player| roster.member_of(&roster.players[&player]).is_none_or(|member| member.lacks.is_none());
+        roster
+            .ready_players()
+            .into_iter()
+            .filter(|&player| allowed && has_maps(player) && !self.includes(player))
+            .collect()
     }
 
     fn add_points(&mut self) {
-        for (entrant, worm) in self.live.header().entrants.iter().zip(self.live.round().worms()) {
+        for (worm, entrant) in self.live.header().worms() {
             if let Some(scores) = self.scores.get_mut(&entrant.player) {
                 if scores.len() >= SCORES_KEPT_MAX {
                     *scores = scores.iter().copied().step_by(2).collect();
                 }
-                scores.push(entrant.score_before + worm.points);
+                scores.push(entrant.score_before + self.live.round().body(worm).points);
             }
         }
     }
@@ -140,17 +171,20 @@ impl Game {
     /// None while the game goes on, as it does after a tie.
     fn results(&self, roster: &Roster) -> Option<Results> {
         let (header, round) = (self.live.header(), self.live.round());
-        if round.outcome() == Some(Outcome::TrainingOver) {
-            return Some(Results::Training { by: header.entrants[0].driver, survived: round.tick() });
+        if let Some(solo) = round.solo() {
+            return Some(Results::Training { by: header.entrants[0].driver, solo });
         }
         let best = self.scores.values().map(|scores| total(scores)).max().unwrap_or(0);
         let leading = self.scores.iter().filter(|(_, scores)| total(scores) == best);
         let leaders: BTreeSet<Side> = leading.map(|(&player, _)| side_of(player, roster)).collect();
-        let is_won = leaders.len() == 1 && header.target.is_some_and(|target| best >= target);
+        let is_over = match header.goal {
+            Goal::Points(target) => leaders.len() == 1 && best >= target,
+            Goal::Rounds(rounds) => header.number >= rounds,
+        };
         let contenders =
             self.scores.keys().copied().chain(self.latecomers(roster)).map(|player| side_of(player, roster));
         let is_unopposed = contenders.collect::<BTreeSet<_>>().len() < 2;
-        if !(is_won || is_unopposed || header.target.is_none()) {
+        if !(is_over || is_unopposed) {
             return None;
         }
         let standings = header.entrants.iter().filter_map(|entrant| {
@@ -177,7 +211,7 @@ fn line_up(
     rules: &Rules,
     roster: &Roster,
     scores: &Scores,
-    number: u32,
+    (number, maps): (u32, &[Arc<Map>]),
     draw: Draw,
 ) -> Result<Live, Refusal> {
     let sides: Vec<Side> = scores.keys().map(|&player| side_of(player, roster)).collect();
@@ -192,8 +226,14 @@ fn line_up(
             score_before: total(scores),
         }
     });
-    let (entrants, target) = (entrants.collect(), rules.target(count_sides(scores, roster)));
-    let header =
-        RoundHeader { id: draw.id, number, target, setup: Setup { rules: *rules, seed: draw.seed, sides }, entrants };
-    Ok(Live::new(now, header, &draw)?)
+    let map = maps.iter().cycle().nth(number as usize - 1);
+    let header = RoundHeader {
+        id: draw.id,
+        number,
+        goal: rules.goal(count_sides(scores, roster), maps.len()),
+        map: map.map(|map| map.info.clone()),
+        entrants: entrants.collect(),
+        setup: Setup { rules: *rules, seed: draw.seed, sides },
+    };
+    Ok(Live::new(now, header, map.map(|map| map.layout()), &draw)?)
 }

@@ -1,12 +1,11 @@
 //! The round as the server plays it: on the clock, from members' and bots' keys, and on record.
 
 use super::inbox::Inbox;
-use crate::engine::WormId;
 use crate::engine::bots::Crew;
 use crate::engine::keys::{KeyChange, Keys};
 use crate::engine::rules::Unplayable;
-use crate::engine::survival::Round;
 use crate::engine::units::Tick;
+use crate::engine::{Contest, Layout, Round, WormId};
 use crate::net::protocol::*;
 use crate::net::time::{Moment, Pace};
 use std::collections::BTreeMap;
@@ -34,26 +33,31 @@ pub struct Live {
     changes: Vec<(Tick, KeyChange)>,
     /// By the number of ticks played.
     checksums: Vec<u16>,
-    /// The last tick that players must hear of at once: a change of keys, a crash or a power-up.
+    /// The last tick that players must hear of at once: a change of keys, or an event such as a crash.
     last_news: Option<Tick>,
     inboxes: BTreeMap<MemberId, Inbox>,
-    crew: Crew,
+    crew: Crew<Round>,
     beat: u8,
     /// The server's own changes for the next tick, and whether the bots' are among them yet.
     planned: Vec<KeyChange>,
     has_thought: bool,
-    person_last_alive: Tick,
+    person_last_contended: Tick,
 }
 
 impl Live {
-    pub(super) fn new(now: Moment, header: RoundHeader, draw: &Draw) -> Result<Live, Unplayable> {
-        let round = Round::new(&header.setup)?;
-        let drivers = || WormId::first(header.entrants.len()).zip(header.entrants.iter().map(|entrant| entrant.driver));
+    pub(super) fn new(
+        now: Moment,
+        header: RoundHeader,
+        layout: Option<&Layout>,
+        draw: &Draw,
+    ) -> Result<Live, Unplayable> {
+        let round = Round::new(&header.setup, layout)?;
+        let drivers = || header.worms().map(|(worm, entrant)| (worm, entrant.driver));
         let bots = drivers()
             .filter_map(|(worm, driver)| if let Driver::Bot(level) = driver { Some((worm, level)) } else { None });
         let members = drivers().filter_map(|(_, driver)| driver.member());
         let mut live = Live {
-            pace: Pace { tick: 0, at: now, percent: 0 },
+            pace: Pace { tick: 0, at: now, percent: 0, is_change_of_speed: false },
             changes: Vec::new(),
             checksums: vec![round.checksum() as u16],
             last_news: None,
@@ -62,7 +66,7 @@ impl Live {
             beat: draw.beat,
             planned: Vec::new(),
             has_thought: false,
-            person_last_alive: 0,
+            person_last_contended: 0,
             round,
             header,
         };
@@ -118,17 +122,18 @@ impl Live {
         let worm = WormId(index as u8);
         self.header.entrants[index].driver.member().and_then(|member| self.inboxes.remove(&member));
         self.crew.dismiss(worm);
-        self.planned.push(KeyChange { worm, keys: Keys::NONE });
+        self.planned.push(KeyChange { worm, keys: Keys::GONE });
     }
 
     pub(super) fn pause(&mut self, now: Moment) {
-        self.pace = Pace { tick: self.round.tick(), at: now, percent: 0 };
+        self.pace = Pace { tick: self.round.tick(), at: now, percent: 0, is_change_of_speed: false };
     }
 
     pub(super) fn count_down(&mut self, now: Moment) {
         let rules = self.round.rules();
         let at = (now + Duration::from_secs(rules.countdown_s.into())).on_beat(self.beat);
-        self.pace = Pace { tick: self.round.tick(), at, percent: rules.game_speed_percent as u16 };
+        self.pace =
+            Pace { tick: self.round.tick(), at, percent: rules.game_speed_percent as u16, is_change_of_speed: false };
     }
 
     pub(super) fn next_tick_due(&self) -> Option<Moment> {
@@ -147,12 +152,21 @@ impl Live {
                 return self.count_down(now);
             }
             self.play_tick();
-            let (tick, plain) = (self.round.tick(), self.round.rules().game_speed_percent as u16);
-            if self.round.worms().iter().any(|worm| worm.alive && !self.crew.drives(worm.id)) {
-                self.person_last_alive = tick;
-            } else if tick > self.person_last_alive + FAST_FORWARD_AFTER && self.pace.percent == plain {
-                self.pace = Pace { tick, at: due, percent: plain * FAST_FORWARD };
-            }
+            self.set_speed(due);
+        }
+    }
+
+    /// Fast while only bots contend.
+    fn set_speed(&mut self, now: Moment) {
+        let (tick, plain) = (self.round.tick(), self.round.rules().game_speed_percent as u16);
+        let contenders = || self.header.worms().map(|(worm, _)| worm).filter(|&worm| self.round.body(worm).contends);
+        if contenders().any(|worm| !self.crew.drives(worm)) {
+            self.person_last_contended = tick;
+        }
+        let is_fast = tick > self.person_last_contended + FAST_FORWARD_AFTER && contenders().next().is_some();
+        let percent = if is_fast { plain * FAST_FORWARD } else { plain };
+        if percent != self.pace.percent && self.round.outcome().is_none() {
+            self.pace = Pace { tick, at: now, percent, is_change_of_speed: true };
         }
     }
 
@@ -161,8 +175,8 @@ impl Live {
         self.has_thought = false;
         let (tick, mut changes) = (self.round.tick(), std::mem::take(&mut self.planned));
         self.inboxes.values_mut().for_each(|inbox| inbox.take_due(tick, &mut changes));
-        changes.retain(|change| self.round.worm(change.worm).alive);
-        let is_eventful = !self.round.step(&changes).is_empty();
+        changes.retain(|change| self.round.body(change.worm).alive);
+        let is_eventful = self.round.step(&changes);
         if is_eventful || !changes.is_empty() {
             self.last_news = Some(tick);
         }

@@ -12,10 +12,11 @@ pub use live::Live;
 
 use super::protocol::*;
 use super::server::RoomPlan;
-use super::text::Name;
 use super::time::Moment;
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
+use crate::map::{Library, Map, MapId};
+use crate::text::Name;
 use door::Door;
 use game::{Game, Step};
 use notices::Noticeboard;
@@ -24,6 +25,7 @@ use rand_pcg::Pcg32;
 use roster::Roster;
 use std::collections::VecDeque;
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// A room without a gamemaster starts this long after all are ready...
@@ -98,6 +100,11 @@ pub struct Room {
     /// Rooms tick on one of four beats, so that a busy server sends in small bursts and still wakes seldom.
     beat: u8,
     rules: Rules,
+    library: Library,
+    /// Of the next game, or of the one that is running.
+    playlist: Vec<Arc<Map>>,
+    /// As the gamemaster chose them, for any mode.
+    maps_chosen: Vec<Name>,
     roster: Roster,
     door: Door,
     phase: Phase,
@@ -108,13 +115,16 @@ pub struct Room {
 }
 
 impl Room {
-    pub fn new(plan: &RoomPlan, seed: u64, number: u32) -> Room {
+    pub fn new(plan: &RoomPlan, library: Library, seed: u64, number: u32) -> Room {
         Room {
             name: plan.name.clone(),
             hosting: plan.hosting,
             filling: plan.filling,
             beat: (number % 4) as u8,
             rules: plan.rules,
+            playlist: library.pick(plan.rules.mode, &plan.maps),
+            library,
+            maps_chosen: plan.maps.clone(),
             roster: Roster::default(),
             door: Door { password: plan.password.clone(), ..Door::default() },
             phase: Phase::FRESH_LOBBY,
@@ -156,6 +166,25 @@ impl Room {
         self.game().map(|game| &game.live)
     }
 
+    /// One of those that it plays.
+    pub fn map(&self, id: MapId) -> Option<&Map> {
+        self.playlist.iter().find(|map| map.info.id == id).map(Arc::as_ref)
+    }
+
+    pub fn set_library(&mut self, library: Library) {
+        self.library = library;
+        self.pick_maps();
+    }
+
+    /// A game keeps the maps that it began with.
+    fn pick_maps(&mut self) {
+        if self.game().is_none() {
+            self.playlist = self.library.pick(self.rules.mode, &self.maps_chosen);
+            self.playlist.truncate(PLAYLIST_MAX);
+        }
+        self.board.touch();
+    }
+
     pub fn poll_notice(&mut self) -> Option<(MemberId, Notice)> {
         self.outbox.pop_front()
     }
@@ -188,9 +217,14 @@ impl Room {
 
     /// Takes a member's datagram. Steering for a round that is over is merely late, and ignored.
     pub fn hear(&mut self, member: MemberId, origin: Origin, up: &Up) {
+        let lacks = up.fetch.and_then(|Fetch { map, received }| {
+            let tenths = u64::from(received.unwrap_or(u32::MAX)) * 10 / u64::from(self.map(map)?.info.packed_bytes);
+            Some((map, tenths.min(10) as u8 * 10))
+        });
         let Some(seated) = self.roster.members.get_mut(&member) else { return };
         seated.ping_ms = up.ping_ms;
-        if std::mem::replace(&mut seated.origin, origin) != origin {
+        if (seated.origin, seated.lacks) != (origin, lacks) {
+            (seated.origin, seated.lacks) = (origin, lacks);
             self.board.touch();
         }
         if let (Phase::Playing(game), Some(steering)) = (&mut self.phase, &up.steering) {
@@ -305,7 +339,8 @@ impl Room {
 
     fn start(&mut self, now: Moment, players: Vec<PlayerId>) -> Result<(), Refusal> {
         let draw = self.draw_round();
-        self.phase = Phase::Playing(Box::new(Game::new(now, &self.rules, &self.roster, players, draw)?));
+        self.phase =
+            Phase::Playing(Box::new(Game::new(now, &self.rules, &self.roster, players, self.playlist.clone(), draw)?));
         self.begin_round();
         Ok(())
     }
@@ -331,8 +366,9 @@ impl Room {
     fn advance_game(&mut self, now: Moment) {
         let Phase::Playing(game) = &mut self.phase else { return };
         // With no gamemaster to end it, training must not keep a newcomer waiting.
-        let is_in_the_way =
-            self.hosting == Hosting::Open && game.live.round().is_training() && self.roster.ready_players().len() > 1;
+        let is_in_the_way = self.hosting == Hosting::Open
+            && game.live.header().setup.is_training()
+            && self.roster.ready_players().len() > 1;
         if self.roster.members.is_empty() || game.is_deserted() || is_in_the_way {
             return self.end_game(None);
         }
@@ -360,6 +396,6 @@ impl Room {
             Some(results) => self.broadcast(&Update::GameOver(results)),
             None => self.announce(News::EndedEarly),
         }
-        self.board.touch();
+        self.pick_maps();
     }
 }

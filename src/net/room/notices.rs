@@ -3,6 +3,7 @@
 
 use super::{Notice, Origin, Room};
 use crate::engine::rules::Rules;
+use crate::map::MapInfo;
 use crate::net::protocol::*;
 use crate::net::time::{Moment, Pace};
 use std::collections::{BTreeMap, VecDeque};
@@ -18,6 +19,8 @@ pub struct Noticeboard {
     touched: bool,
     rules: Option<Rules>,
     players: BTreeMap<PlayerId, PlayerInfo>,
+    catalogue: Vec<MapInfo>,
+    playlist: Vec<MapInfo>,
     stage: Option<Stage>,
     pace: Option<(u8, Pace)>,
     door: DoorInfo,
@@ -45,7 +48,7 @@ impl Noticeboard {
             .map(Update::Rules)
             .into_iter()
             .chain(players)
-            .chain([pings])
+            .chain([pings, Update::Catalogue(self.catalogue.clone()), Update::Playlist(self.playlist.clone())])
             .chain(self.stage.clone().map(Update::Stage));
         outbox.extend(updates.map(|update| (member, Notice::Update(update))));
     }
@@ -81,6 +84,13 @@ impl Room {
         let mut updates = Vec::new();
         if std::mem::take(&mut self.board.touched) {
             updates.extend(changed(&mut self.board.rules, Some(self.rules)).flatten().map(Update::Rules));
+            let offered = self.library.maps().iter().filter(|map| map.info.mode == self.rules.mode);
+            updates.extend(
+                changed(&mut self.board.catalogue, offered.map(|map| map.info.clone()).collect())
+                    .map(Update::Catalogue),
+            );
+            let playlist = self.playlist.iter().map(|map| map.info.clone()).collect();
+            updates.extend(changed(&mut self.board.playlist, playlist).map(Update::Playlist));
             let players = self.player_infos();
             let gone = self.board.players.keys().filter(|id| !players.contains_key(id));
             updates.extend(gone.map(|&id| Update::Player(id, None)));
@@ -161,6 +171,7 @@ impl Room {
                 ready: member.is_none_or(|member| member.ready),
                 in_game: self.game().is_some_and(|game| game.includes(id)),
                 reconnecting: member.is_some_and(|member| member.reconnecting),
+                loading_percent: member.and_then(|member| member.lacks).map(|(_, percent)| percent),
             };
             (id, info)
         });

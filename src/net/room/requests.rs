@@ -1,8 +1,8 @@
 //! Each request, checked against its sender's role and the room's phase.
 
 use super::{Departure, Hosting, Phase, Room};
+use crate::engine::Side;
 use crate::engine::rules::Rules;
-use crate::engine::survival::Side;
 use crate::net::bucket::Rate;
 use crate::net::protocol::*;
 use crate::net::time::Moment;
@@ -51,8 +51,14 @@ impl Room {
 
     fn obey(&mut self, now: Moment, order: Order) -> Result<(), Refusal> {
         match order {
-            Order::Rules(_) | Order::Start if self.game().is_some() => return Err(Refusal::GameRunning),
+            Order::Rules(_) | Order::Maps(_) | Order::Start if self.game().is_some() => {
+                return Err(Refusal::GameRunning);
+            }
             Order::Rules(rules) => self.change_rules(rules),
+            Order::Maps(names) => {
+                self.maps_chosen = names;
+                self.pick_maps();
+            }
             Order::Start => self.start(now, self.roster.ready_players())?,
             Order::EndGame => self.end_game(None),
             Order::Kick { player, reason, ban } => self.kick(player, reason, ban),
@@ -75,6 +81,7 @@ impl Room {
     /// Players agreed to the old rules, so they are asked again.
     fn change_rules(&mut self, rules: Rules) {
         let old = std::mem::replace(&mut self.rules, rules);
+        self.pick_maps();
         if old.teams != rules.teams {
             self.roster.deal_teams(&rules);
         }

@@ -1,13 +1,14 @@
 //! The members and players of a room, with distinct names and colours.
 
 use super::Origin;
+use crate::engine::Side;
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
-use crate::engine::survival::Side;
+use crate::map::MapId;
 use crate::net::bucket::Bucket;
 use crate::net::colour::Colour;
 use crate::net::protocol::*;
-use crate::net::text::{Name, nickname};
+use crate::text::{Name, nickname};
 use std::collections::BTreeMap;
 
 pub struct Member {
@@ -21,6 +22,8 @@ pub struct Member {
     /// It has been told the room's state, so that changes make sense to it.
     pub briefed: bool,
     pub ping_ms: u16,
+    /// A map that it is getting, and how many percent of it it has.
+    pub lacks: Option<(MapId, u8)>,
     pub chat: Bucket,
     pub repairs: Bucket,
 }
@@ -114,6 +117,7 @@ impl Roster {
             reconnecting: false,
             briefed: false,
             ping_ms: 0,
+            lacks: None,
             chat: Bucket::default(),
             repairs: Bucket::default(),
         };

@@ -4,7 +4,7 @@ use super::peer::PeerId;
 use super::{Chore, RoomPlan, Server};
 use crate::net::protocol::*;
 use crate::net::room::{Hosting, Room};
-use crate::net::text::Name;
+use crate::text::Name;
 use rand::RngExt;
 
 /// Keeps their file within what is read back.

@@ -2,9 +2,10 @@
 
 use crate::engine::bots::Level;
 use crate::engine::rules::{Preset, Rules};
+use crate::map::Library;
 use crate::net::protocol::{Ban, Password, ServerInfo};
 use crate::net::room::Hosting;
-use crate::net::text::Name;
+use crate::text::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -28,6 +29,7 @@ pub struct RoomPlan {
     pub name: Name,
     pub hosting: Hosting,
     pub rules: Rules,
+    pub maps: Vec<Name>,
     pub password: Option<Password>,
     /// Bots come and go to keep this many players in it.
     pub filling: Option<(u8, Level)>,
@@ -35,7 +37,7 @@ pub struct RoomPlan {
 
 impl RoomPlan {
     pub fn new(name: Name, hosting: Hosting, rules: Rules) -> RoomPlan {
-        RoomPlan { name, hosting, rules, password: None, filling: None }
+        RoomPlan { name, hosting, rules, maps: Vec::new(), password: None, filling: None }
     }
 }
 
@@ -46,6 +48,7 @@ pub struct Config {
     pub rooms: Vec<RoomPlan>,
     /// What a new room can start with.
     pub presets: Vec<Preset>,
+    pub library: Library,
     pub limits: Limits,
     pub guests_may_join: bool,
     pub guests_may_create_rooms: bool,
@@ -60,6 +63,7 @@ impl Config {
             info: ServerInfo { name: name.clone(), greeting: None, is_dedicated },
             rooms: vec![RoomPlan::new(name, hosting, rules)],
             presets: Preset::shipped().to_vec(),
+            library: Library::default(),
             limits: Limits::default(),
             guests_may_join: true,
             guests_may_create_rooms: true,

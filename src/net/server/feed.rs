@@ -1,9 +1,11 @@
-//! The datagrams for one connection: which ticks it gets, and when.
+//! What one connection is fed: which ticks it gets and when, and the maps that it lacks.
 
+use super::courier::Courier;
+use crate::engine::Contest;
 use crate::engine::units::Tick;
 use crate::net::loss::LossMeter;
-use crate::net::protocol::{Down, MemberId, Progress, Up};
-use crate::net::room::Live;
+use crate::net::protocol::{Down, MemberId, Progress, Up, Update};
+use crate::net::room::{Live, Room};
 use crate::net::time::Moment;
 use std::time::Duration;
 
@@ -26,6 +28,7 @@ pub struct Feed {
     /// Of the slowest datagram not yet answered.
     transit_ms: Option<i32>,
     cursor: Option<Cursor>,
+    courier: Option<Box<Courier>>,
 }
 
 /// How far the client is through a round.
@@ -41,6 +44,9 @@ struct Cursor {
 impl Feed {
     pub fn hear(&mut self, now: Moment, up: &Up, live: Option<&Live>) {
         self.up_loss.heard(up.number);
+        self.courier = up.fetch.and_then(|fetch| {
+            Some(Box::new(Courier::hear(self.courier.take().map(|old| *old), now, fetch.map, fetch.received?)))
+        });
         let transit_ms =
             |stamp_ms| now.millis().saturating_sub(stamp_ms).clamp(i32::MIN.into(), i32::MAX.into()) as i32;
         self.transit_ms = self.transit_ms.max(up.stamp_ms.map(transit_ms));
@@ -94,6 +100,11 @@ impl Feed {
         }
         self.cursor = Some(cursor);
         downs
+    }
+
+    pub fn poll_piece(&mut self, now: Moment, room: &Room) -> Option<Update> {
+        let courier = self.courier.as_mut()?;
+        courier.poll(now, room.map(courier.map)?)
     }
 
     pub fn down(&mut self, now: Moment, progress: Option<Progress>) -> Down {

@@ -5,8 +5,8 @@ use super::{RoomPlan, Server};
 use crate::engine::rules::Rules;
 use crate::net::protocol::*;
 use crate::net::room::Hosting;
-use crate::net::text::Name;
 use crate::net::time::Moment;
+use crate::text::Name;
 use rand::RngExt;
 use std::time::Duration;
 

@@ -3,8 +3,8 @@
 use super::peer::PeerId;
 use super::{Account, Chore, Server};
 use crate::net::protocol::*;
-use crate::net::text::Name;
 use crate::net::time::Moment;
+use crate::text::Name;
 
 /// About a second of hashing.
 const VERIFYING_MAX: usize = 32;

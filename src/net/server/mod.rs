@@ -3,6 +3,7 @@
 
 mod admin;
 mod config;
+mod courier;
 mod feed;
 mod hall;
 mod logins;
@@ -19,6 +20,7 @@ use super::bucket::Rate;
 use super::protocol::*;
 use super::room::{Origin, Room};
 use super::time::Moment;
+use crate::map::Library;
 use feed::Feed;
 use peer::{Peer, Seat, Standing};
 use rand::rngs::StdRng;
@@ -68,6 +70,7 @@ impl Server {
     /// Tokens and rounds are drawn from `secret_seed`.
     pub fn new(config: Config, secret_seed: [u8; 32]) -> Server {
         let (mut secrets, mut rooms) = (StdRng::from_seed(secret_seed), Rooms::default());
+        rooms.set_library(config.library.clone());
         config.rooms.iter().for_each(|plan| _ = rooms.open(plan.clone(), None, secrets.random()));
         Server {
             config,
@@ -99,6 +102,10 @@ impl Server {
 
     pub fn listing(&self) -> Listing {
         self.rooms.listing(&self.config.presets)
+    }
+
+    pub fn set_library(&mut self, library: Library) {
+        self.rooms.set_library(library);
     }
 
     pub fn poll_outgoing(&mut self) -> Option<(PeerId, Traffic)> {
@@ -158,6 +165,9 @@ impl Server {
             if let Standing::Seated(room, member, feed) = &mut peer.standing {
                 let downs = self.rooms.with(*room, |room| feed.poll(now, room.live(), *member)).unwrap_or_default();
                 self.outbox.extend(downs.iter().map(|down| (id, Traffic::Packet(Packet::datagram(down)))));
+                while let Some(piece) = self.rooms.get(*room).and_then(|room| feed.poll_piece(now, room)) {
+                    self.outbox.push_back((id, Traffic::Packet(Packet::message(&piece))));
+                }
             }
         }
     }

@@ -1,11 +1,13 @@
 //! The server's rooms. A fault in one closes that one alone.
 
 use super::config::RoomPlan;
+use crate::engine::Mode;
 use crate::engine::rules::Preset;
+use crate::map::Library;
 use crate::net::protocol::*;
 use crate::net::room::{Hosting, Notice, Room};
-use crate::net::text::Name;
 use crate::net::time::Moment;
+use crate::text::Name;
 use std::collections::{BTreeMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -25,6 +27,7 @@ pub enum Mail {
 #[derive(Default)]
 pub struct Rooms {
     entries: BTreeMap<RoomId, Entry>,
+    library: Library,
     opened: u32,
     mail: VecDeque<Mail>,
 }
@@ -32,9 +35,16 @@ pub struct Rooms {
 impl Rooms {
     pub fn open(&mut self, plan: RoomPlan, created_from: Option<Household>, seed: u64) -> RoomId {
         self.opened += 1;
-        self.entries
-            .insert(RoomId(self.opened), Entry { room: Room::new(&plan, seed, self.opened), plan, created_from });
+        self.entries.insert(
+            RoomId(self.opened),
+            Entry { room: Room::new(&plan, self.library.clone(), seed, self.opened), plan, created_from },
+        );
         RoomId(self.opened)
+    }
+
+    pub fn set_library(&mut self, library: Library) {
+        self.each(|room| room.set_library(library.clone()));
+        self.library = library;
     }
 
     pub fn close(&mut self, id: RoomId, farewell: Farewell) {
@@ -97,12 +107,16 @@ impl Rooms {
     }
 
     pub fn listing(&self, presets: &[Preset]) -> Listing {
-        let (mode, name_of) =
-            (Name::new(SURVIVAL).expect("it is a name"), |preset: &Preset| Name::new(&preset.name).ok());
+        let mode_name = |mode: Mode| Name::new(mode.about().name).expect("it is a name");
+        let name_of = |preset: &Preset| Name::new(&preset.name).ok();
+        let mode_info = |&mode: &Mode| ModeInfo {
+            name: mode_name(mode),
+            presets: presets.iter().filter(|preset| preset.rules.mode == mode).filter_map(name_of).collect(),
+        };
         let rooms = self.entries.iter().map(|(&id, Entry { room, plan, created_from })| RoomInfo {
             id,
             name: plan.name.clone(),
-            mode: mode.clone(),
+            mode: mode_name(room.rules().mode),
             preset: presets.iter().find(|preset| preset.rules.play_like(room.rules())).and_then(name_of),
             players: room.player_count() as u8,
             bots: room.records(id).filter(|record| record.os.is_none()).count() as u8,
@@ -112,17 +126,14 @@ impl Rooms {
             asks_first: room.asks_first(),
             permanent: created_from.is_none(),
         });
-        Listing {
-            rooms: rooms.collect(),
-            modes: vec![ModeInfo { name: mode.clone(), presets: presets.iter().filter_map(name_of).collect() }],
-        }
+        Listing { rooms: rooms.collect(), modes: Mode::ALL.iter().map(mode_info).collect() }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::net::text::nickname;
+    use crate::text::nickname;
 
     #[test]
     fn a_fault_closes_one_room_and_a_permanent_one_opens_afresh() {

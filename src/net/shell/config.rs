@@ -2,8 +2,7 @@
 
 use super::Identity;
 use quinn_proto::congestion::{Controller, ControllerFactory};
-use quinn_proto::crypto::rustls::QuicClientConfig;
-use quinn_proto::crypto::rustls::QuicServerConfig;
+use quinn_proto::crypto::rustls::{QuicClientConfig, QuicServerConfig};
 use quinn_proto::{
     AckFrequencyConfig, ClientConfig, EndpointConfig, RandomConnectionIdGenerator, ServerConfig, TransportConfig,
 };
@@ -31,8 +30,8 @@ fn transport(accepts_stream: bool) -> Arc<TransportConfig> {
         .max_concurrent_uni_streams(0u32.into())
         .stream_receive_window((64u32 << 10).into())
         .receive_window((64u32 << 10).into())
-        // A snapshot in flight leaves most of the congestion window to the datagrams.
-        .send_window(20 << 10)
+        // A snapshot or map in flight leaves a third of the congestion window to the datagrams.
+        .send_window(42 << 10)
         .datagram_receive_buffer_size(Some(64 << 10))
         .datagram_send_buffer_size(12 << 10)
         .initial_rtt(Duration::from_millis(100))

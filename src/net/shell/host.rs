@@ -4,6 +4,7 @@ use super::pipe::{Pipe, Sleeper};
 use super::quic::Quic;
 use super::serving::Serving;
 use super::{Identity, Records};
+use crate::map::Library;
 use crate::net::protocol::Traffic;
 use crate::net::server::{Config, Server, Verification};
 use crossbeam_channel::Receiver;
@@ -45,6 +46,7 @@ pub(super) enum Command {
     Local(Traffic),
     Verified(Verification, bool),
     Announce(bool),
+    Library(Library),
     Stop,
 }
 
@@ -76,6 +78,10 @@ impl Host {
     /// On the local network. It starts switched off.
     pub fn announce(&self, announces: bool) {
         self.commands.send(Command::Announce(announces));
+    }
+
+    pub fn set_library(&self, library: Library) {
+        self.commands.send(Command::Library(library));
     }
 
     pub fn address(&self) -> Option<SocketAddr> {

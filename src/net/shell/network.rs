@@ -8,11 +8,10 @@ use crate::net::client::Action;
 use crate::net::protocol::{Farewell, Traffic};
 use crate::net::server::PeerId;
 use crossbeam_channel::Receiver;
-use std::io;
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::thread;
 use std::time::Instant;
+use std::{io, thread};
 
 /// Of a host name's addresses, this many are dialled at once, and the first to answer wins.
 const ADDRESSES_MAX: usize = 4;

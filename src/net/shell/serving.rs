@@ -99,6 +99,7 @@ impl Serving {
                 Command::Local(Traffic::Close(_)) | Command::Stop => return ControlFlow::Break(()),
                 Command::Local(traffic) => self.server.receive(moment, LOCAL, traffic),
                 Command::Verified(verification, is_right) => self.server.verified(verification, is_right),
+                Command::Library(library) => self.server.set_library(library),
                 Command::Announce(announces) => {
                     let address = self.quic.as_ref().and_then(|quic| quic.local_address().ok()).filter(|_| announces);
                     self.announcer = address.and_then(Announcer::start).map(|announcer| (announcer, Some(now)));

@@ -4,6 +4,7 @@ use super::Fingerprint;
 use super::host::{Command, Host};
 use super::network::Network;
 use super::pipe::{Bell, Pipe, Sleeper};
+use crate::map::Cache;
 use crate::net::address::Address;
 use crate::net::client::{Action, Client, Ending, Status};
 use crate::net::protocol::{Entry, Traffic};
@@ -21,6 +22,8 @@ pub enum Destination<'a> {
 
 struct Shared {
     client: Mutex<Client>,
+    cache: Option<Cache>,
+    bell: Bell,
     fingerprint: OnceLock<Fingerprint>,
     /// Received and sent, at IP level.
     bytes: [AtomicU64; 2],
@@ -35,14 +38,18 @@ impl Shared {
 /// A client on its own thread. Dropping it leaves the game.
 pub struct Session {
     shared: Arc<Shared>,
-    bell: Bell,
     address: Option<Address>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Session {
     /// `on_news` is called from the thread whenever there is something new to show.
-    pub fn start(destination: Destination, entry: Entry, on_news: impl Fn() + Send + 'static) -> io::Result<Session> {
+    pub fn start(
+        destination: Destination,
+        entry: Entry,
+        cache: Option<Cache>,
+        on_news: impl Fn() + Send + 'static,
+    ) -> io::Result<Session> {
         let (sleeper, bell) = Sleeper::new()?;
         let (route, address) = match destination {
             Destination::Own(host) => {
@@ -55,11 +62,11 @@ impl Session {
             }
         };
         let client = Mutex::new(Client::new(Instant::now(), entry, address.is_none()));
-        let shared = Arc::new(Shared { client, fingerprint: OnceLock::new(), bytes: Default::default() });
+        let shared = Arc::new(Shared { client, cache, bell, fingerprint: OnceLock::new(), bytes: Default::default() });
         let for_thread = shared.clone();
         let thread =
             thread::Builder::new().name("client".into()).spawn(move || run(&for_thread, route, sleeper, on_news))?;
-        Ok(Session { shared, bell, address, thread: Some(thread) })
+        Ok(Session { shared, address, thread: Some(thread) })
     }
 
     /// For reading. The thread waits meanwhile, so `look` should be brief.
@@ -70,7 +77,7 @@ impl Session {
     /// For anything that sends.
     pub fn act(&self, act: impl FnOnce(&mut Client)) {
         self.look(act);
-        self.bell.ring();
+        self.shared.bell.ring();
     }
 
     /// None for the host's own.
@@ -122,7 +129,7 @@ enum Route {
     Network(Box<Network>),
 }
 
-fn run(shared: &Shared, mut route: Route, mut sleeper: Sleeper, on_news: impl Fn()) {
+fn run(shared: &Arc<Shared>, mut route: Route, mut sleeper: Sleeper, on_news: impl Fn()) {
     let mut shown = 0;
     loop {
         let now = Instant::now();
@@ -143,6 +150,14 @@ fn run(shared: &Shared, mut route: Route, mut sleeper: Sleeper, on_news: impl Fn
         match arrived {
             Ok(arrived) => arrived.into_iter().for_each(|traffic| client.receive(now, traffic)),
             Err(reason) => client.end(Ending::Unreachable(reason)),
+        }
+        if let Some(chore) = client.maps.poll_chore() {
+            let shared = shared.clone();
+            thread::spawn(move || {
+                let done = chore.work(shared.cache.as_ref());
+                shared.client().map_chore_done(done);
+                shared.bell.ring();
+            });
         }
         client.advance(Instant::now());
         let actions: Vec<Action> = std::iter::from_fn(|| client.poll_action()).collect();

@@ -1,0 +1,88 @@
+//! Worms that drive: a head, and a short tail that is only for the eye.
+
+use crate::app::field::{Lens, Look, sprites};
+use crate::app::theme;
+use crate::engine::driving::{RADIUS, Worm};
+use crate::net::client::{Head, LEAP_PX};
+use egui::{Color32, Painter, Pos2, Stroke, Vec2, vec2};
+
+const JOINTS: usize = 7;
+/// How far joints are apart, standing and for each px of speed a tick.
+const JOINT_PX: (f32, f32) = (3.6, 0.75);
+const SPIN_RAD_A_TICK: f32 = 0.35;
+
+pub struct Creature {
+    pub at: Pos2,
+    pub heading_rad: f32,
+    /// From the neck to the tip.
+    pub tail: [Pos2; JOINTS],
+    pub look: Look,
+    pub opacity: f32,
+    /// Where its eyes look, or None if it is dazed.
+    pub gaze_rad: Option<f32>,
+}
+
+#[derive(Default)]
+pub struct Tails(Vec<[Pos2; JOINTS]>);
+
+impl Tails {
+    /// Drags a worm's tail after its head. Call it for every worm, in order.
+    pub fn creature(&mut self, head: &Head, worm: &Worm, look: Look, opacity: f32) -> Creature {
+        let (at, index) = (Pos2::from(head.at), head.id.index());
+        let apart = JOINT_PX.0 + JOINT_PX.1 * worm.velocity.length().to_f32();
+        let straight = std::array::from_fn(|nth| at - Vec2::angled(head.heading_rad) * apart * (nth + 1) as f32);
+        if index == self.0.len() {
+            self.0.push(straight);
+        } else if self.0[index][0].distance(at) > LEAP_PX {
+            self.0[index] = straight;
+        }
+        let mut ahead = at;
+        for joint in &mut self.0[index] {
+            *joint = ahead + (*joint - ahead).normalized() * joint.distance(ahead).min(apart);
+            ahead = *joint;
+        }
+        Creature {
+            at,
+            heading_rad: head.heading_rad + worm.stunned as f32 * SPIN_RAD_A_TICK,
+            tail: self.0[index],
+            look,
+            opacity,
+            gaze_rad: (worm.stunned == 0).then(|| worm.keys().side() as f32 * 1.2),
+        }
+    }
+}
+
+impl Creature {
+    /// The place, radius and colour of each ball of the tail, from its tip.
+    pub fn joints(&self) -> impl Iterator<Item = (Pos2, f32, Color32)> + Clone {
+        self.tail.iter().enumerate().rev().map(|(nth, &at)| {
+            let shade = if self.look.pattern.marks_joint(nth) { 0.7 } else { 0.08 + 0.14 * (nth % 2) as f32 };
+            (
+                at,
+                RADIUS.to_f32() * (0.88 - 0.075 * nth as f32),
+                self.look.colour.lerp_to_gamma(theme::BACKGROUND, shade),
+            )
+        })
+    }
+
+    pub fn paint(&self, painter: &Painter, lens: Lens) {
+        let (at, faded) = (lens.at(self.at), |colour: Color32| colour.gamma_multiply(self.opacity));
+        // Seen from far off, a worm is drawn larger than life.
+        let size = lens.scale.max(0.55);
+        if !lens.rect.expand(80.0 * size).contains(at) {
+            return;
+        }
+        let radius = RADIUS.to_f32() * size;
+        painter.circle_filled(at + vec2(2.0, 3.0) * size, radius * 1.1, faded(theme::BACKGROUND.gamma_multiply(0.35)));
+        for (joint, radius, colour) in self.joints() {
+            painter.circle(
+                at + (joint - self.at) * size,
+                radius * size,
+                faded(colour),
+                Stroke::new(1.0, faded(theme::VEIL)),
+            );
+        }
+        painter.circle_filled(at, radius + 1.0, faded(theme::VEIL));
+        sprites::head(painter, at, radius, self.heading_rad, faded(self.look.colour), self.gaze_rad);
+    }
+}

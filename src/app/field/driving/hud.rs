@@ -1,0 +1,100 @@
+//! The panels over a map: a card for each player here, and the minimap.
+
+use crate::app::field::{Frame, Lens, Sight, sprites};
+use crate::app::input::{Binding, Control};
+use crate::app::{theme, widgets};
+use crate::engine::WormId;
+use egui::accesskit::Role;
+use egui::emath::TSTransform;
+use egui::{Color32, Id, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Vec2, WidgetInfo, vec2};
+
+const MARGIN: f32 = 10.0;
+const MINIMAP: Vec2 = vec2(190.0, 130.0);
+
+/// Lets `paint` fill a card for each of `worms`, as if its top left corner were at zero. It returns
+/// the card in words, for a screen reader.
+pub fn cards(frame: &Frame, sight: &Sight, worms: &[WormId], size: Vec2, paint: impl Fn(&Painter, WormId) -> String) {
+    let across = worms.len().clamp(1, 4);
+    let scale = ((frame.room.width() - MARGIN) / ((size.x + MARGIN) * across as f32)).min(1.0);
+    for (nth, &worm) in worms.iter().enumerate() {
+        let corner = frame.room.min
+            + Vec2::splat(MARGIN)
+            + vec2((nth % across) as f32, (nth / across) as f32) * (size + Vec2::splat(MARGIN)) * scale;
+        let (painter, card) =
+            (frame.ui.painter().with_clip_rect(Rect::EVERYTHING), Rect::from_min_size(Pos2::ZERO, size));
+        let first =
+            painter.rect(card, 10, theme::VEIL, Stroke::new(1.5, sight.looks[worm.index()].colour), StrokeKind::Inside);
+        let words = paint(&painter, worm);
+        let (place, end) = (TSTransform::new(corner.to_vec2(), scale), painter.add(egui::Shape::Noop));
+        frame.ui.ctx().graphics_mut(|graphics| graphics.entry(painter.layer_id()).transform_range(first, end, place));
+        let response = frame.ui.interact(place * card, Id::unique(("card", nth)), Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &words));
+    }
+}
+
+/// What `worm`'s player presses for `control`, if they are at this computer.
+pub fn binding(frame: &Frame, sight: &Sight, worm: WormId, control: Control) -> Option<String> {
+    let binding = frame.settings.players().get(sight.slot_of(worm)?)?.keys.get(control);
+    (binding != Binding::None).then(|| binding.label(&frame.settings.key_labels))
+}
+
+/// A row of dots from `left`, of which `filled` are lit.
+pub fn pips(painter: &Painter, left: Pos2, (filled, all): (u32, u32), colour: Color32) {
+    let apart = (46.0 / all as f32).min(12.0);
+    for nth in 0..all {
+        painter.circle_filled(
+            left + vec2(4.0 + nth as f32 * apart, 0.0),
+            apart * 0.36,
+            if nth < filled { colour } else { theme::HOVERED },
+        );
+    }
+}
+
+/// The whole map in a corner, with `more` drawn on it and then a dot for each worm that `is_shown`.
+pub fn minimap(
+    frame: &Frame,
+    sight: &Sight,
+    map: Vec2,
+    is_shown: impl Fn(WormId) -> bool,
+    more: impl FnOnce(&Painter, Lens),
+) {
+    let scale = (MINIMAP * (frame.room.height() / 700.0).min(1.0) / map).min_elem();
+    let rect = Rect::from_min_size(frame.room.left_bottom() + vec2(MARGIN, -MARGIN - map.y * scale), map * scale);
+    let (painter, lens) = (frame.ui.painter_at(rect.expand(4.0)), Lens::centred_on((map / 2.0).to_pos2(), scale, rect));
+    painter.rect(rect.expand(3.0), 6, theme::VEIL, Stroke::new(1.0, theme::OUTLINE), StrokeKind::Inside);
+    if let Some(thumbnail) = sight.map.as_ref().and_then(|map| frame.gallery.thumbnail(frame.ui.ctx(), map)) {
+        painter.image(thumbnail.id(), rect, sprites::WHOLE_TEXTURE, Color32::WHITE.gamma_multiply(0.6));
+    }
+    more(&painter, lens);
+    let mut heads: Vec<_> = sight.scene.heads.iter().filter(|head| is_shown(head.id)).collect();
+    heads.sort_by_key(|head| sight.slot_of(head.id));
+    for head in heads {
+        let (radius, rim) =
+            if sight.slot_of(head.id).is_some() { (4.5, theme::TEXT) } else { (3.0, theme::BACKGROUND) };
+        painter.circle(lens.at(head.at), radius, sight.looks[head.id.index()].colour, Stroke::new(1.2, rim));
+    }
+}
+
+/// Names over the worms that are not ours, and a marker over those that are.
+pub fn name_tags(painter: &Painter, lens: Lens, sight: &Sight, is_shown: impl Fn(WormId) -> bool) {
+    for head in sight.scene.heads.iter().filter(|head| is_shown(head.id) && !sight.shows_names()) {
+        let (above, profile) = (lens.at(head.at) - vec2(0.0, 14.0 + 10.0 * lens.scale), sight.profile(head.id));
+        if sight.slot_of(head.id).is_some() {
+            let corners = [vec2(-6.0, -5.0), vec2(6.0, -5.0), vec2(0.0, 4.0)].map(|corner| above + corner);
+            painter.add(egui::Shape::convex_polygon(
+                corners.into(),
+                theme::paint(profile.colour),
+                Stroke::new(1.5, theme::TEXT),
+            ));
+        } else if sight.looks.len() <= 16 && lens.rect.shrink(10.0).contains(above) {
+            widgets::floating_text(
+                painter,
+                above,
+                profile.name.as_str(),
+                theme::bold(11.0),
+                theme::ink(profile.colour).gamma_multiply(0.8),
+                1.0,
+            );
+        }
+    }
+}

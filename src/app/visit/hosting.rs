@@ -1,0 +1,96 @@
+//! The embedded server, and the ways in which friends reach it.
+
+use crate::app::store::{self, Store};
+use crate::engine::rules::Rules;
+use crate::map::Library;
+use crate::net::reach::{Mapping, PortMapping};
+use crate::net::room;
+use crate::net::server::Config;
+use crate::net::shell::{Fingerprint, Host, HostError, HostOptions, Identity, Listen, Session};
+use crate::text::Name;
+use crossbeam_channel::Receiver;
+use egui::Context;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+pub struct Hosting {
+    pub host: Host,
+    pub key: Option<Fingerprint>,
+    mapping: Option<PortMapping>,
+    /// Why each of the host's own maps is left out.
+    pub map_faults: Vec<String>,
+    /// From the first look into their folder on.
+    loaded_maps: Option<Receiver<(Library, Vec<String>)>>,
+}
+
+impl Hosting {
+    pub fn start(
+        listen: Option<Listen>,
+        (rules, maps): (Rules, Vec<Name>),
+        store: &Store,
+    ) -> Result<Hosting, HostError> {
+        let (name, ask_first) = (store.settings.players().remove(0).nickname, store.settings.ask_before_joining);
+        let identity = listen.map(|_| store::key::load(store.folder())).transpose().map_err(HostError::Key)?;
+        let key = identity.as_ref().map(Identity::fingerprint);
+        let mut config = Config::with_room(name, room::Hosting::Embedded { ask_first }, rules);
+        config.rooms[0].maps = maps;
+        let host = Host::start(config, HostOptions { listen, identity, records: None })?;
+        host.announce(store.settings.announce_on_lan);
+        Ok(Hosting { host, key, mapping: None, map_faults: Vec::new(), loaded_maps: None })
+    }
+
+    /// On a thread, since a large map takes most of a second.
+    pub fn load_maps(&mut self, config_dir: &Path, context: &Context) {
+        let ((done, loaded), folder, context) =
+            (crossbeam_channel::bounded(1), store::maps_folder(config_dir), context.clone());
+        std::thread::spawn(move || {
+            // So that there is a place to drop maps into.
+            _ = std::fs::create_dir_all(&folder);
+            let (library, faults) = Library::load(&folder);
+            let words = faults.iter().map(|(path, fault)| {
+                format!("The map in {:?} is left out. {fault}", path.file_name().unwrap_or_default())
+            });
+            _ = done.send((library, words.collect()));
+            context.request_repaint();
+        });
+        self.loaded_maps = Some(loaded);
+    }
+
+    /// Offers the host's own maps once the rules call for maps.
+    pub fn follow_maps(&mut self, rules: &Rules, session: &Session, config_dir: &Path, context: &Context) {
+        match self.loaded_maps.as_ref().map(Receiver::try_recv) {
+            None if rules.mode.about().map_noun.is_some() => self.load_maps(config_dir, context),
+            Some(Ok((library, faults))) => {
+                session.act(|client| client.maps.at_hand = library.clone());
+                self.host.set_library(library);
+                self.map_faults = faults;
+            }
+            _ => {}
+        }
+    }
+
+    pub fn mapping(&self) -> Option<Mapping> {
+        self.mapping.as_ref().map(PortMapping::state)
+    }
+
+    pub fn open_to_internet(&mut self, opens: bool, context: &Context, closing: &mut ClosingPorts) {
+        let context = context.clone();
+        self.mapping = self
+            .host
+            .address()
+            .filter(|_| opens)
+            .map(|bound| PortMapping::start(bound, move |_| context.request_repaint()));
+        closing.0.extend(self.mapping.as_ref().map(PortMapping::closed));
+    }
+}
+
+/// Leaving a game never waits for the router, but the program does not end before it has been told.
+#[derive(Default)]
+pub struct ClosingPorts(Vec<Receiver<()>>);
+
+impl Drop for ClosingPorts {
+    fn drop(&mut self) {
+        let deadline = Instant::now() + Duration::from_secs(2);
+        self.0.iter().for_each(|closed| _ = closed.recv_deadline(deadline));
+    }
+}

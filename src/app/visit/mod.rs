@@ -1,0 +1,258 @@
+//! One stay in a room, as host or guest, from connecting to leaving.
+
+mod hosting;
+mod news;
+mod records;
+
+pub use hosting::ClosingPorts;
+
+use super::awake::Awake;
+use super::screens::RoomScreens;
+use super::sound::Speaker;
+use super::store::ticket::{Kept, Ticket};
+use super::store::{Settings, Store};
+use crate::engine::rules::Rules;
+use crate::map::Cache;
+use crate::net::address::Address;
+use crate::net::client::{HallView, LogEntry, RoomView, Status};
+use crate::net::protocol::{Application, Entry, HallRequest, Order, Os, Refusal, Request, Token};
+use crate::net::reach::Mapping;
+use crate::net::shell::{Destination, HostError, Listen, Session};
+use egui::Context;
+use hosting::Hosting;
+use records::{Attempt, Records};
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+const RULES_EVERY: Duration = Duration::from_millis(80);
+
+pub struct Visit {
+    /// Before the host, so that it is dropped first.
+    pub session: Arc<Session>,
+    pub hosting: Option<Hosting>,
+    /// What friends can join.
+    pub addresses: Vec<Address>,
+    pub status: Status,
+    pub hall: HallView,
+    pub view: RoomView,
+    pub screens: RoomScreens,
+    pub records: Records,
+    /// The gamemaster's rules as last set, which the room may not have echoed yet.
+    own_rules: Option<Rules>,
+    rules_unsent_since: Option<Instant>,
+    /// Sent once in the room.
+    opening: Vec<Request>,
+    /// Only the first local player takes part.
+    is_solo: bool,
+    /// The last local player has been added during this visit, and the room may refuse them.
+    has_added_player: bool,
+    /// As last told to the server.
+    watches: Option<bool>,
+    revision: u64,
+    has_round: bool,
+    ticket: Option<Kept>,
+    awake: Option<Awake>,
+}
+
+fn application(settings: &Settings, is_solo: bool) -> Entry {
+    Entry::Join(Application { party: settings.party(is_solo), os: Os::ours(), always_ready: settings.always_ready })
+}
+
+impl Visit {
+    pub fn host(
+        context: &Context,
+        listen: Option<Listen>,
+        rules: Rules,
+        opening: Vec<Request>,
+        store: &Store,
+    ) -> Result<Visit, HostError> {
+        // With no lobby to pass through, remembered players who are not here could not be left out.
+        let is_solo = opening.contains(&Request::Order(Order::Start));
+        let hosting =
+            Hosting::start(listen, (rules, if is_solo { Vec::new() } else { store.settings.maps.clone() }), store)?;
+        let mut visit =
+            Visit::start(context, store, Destination::Own(&hosting.host), application(&store.settings, is_solo))?;
+        visit.is_solo = is_solo;
+        visit.addresses = hosting.host.address().map(Address::to_share).unwrap_or_default();
+        (visit.hosting, visit.own_rules, visit.opening) = (Some(hosting), Some(rules), opening);
+        Ok(visit)
+    }
+
+    pub fn join(context: &Context, address: Address, token: Option<Token>, store: &Store) -> io::Result<Visit> {
+        Visit::start(
+            context,
+            store,
+            Destination::Remote(address),
+            token.map_or_else(|| application(&store.settings, false), Entry::Rejoin),
+        )
+    }
+
+    fn start(context: &Context, store: &Store, destination: Destination, entry: Entry) -> io::Result<Visit> {
+        let (context, cache) = (context.clone(), Cache(super::store::data_folder(store.folder()).join("map-cache")));
+        Ok(Visit {
+            session: Arc::new(Session::start(destination, entry, Some(cache), move || {
+                super::widgets::keep_animating(&context)
+            })?),
+            hosting: None,
+            addresses: Vec::new(),
+            status: Status::Connecting,
+            hall: HallView::default(),
+            view: RoomView::default(),
+            screens: RoomScreens::default(),
+            records: Records::default(),
+            own_rules: None,
+            rules_unsent_since: None,
+            opening: Vec::new(),
+            is_solo: false,
+            has_added_player: false,
+            watches: None,
+            revision: 0,
+            has_round: false,
+            ticket: None,
+            awake: None,
+        })
+    }
+
+    /// A game on this computer alone, with no socket.
+    pub fn is_local(&self) -> bool {
+        self.hosting.as_ref().is_some_and(|hosting| hosting.host.address().is_none())
+    }
+
+    pub fn has_rooms(&self) -> bool {
+        self.hall.server.as_ref().is_some_and(|server| server.is_dedicated)
+    }
+
+    pub fn mapping(&self) -> Option<Mapping> {
+        self.hosting.as_ref()?.mapping()
+    }
+
+    pub fn has_entered(&self) -> bool {
+        self.view.my_players().next().is_some()
+    }
+
+    pub fn is_in_round(&self) -> bool {
+        self.has_round
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.own_rules.unwrap_or(self.view.rules)
+    }
+
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.own_rules = Some(rules);
+        self.rules_unsent_since.get_or_insert_with(Instant::now);
+    }
+
+    /// While a slider `is_dragged`, only now and then, or a server would take it for a flood.
+    pub fn send_rules(&mut self, is_dragged: bool) {
+        if self.rules_unsent_since.take_if(|since| !is_dragged || since.elapsed() > RULES_EVERY).is_some() {
+            self.request(&Request::Order(Order::Rules(self.rules())));
+        }
+    }
+
+    /// Passes on to the room whatever differs.
+    pub fn apply_settings(&mut self, before: &Settings, now: &Settings) {
+        self.has_added_player = now.players().len() > before.players().len()
+            || (self.has_added_player && now.players().len() == before.players().len());
+        self.is_solo &= !self.has_added_player;
+        if let Some(hosting) = self.hosting.as_ref().filter(|_| before.announce_on_lan != now.announce_on_lan) {
+            hosting.host.announce(now.announce_on_lan);
+        }
+        let asks_anew = before.ask_before_joining != now.ask_before_joining && self.hosting.is_some();
+        let requests = [
+            (before.party(self.is_solo) != now.party(self.is_solo)).then(|| Request::Party(now.party(self.is_solo))),
+            (before.always_ready != now.always_ready).then_some(Request::AlwaysReady(now.always_ready)),
+            asks_anew.then_some(Request::Order(Order::AskFirst(now.ask_before_joining))),
+        ];
+        requests.iter().flatten().for_each(|request| self.request(request));
+    }
+
+    /// The list of rooms is sent only while it is on show, as it is outside any room.
+    pub fn watch_rooms(&mut self, is_asked_for: bool) {
+        let watches = is_asked_for || self.status == Status::Outside;
+        if matches!(self.status, Status::Outside | Status::Joined) && self.watches.replace(watches) != Some(watches) {
+            self.request(&Request::Hall(HallRequest::Watch(watches)));
+        }
+    }
+
+    pub fn request(&self, request: &Request) {
+        self.session.act(|client| client.request(request));
+    }
+
+    /// Catches up with the client, and reacts to what is new.
+    pub fn follow(&mut self, store: &mut Store, speaker: &Speaker, has_devices: bool) {
+        let news = self.session.look(|client| {
+            let is_new = std::mem::replace(&mut self.revision, client.revision()) != client.revision();
+            if is_new {
+                self.hall = client.hall().clone();
+            }
+            is_new.then(|| {
+                (
+                    client.status().clone(),
+                    client.view().clone(),
+                    client.play().is_some(),
+                    client.play().and_then(Attempt::of),
+                    client.token(),
+                )
+            })
+        });
+        let Some((status, view, has_round, attempt, token)) = news else { return };
+        // A new connection's view is empty for a moment; the old one is better until it fills.
+        if view.my_players().next().is_some() || matches!(status, Status::Outside | Status::Waiting { .. }) {
+            if view.member != self.view.member {
+                (self.ticket, self.screens) = Default::default();
+                self.own_rules = self.own_rules.filter(|_| self.hosting.is_some());
+            }
+            let before = std::mem::replace(&mut self.view, view);
+            news::sound(&before, &self.view, speaker);
+            self.reconcile(&before, status == Status::Joined && self.status != status, &mut store.settings);
+        }
+        (self.status, self.has_round) = (status, has_round);
+        self.own_rules = self.own_rules.filter(|_| !has_round);
+        self.awake = (has_round && has_devices).then(|| self.awake.take().unwrap_or_else(Awake::begin));
+        attempt.into_iter().for_each(|attempt| self.records.follow(attempt, &mut store.settings));
+        if let (Some(address), Some(key), Status::Joined | Status::Outside) =
+            (self.session.address(), self.session.fingerprint(), &self.status)
+        {
+            store.settings.recognises(address, &key);
+            store.settings.remember(address);
+        }
+        if self.has_entered() {
+            std::mem::take(&mut self.opening).iter().for_each(|request| self.request(request));
+            if let (None, Some(address), Some(token)) = (&self.ticket, self.session.address(), token) {
+                let ticket = Ticket { address: address.clone(), token };
+                ticket.discard(store.folder());
+                self.ticket = Some(ticket.keep(store.folder()));
+            }
+        }
+    }
+
+    /// Keeps the settings and the room in agreement, when a change was lost with the link, came
+    /// during a game, or was refused.
+    fn reconcile(&mut self, before: &RoomView, is_back: bool, settings: &mut Settings) {
+        let is_no_seat =
+            |entry: &LogEntry| matches!(entry, LogEntry::Refused(Refusal::KeptOut(why)) if why.is_about_numbers());
+        let mut players = settings.players();
+        self.has_added_player &= self.has_entered() && players.len() > self.view.my_players().count();
+        if self.has_added_player && news::new_entries(before, &self.view).any(is_no_seat) {
+            players.pop();
+            settings.set_players(players);
+        }
+        let may_change = (is_back || before.am_in_game()) && !self.view.am_in_game();
+        let requests = [
+            is_back.then_some(Request::AlwaysReady(settings.always_ready)),
+            may_change.then(|| Request::Party(settings.party(self.is_solo))),
+        ];
+        requests.iter().flatten().for_each(|request| self.request(request));
+    }
+}
+
+impl Drop for Visit {
+    fn drop(&mut self) {
+        let is_cut_off = self.session.look(|client| *client.status() == Status::Reconnecting);
+        if let Some(ticket) = self.ticket.take().filter(|_| is_cut_off) {
+            ticket.leave_behind();
+        }
+    }
+}

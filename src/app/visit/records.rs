@@ -1,0 +1,58 @@
+//! Personal bests: keeping them as they are set, and knowing the one to beat.
+
+use crate::app::store::Settings;
+use crate::engine::units::TICKS_PER_SECOND;
+use crate::engine::{Contest, Solo};
+use crate::map::Map;
+use crate::net::client::Play;
+use crate::net::protocol::RoundHeader;
+use std::sync::Arc;
+
+/// Our own round with no opponent, so far.
+pub struct Attempt {
+    header: Arc<RoundHeader>,
+    map: Option<Arc<Map>>,
+    solo: Solo,
+    is_over: bool,
+}
+
+impl Attempt {
+    pub fn of(play: &Play) -> Option<Attempt> {
+        let solo = play.round().solo().filter(|_| play.own_worms().next().is_some())?;
+        Some(Attempt {
+            header: play.header().clone(),
+            map: play.map().cloned(),
+            solo,
+            is_over: play.round().outcome().is_some(),
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Records {
+    round: Option<Arc<RoundHeader>>,
+    /// Before the current or last round.
+    pub best_before_s: Option<f64>,
+}
+
+impl Records {
+    pub fn follow(&mut self, Attempt { header, map, solo, is_over }: Attempt, settings: &mut Settings) {
+        let (rules, is_new) = (&header.setup.rules, self.round.replace(header.clone()).as_ref() != Some(&header));
+        let best_s = match (solo, &map) {
+            (Solo::Survived(ticks), _) => {
+                let best_s = settings.training_best_s(rules);
+                is_over.then(|| settings.record_training(rules, f64::from(ticks) / f64::from(TICKS_PER_SECOND)));
+                best_s
+            }
+            (Solo::Raced { best_lap, .. }, Some(map)) => {
+                let best_s = settings.best_lap_s(map, rules);
+                best_lap.inspect(|lap| settings.record_lap(map, rules, lap.seconds()));
+                best_s
+            }
+            (Solo::Raced { .. }, None) => None,
+        };
+        if is_new {
+            self.best_before_s = best_s;
+        }
+    }
+}

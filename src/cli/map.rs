@@ -1,0 +1,56 @@
+//! `networmrace map`.
+
+use super::Failure;
+use crate::engine::Layout;
+use crate::map::art::{self, Pixmap};
+use crate::map::{Files, Map};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Name any fault in a map
+    Check {
+        /// The folder with its map.toml
+        folder: PathBuf,
+        /// Draw it, with its checkpoints and any fault
+        #[arg(long, value_name = "OUT")]
+        png: Option<PathBuf>,
+    },
+}
+
+pub fn run(Command::Check { folder, png }: Command) -> Result<(), Failure> {
+    let folder = if folder.is_file() {
+        folder.parent().filter(|parent| parent != &"").unwrap_or(Path::new("."))
+    } else {
+        &folder
+    };
+    let blame = |fault| format!("{}: {fault}", folder.display());
+    let files = Files::read(folder).map_err(blame)?;
+    if let Some(png) = png.as_ref().filter(|png| Files::would_include(folder, png)) {
+        return Err(format!("{} would become a part of the map. Choose another name.", png.display()).into());
+    }
+    let map = Map::new(&files);
+    let picture = art::preview(&files, map.as_deref());
+    if let (Some(path), Ok(picture)) = (png, &picture) {
+        save(picture, &path).map_err(|error| format!("Could not save {}: {error}", path.display()))?;
+    }
+    let (map, picture) = (map.map_err(blame)?, picture.map_err(blame)?);
+    let facts = match map.layout() {
+        Layout::Track(track) => {
+            format!("a lap of {} px with {} checkpoints", track.route.length_px(), track.gates.len() - 1)
+        }
+    };
+    let (name, kilobytes) = (&map.info.name, map.info.packed_bytes.div_ceil(1000));
+    Ok(writeln!(
+        std::io::stdout(),
+        "{name} is fit to play: {} x {} px, {facts}, {kilobytes} kB to send.",
+        picture.width(),
+        picture.height()
+    )?)
+}
+
+fn save(picture: &Pixmap, path: &Path) -> image::ImageResult<()> {
+    let (colour, format) = (image::ColorType::Rgba8, image::ImageFormat::Png);
+    image::save_buffer_with_format(path, picture.data(), picture.width(), picture.height(), colour, format)
+}

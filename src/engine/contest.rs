@@ -1,0 +1,159 @@
+//! What a mode's round must offer. The netcode knows rounds by this alone.
+
+use super::bots::Look;
+use super::circuit::RaceTime;
+use super::geometry::Point;
+use super::keys::{KeyChange, Keys};
+use super::rules::Rules;
+use super::units::{Angle, TICKS_PER_SECOND, Tick};
+use super::{Picture, Side, WormId};
+use serde::{Deserialize, Serialize};
+
+/// All that a round depends on, apart from its map and the keys.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setup {
+    pub rules: Rules,
+    pub seed: u64,
+    /// One for each worm.
+    pub sides: Vec<Side>,
+}
+
+impl Setup {
+    pub fn is_training(&self) -> bool {
+        self.sides.iter().all(|side| *side == self.sides[0])
+    }
+}
+
+/// What ends a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Goal {
+    /// A tie plays on.
+    Points(u32),
+    Rounds(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Won(Side),
+    Draw,
+    /// There was only one side.
+    TrainingOver,
+}
+
+/// How a side does with no opponent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Solo {
+    Survived(Tick),
+    Raced { total: Option<RaceTime>, best_lap: Option<RaceTime> },
+}
+
+/// A worm, as far as it is alike in every mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Body {
+    pub at: Point,
+    pub heading: Angle,
+    pub keys: Keys,
+    /// Its keys still act.
+    pub alive: bool,
+    /// The round is still about it, so its player must not be hurried.
+    pub contends: bool,
+    /// In this round.
+    pub points: u32,
+}
+
+/// A line for the log: `worm`'s name, the first words, `other`'s name, and the last words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Deed {
+    pub worm: WormId,
+    pub words: [&'static str; 2],
+    pub other: Option<WormId>,
+}
+
+impl Deed {
+    /// What follows the worm's name.
+    pub fn tell<'a>(&self, name_of: impl Fn(WormId) -> &'a str) -> String {
+        [self.words[0], self.other.map_or("", name_of), self.words[1]].concat()
+    }
+}
+
+pub trait Contest: Sized {
+    /// No round of any mode lasts longer.
+    const TICKS_MAX: Tick = 32 * 60 * TICKS_PER_SECOND;
+
+    /// What its bots remember.
+    type Minds: Default;
+
+    fn rules(&self) -> &Rules;
+
+    /// How many ticks have been played.
+    fn tick(&self) -> Tick;
+
+    fn body(&self, worm: WormId) -> Body;
+
+    /// Once it has one, a round is played no further.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// Covers every tick so far, so a difference never heals by chance.
+    fn checksum(&self) -> u64;
+
+    /// In training, the result so far.
+    fn solo(&self) -> Option<Solo>;
+
+    fn event_count(&self) -> usize;
+
+    /// The event of that number, if the log should have it.
+    fn deed(&self, event: usize) -> Option<Deed>;
+
+    /// All that is drawn of it just now.
+    fn picture(&self) -> Picture;
+
+    /// Plays one tick. True if something happened that players must hear of at once.
+    fn step(&mut self, changes: &[KeyChange]) -> bool;
+
+    /// From now until [`Contest::take_back`], steps are guesses by the player of `own`.
+    fn guess_for(&mut self, own: &[WormId]);
+
+    fn take_back(&mut self);
+
+    /// Lets a bot think, and returns after how many ticks it wants to again.
+    fn plan(&self, minds: &mut Self::Minds, look: Look) -> Tick;
+
+    /// What a bot's plan holds at `tick`, which may be ahead of the round.
+    fn planned_keys(&self, minds: &Self::Minds, bot: WormId, tick: Tick) -> Keys;
+
+    fn predict(&mut self, own: &[WormId]) -> Prediction<'_, Self> {
+        self.guess_for(own);
+        Prediction(self)
+    }
+}
+
+/// A round played ahead of what is confirmed. Dropping it puts the round back as it was.
+pub struct Prediction<'a, R: Contest>(&'a mut R);
+
+impl<R: Contest> Prediction<'_, R> {
+    pub fn step(&mut self, changes: &[KeyChange]) {
+        self.0.step(changes);
+    }
+}
+
+impl<R: Contest> std::ops::Deref for Prediction<'_, R> {
+    type Target = R;
+
+    fn deref(&self) -> &R {
+        self.0
+    }
+}
+
+impl<R: Contest> Drop for Prediction<'_, R> {
+    fn drop(&mut self) {
+        self.0.take_back();
+    }
+}
+
+/// Adds a tick's worms to a checksum, each as four numbers. Their order does not count.
+pub(super) fn checksum_after(before: u64, worms: impl Iterator<Item = (WormId, [i32; 4])>) -> u64 {
+    let mix = |bits: u64| bits.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+    let pair = |high: i32, low: i32| u64::from(high as u32) << 32 | u64::from(low as u32);
+    let digests = worms.map(|(id, [a, b, c, d])| mix(mix(pair(a, b) ^ u64::from(id.0)) ^ pair(c, d)));
+    mix(digests.fold(before, u64::wrapping_add))
+}

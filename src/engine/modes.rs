@@ -1,0 +1,127 @@
+//! The list of modes. Each is a folder whose `Round` is a [`Contest`]; only this file tells them apart.
+
+use super::bots::Look;
+use super::keys::{KeyChange, Keys};
+use super::rules::{Rules, Unplayable, choice};
+use super::units::Tick;
+use super::{Body, Contest, Deed, Goal, Outcome, Setup, Solo, WORMS_MAX, WormId, circuit, survival};
+use std::sync::Arc;
+
+/// What a mode says of itself, as its `ABOUT`.
+pub struct About {
+    pub name: &'static str,
+    /// What its maps are called, if it has any.
+    pub map_noun: Option<&'static str>,
+    /// How long a round stands still once it is over.
+    pub break_ms: u64,
+    /// Whether that many worms can play.
+    pub check: fn(&Rules, usize) -> Result<(), Unplayable>,
+    /// For that many sides, of at least two, and that many maps.
+    pub goal: fn(&Rules, usize, usize) -> Goal,
+    /// The keys that do anything.
+    pub keys: fn(&Rules) -> Keys,
+    /// A worm stands still without gas.
+    pub needs_gas: bool,
+}
+
+/// A map, as far as the rules see it.
+#[derive(Clone, Debug)]
+pub enum Layout {
+    Track(Arc<circuit::Track>),
+}
+
+impl Layout {
+    pub fn track(&self) -> Option<&Arc<circuit::Track>> {
+        let Layout::Track(track) = self;
+        Some(track)
+    }
+}
+
+impl Picture {
+    /// Each worm's place in the round, counted from 1, where that is not just its points.
+    pub fn places(&self) -> Option<&[u32]> {
+        self.circuit().map(|picture| &picture.places[..])
+    }
+}
+
+impl Round {
+    pub fn new(setup: &Setup, layout: Option<&Layout>) -> Result<Round, Unplayable> {
+        if setup.sides.len() > WORMS_MAX {
+            return Err(Unplayable::StartAreaTooSmall { worms: setup.sides.len() as u32, room_for: WORMS_MAX as u32 });
+        }
+        match (setup.rules.mode, layout) {
+            (Mode::Survival, _) => survival::Round::new(setup).map(Round::Survival),
+            (Mode::Circuit, Some(Layout::Track(track))) => Ok(Round::Circuit(circuit::Round::new(setup, track))),
+            _ => Err(Unplayable::NoMap),
+        }
+    }
+}
+
+macro_rules! modes {
+    ($($mode:ident in $folder:ident = $word:literal),*) => {
+        choice! { Mode { $($mode = $word),* } }
+
+        impl Mode {
+            pub const ALL: &[Mode] = &[$(Mode::$mode),*];
+
+            pub fn about(self) -> &'static About {
+                match self { $(Mode::$mode => &$folder::ABOUT),* }
+            }
+        }
+
+        #[derive(Clone, Debug)]
+        pub enum Round { $($mode($folder::Round)),* }
+
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub enum Picture { $($mode($folder::Picture)),* }
+
+        #[derive(Default)]
+        pub struct Minds { $($folder: <$folder::Round as Contest>::Minds),* }
+
+        impl Round {
+            $(pub fn $folder(&self) -> Option<&$folder::Round> {
+                if let Round::$mode(round) = self { Some(round) } else { None }
+            })*
+        }
+
+        impl Picture {
+            $(pub fn $folder(&self) -> Option<&$folder::Picture> {
+                if let Picture::$mode(picture) = self { Some(picture) } else { None }
+            })*
+        }
+
+        macro_rules! each {
+            ($any:expr, $round:ident => $then:expr) => { match $any { $(Round::$mode($round) => $then),* } };
+        }
+
+        impl Contest for Round {
+            type Minds = Minds;
+
+            fn rules(&self) -> &Rules { each!(self, round => round.rules()) }
+            fn tick(&self) -> Tick { each!(self, round => round.tick()) }
+            fn body(&self, worm: WormId) -> Body { each!(self, round => round.body(worm)) }
+            fn outcome(&self) -> Option<Outcome> { each!(self, round => round.outcome()) }
+            fn checksum(&self) -> u64 { each!(self, round => round.checksum()) }
+            fn solo(&self) -> Option<Solo> { each!(self, round => round.solo()) }
+            fn event_count(&self) -> usize { each!(self, round => round.event_count()) }
+            fn deed(&self, event: usize) -> Option<Deed> { each!(self, round => round.deed(event)) }
+            fn picture(&self) -> Picture { each!(self, round => round.picture()) }
+            fn step(&mut self, changes: &[KeyChange]) -> bool { each!(self, round => round.step(changes)) }
+            fn guess_for(&mut self, own: &[WormId]) { each!(self, round => round.guess_for(own)) }
+            fn take_back(&mut self) { each!(self, round => round.take_back()) }
+
+            fn plan(&self, minds: &mut Minds, look: Look) -> Tick {
+                match self { $(Round::$mode(round) => round.plan(&mut minds.$folder, look)),* }
+            }
+
+            fn planned_keys(&self, minds: &Minds, bot: WormId, tick: Tick) -> Keys {
+                match self { $(Round::$mode(round) => round.planned_keys(&minds.$folder, bot, tick)),* }
+            }
+        }
+    };
+}
+
+modes! {
+    Survival in survival = "survival",
+    Circuit in circuit = "circuit"
+}

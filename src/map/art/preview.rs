@@ -1,0 +1,48 @@
+//! A picture for a map's author: the art, with what the rules make of it drawn on top.
+
+use super::theme::Rgb;
+use super::{Art, Pixmap, fill, ink, overlay, polyline, stroke};
+use crate::engine::Layout;
+use crate::engine::geometry::Point;
+use crate::map::design::Design;
+use crate::map::{Fault, Files, Map};
+use tiny_skia::PathBuilder;
+
+const CHECKPOINT: Rgb = [255, 208, 84];
+const ROUTE: Rgb = [66, 231, 183];
+const FAULT: Rgb = [255, 40, 60];
+
+/// Of a map with a fault, as much as can be drawn, with the fault ringed.
+pub fn preview(files: &Files, checked: Result<&Map, &Fault>) -> Result<Pixmap, Fault> {
+    let flattened = |Art { mut ground, foreground, .. }: Art| {
+        foreground.inspect(|foreground| overlay(&mut ground, foreground));
+        ground
+    };
+    let circle = |at: Point, radius: f32| PathBuilder::from_circle(at.x.to_f32(), at.y.to_f32(), radius);
+    match checked {
+        Ok(map) => {
+            let (mut picture, Layout::Track(track)) = (flattened(Art::of(map)?), map.layout());
+            let route = track.route.points();
+            stroke(&mut picture, polyline(route.iter().chain(&route[..1]).copied()), 2.0, &ink(ROUTE, 0.7));
+            for gate in &track.gates {
+                stroke(&mut picture, polyline([gate.line.from, gate.line.to]), 3.0, &ink(CHECKPOINT, 0.9));
+                let [ahead, aside] = [gate.forward.scaled(18, 1), gate.forward.across().scaled(10, 1)];
+                fill(
+                    &mut picture,
+                    polyline([gate.middle + aside, gate.middle + ahead, gate.middle - aside]),
+                    &ink(CHECKPOINT, 1.0),
+                );
+            }
+            track.grid.iter().for_each(|place| fill(&mut picture, circle(place.at, 4.0), &ink([255; 3], 0.6)));
+            Ok(picture)
+        }
+        Err(fault) => {
+            let design = Design::read(&files.toml)?;
+            let (line, terrain) = design.ground(files)?;
+            let mut picture = flattened(Art::paint(files, design.theme, &line, &terrain, None)?);
+            stroke(&mut picture, polyline(line.knots().iter().map(|knot| knot.at)), 2.0, &ink(ROUTE, 0.9));
+            fault.spot().inspect(|&at| stroke(&mut picture, circle(at, 50.0), 10.0, &ink(FAULT, 1.0)));
+            Ok(picture)
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Maps as their authors write them, through `map check` and as they arrive.
+
+use flate2::{Compression, read::DeflateEncoder};
+use image::{DynamicImage, GrayImage, Luma, Rgba, RgbaImage};
+use networmrace::engine::driving::{Surface, Terrain};
+use networmrace::engine::geometry::Point;
+use networmrace::map::art::Art;
+use networmrace::map::{Fault, Files, Library, Map, MapId};
+use std::io::Read;
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+use tempfile::TempDir;
+
+const RING: &str = "name = 'Ring'\nwidth = 100\nline = [[400, 700], [700, 400], [400, 100], [100, 400]]\n";
+
+fn folder(toml: &str, layers: &[(&str, DynamicImage)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("map.toml"), toml).unwrap();
+    layers
+        .iter()
+        .for_each(|(name, image)| image.save_with_format(folder.path().join(name), image::ImageFormat::Png).unwrap());
+    folder
+}
+
+fn load(folder: &TempDir) -> Result<Arc<Map>, Fault> {
+    Map::new(&Files::read(folder.path())?)
+}
+
+fn terrain(folder: &TempDir) -> Terrain {
+    load(folder).unwrap().layout().track().unwrap().terrain.clone()
+}
+
+/// A road between grey verges, with `is_wall` painted over it.
+fn ring(is_wall: impl Fn(u32, u32) -> bool) -> GrayImage {
+    GrayImage::from_fn(800, 800, |x, y| match ((x as f32 - 400.0).hypot(y as f32 - 400.0) - 300.0).abs() {
+        _ if is_wall(x, y) => Luma([255]),
+        ..50.0 => Luma([0]),
+        ..70.0 => Luma([128]),
+        _ => Luma([255]),
+    })
+}
+
+fn check(folder: &Path, png: &Path) -> Result<String, String> {
+    let output = Command::new(env!("CARGO_BIN_EXE_networmrace"))
+        .args(["map", "check"])
+        .arg(folder)
+        .arg("--png")
+        .arg(png)
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+#[test]
+fn a_collision_layer_reads_the_same_however_it_was_saved() {
+    let grey = DynamicImage::from(ring(|_, _| false));
+    let clean = terrain(&folder(RING, &[("collision.png", grey.clone())]));
+    let surfaces = [400, 460, 480].map(|y| clean.surface(Point::new(400, y + 300)));
+    assert_eq!(surfaces, [Surface::Road, Surface::Slow, Surface::Wall]);
+    let black_on_nothing =
+        RgbaImage::from_fn(800, 800, |x, y| Rgba([0, 0, 0, 255 - grey.as_bytes()[(y * 800 + x) as usize]]));
+    let kinds: [DynamicImage; 6] = [
+        grey.to_rgb8().into(),
+        grey.to_rgba8().into(),
+        grey.to_luma16().into(),
+        grey.to_luma_alpha8().into(),
+        grey.to_rgba16().into(),
+        black_on_nothing.into(),
+    ];
+    for image in kinds {
+        assert!(terrain(&folder(RING, &[("Collision.PNG", image.clone())])) == clean, "{:?}", image.color());
+    }
+
+    let indexed = folder(RING, &[]);
+    let mut encoder = png::Encoder::new(std::fs::File::create(indexed.path().join("collision.png")).unwrap(), 800, 800);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(&[9, 9, 9, 195, 195, 195, 0, 0, 0][..]);
+    encoder.set_trns(&[255, 255, 0][..]);
+    encoder
+        .write_header()
+        .unwrap()
+        .write_image_data(&grey.as_bytes().iter().map(|shade| shade.div_ceil(128)).collect::<Vec<_>>())
+        .unwrap();
+    assert!(terrain(&indexed) == clean);
+}
+
+#[test]
+fn soft_edges_move_no_edge_by_more_than_their_softness() {
+    let soft = terrain(&folder(RING, &[("collision.png", image::imageops::blur(&ring(|_, _| false), 2.0).into())]));
+    let surfaces = [747, 753, 767, 773].map(|y| soft.surface(Point::new(400, y)));
+    assert_eq!(surfaces, [Surface::Road, Surface::Slow, Surface::Slow, Surface::Wall]);
+}
+
+#[test]
+fn a_line_reads_the_same_however_it_was_typed() {
+    let typed = "\u{feff}name = \"Ring\"\r\ntheme = ' Snow'\r\nwidth = 100.0\r\n\
+                 line = [\r\n [400.2, 699.8], [700, 400, 100], [700, 400], [400, 100, 100, 40], [100, 400], [400, 700],\r\n]";
+    assert_eq!(load(&folder(typed, &[])).unwrap().shape, load(&folder(RING, &[])).unwrap().shape);
+}
+
+#[test]
+fn each_fault_is_named() {
+    let painted = |is_wall: fn(u32, u32) -> bool| folder(RING, &[("collision.png", ring(is_wall).into())]);
+    let blank = |width, height| DynamicImage::new_luma8(width, height);
+    let cases = [
+        (painted(|x, y| x.abs_diff(400) < 40 && y > 600), "The start at (400, 700) is inside a wall"),
+        (painted(|x, y| x > 600 && y.abs_diff(400) < 220), "Checkpoint 1 at ("),
+        (painted(|x, y| x == 800 - y && x > 400), "Checkpoint 2 at (400, 100) cannot be reached"),
+        (
+            folder(RING, &[("collision.png", ring(|_, _| false).into()), ("foreground.png", blank(800, 801))]),
+            "collision.png is 800 x 800 px, but foreground.png is 800 x 801",
+        ),
+        (
+            folder(RING, &[("background.png", blank(4097, 1))]),
+            "background.png is 4097 x 1 px. A map has at most 4096 x 4096",
+        ),
+        (folder(RING, &[("background.png", blank(500, 800))]), "The point (700, 400) of the line is outside the map"),
+        (folder(&format!("{RING}widht = 3"), &[]), "line 4: unknown field `widht`"),
+        (folder(&format!("{RING}verge = -1"), &[]), "line 4: -1 is not from 0 to 300 px"),
+        (folder(&format!("format = 2\n{RING}new = 1"), &[]), "line 1: it is for a later version"),
+        (folder("line = [[1, 2], [3, 4]]", &[]), "3 to 256 points"),
+        (folder("line = [[1, 2], [3, 4], [50, 2]]", &[]), "A lap has 1000 to 60000"),
+        (folder("width = 40\nline = [[100, 100], [500, 100], [300, 400]]", &[]), "of 64 worms"),
+        (TempDir::new().unwrap(), "There is no map.toml"),
+    ];
+    for (folder, words) in cases {
+        let message = load(&folder).expect_err(words).to_string();
+        assert!(message.contains(words), "{message}");
+    }
+}
+
+#[test]
+fn the_check_draws_a_map_with_or_without_a_fault_and_never_over_a_layer() {
+    let (good, out) = (folder(RING, &[]), TempDir::new().unwrap());
+    let png = out.path().join("out.png");
+    assert!(check(good.path(), &png).unwrap().starts_with("Ring is fit to play: 84"));
+    let bad = folder(RING, &[("collision.png", ring(|x, y| x.abs_diff(400) < 40 && y > 600).into())]);
+    assert!(check(bad.path(), &png).unwrap_err().contains("inside a wall"));
+    assert_eq!(image::open(&png).unwrap().to_rgb8()[(450, 700)].0, [255, 40, 60]);
+    assert!(
+        check(bad.path(), &bad.path().join("collision.png")).unwrap_err().contains("would become a part of the map")
+    );
+
+    let cut_short = folder(RING, &[("background.png", ring(|_, _| false).into())]);
+    std::fs::File::options().write(true).open(cut_short.path().join("background.png")).unwrap().set_len(900).unwrap();
+    assert!(check(cut_short.path(), &png).unwrap_err().contains("background.png cannot be read"));
+}
+
+#[test]
+fn painted_layers_replace_the_generated_art_where_they_are_not_transparent() {
+    let half = RgbaImage::from_fn(800, 800, |x, _| Rgba([200, 0, 100, if x < 400 { 255 } else { 0 }]));
+    let map = load(&folder(RING, &[("background.png", half.clone().into()), ("foreground.png", half.into())])).unwrap();
+    let art = Art::of(&map).unwrap();
+    let [left, right] = [100, 700].map(|x| art.ground.pixel(x, 400).unwrap());
+    assert_eq!((left.red(), right.alpha(), art.foreground.unwrap().pixel(700, 400).unwrap().alpha()), (200, 255, 0));
+    assert!(right.red() < 100);
+}
+
+#[test]
+fn a_map_survives_its_journey_and_what_is_not_as_announced_is_refused() {
+    let map = load(&folder(RING, &[("collision.png", ring(|_, _| false).into())])).unwrap();
+    assert_eq!(Map::unpack(map.info.id, map.packed().clone()).unwrap().info, map.info);
+    assert!(matches!(Map::unpack(MapId([0; 16]), map.packed().clone()), Err(Fault::Damaged)));
+    assert!(matches!(Map::unpack(map.info.id, map.packed().slice(..500)), Err(Fault::Damaged)));
+    let mut bomb = Vec::new();
+    DeflateEncoder::new(std::io::BufReader::new(std::io::repeat(0).take(49 << 20)), Compression::fast())
+        .read_to_end(&mut bomb)
+        .unwrap();
+    assert!(matches!(Map::unpack(map.info.id, bomb.into()), Err(Fault::TooLarge)));
+}
+
+#[test]
+fn a_folder_of_maps_gives_the_good_ones_and_says_why_not_the_others() {
+    let maps = TempDir::new().unwrap();
+    let nameless = RING.replace("name = 'Ring'", "");
+    for (name, toml) in [("a", RING), ("b", RING), ("c", "line = 3"), ("My track", &nameless), ("__MACOSX", "")] {
+        std::fs::create_dir(maps.path().join(name)).unwrap();
+        std::fs::write(maps.path().join(name).join("map.toml"), toml).unwrap();
+    }
+    let (library, faults) = Library::load(maps.path());
+    let own: Vec<&str> =
+        library.maps()[Library::shipped().maps().len()..].iter().map(|map| map.info.name.as_str()).collect();
+    assert_eq!(own, ["My track", "Ring"]);
+    assert!(matches!(faults[..], [(_, Fault::NameTaken(_)), (_, Fault::Toml(1, _))]));
+}
