@@ -55,7 +55,7 @@ def eyes(pixels: Pixels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 
 def outline(pixels: Pixels) -> tuple[int, ...]:
-    """Changes when the eyes turn, but not when the worm only moves or its pupils do."""
+    """Changes when the eyes turn. Only a light cycle moves meanwhile."""
     rows, columns = eyes(pixels)
     if MODE == "survival":
         return (int(np.ptp(rows) > np.ptp(columns)),)
