@@ -91,12 +91,13 @@ def measure(folder: Path, screen: Pixels, round_trip_ms: int) -> dict[str, float
             time.sleep(random.uniform(0.65, 0.8))
             turns.append(time_turn(display, screen[80:700, 20:1000], (LEFT_KEYCODE, RIGHT_KEYCODE)[turn % 2]))
     delays_ms, frames = zip(*turns)
+    # Only a light cycle moves in every frame, so that frames can be counted.
+    counts = {"median_frames": statistics.median(frames), "worst_frames": max(frames)} if MODE == "survival" else {}
     return {
         "round_trip_ms": round_trip_ms,
         "median_ms": round(statistics.median(delays_ms), 1),
         "worst_ms": round(max(delays_ms), 1),
-        "median_frames": statistics.median(frames),
-        "worst_frames": max(frames),
+        **counts,
     }
 
 

@@ -20,6 +20,7 @@ impl App {
                 .players()
                 .get(asked)
                 .is_some_and(|player| player.keys.get(Control::Fire) != Binding::None);
+            self.has_asked_for_fire_key &= !has_answered;
             intents.extend(std::mem::take(&mut self.after_capture).into_iter().filter(|_| has_answered));
         }
         let in_lobby = self.visit.as_ref().filter(|visit| visit.view.players.len() > 1 && !visit.view.am_in_game());

@@ -1,18 +1,19 @@
 //! Maps' pictures as textures. They are painted on a thread, and uploaded a tile a frame.
 
-use crate::map::art::{Art, Pixmap};
+use crate::map::art::{self, Art, Colours, Pixmap};
 use crate::map::{Map, MapId};
 use crossbeam_channel::{Receiver, Sender};
-use egui::{Color32, ColorImage, Context, Rect, TextureFilter, TextureHandle, TextureOptions, pos2};
+use egui::{ColorImage, Context, Rect, TextureFilter, TextureHandle, TextureOptions, pos2};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
 const TILE_PX: u32 = 1024;
 /// Each tile repeats this much of its neighbours, so that filtering leaves no seam.
 const OVERLAP_PX: u32 = 8;
 const THUMBNAIL_PX: u32 = 512;
+/// More than one lobby shows.
+const THUMBNAILS_MAX: usize = 80;
 const SMOOTH: TextureOptions = TextureOptions::LINEAR.with_mipmap_mode(Some(TextureFilter::Linear));
 
 pub struct Tile<Image = TextureHandle> {
@@ -25,20 +26,29 @@ pub struct Tile<Image = TextureHandle> {
 
 pub struct Backdrop {
     pub tiles: Vec<Tile>,
-    pub surround: Color32,
+    pub colours: &'static Colours,
+    /// The edges of a track's walls.
+    pub outline: Vec<[[f32; 2]; 2]>,
+}
+
+/// With the seed of a map that is new in each round.
+type Key = (MapId, Option<u64>);
+
+fn key(map: &Map) -> Key {
+    (map.info.id, map.seed)
 }
 
 struct Painted {
-    map: MapId,
+    map: Key,
     thumbnail: ColorImage,
     /// If it was asked for whole.
-    whole: Option<(Vec<Tile<ColorImage>>, Color32)>,
+    whole: Option<Whole>,
 }
 
 enum Whole {
     Painting,
     Uploading(Vec<Tile<ColorImage>>, Backdrop),
-    Ready(Rc<Backdrop>),
+    Ready(Arc<Backdrop>),
 }
 
 /// The map, and whether it is wanted whole.
@@ -47,9 +57,9 @@ type Order = (Arc<Map>, bool);
 #[derive(Default)]
 struct Store {
     painter: Option<(Sender<Order>, Receiver<Painted>)>,
-    thumbnails: BTreeMap<MapId, Option<TextureHandle>>,
+    thumbnails: BTreeMap<Key, Option<TextureHandle>>,
     /// Only the last that was asked for is kept.
-    whole: Option<(MapId, Whole)>,
+    whole: Option<(Key, Whole)>,
 }
 
 #[derive(Default)]
@@ -60,19 +70,19 @@ impl Gallery {
     pub fn thumbnail(&self, context: &Context, map: &Arc<Map>) -> Option<TextureHandle> {
         let store = &mut *self.0.borrow_mut();
         store.collect(context);
-        if !store.thumbnails.contains_key(&map.info.id) {
+        if !store.thumbnails.contains_key(&key(map)) {
             store.order(context, map, false);
         }
-        store.thumbnails[&map.info.id].clone()
+        store.thumbnails[&key(map)].clone()
     }
 
     /// None until it is painted.
-    pub fn backdrop(&self, context: &Context, map: &Arc<Map>) -> Option<Rc<Backdrop>> {
+    pub fn backdrop(&self, context: &Context, map: &Arc<Map>) -> Option<Arc<Backdrop>> {
         let store = &mut *self.0.borrow_mut();
         store.collect(context);
-        let (id, whole) = store.whole.take().filter(|(id, _)| *id == map.info.id).unwrap_or_else(|| {
+        let (id, whole) = store.whole.take().filter(|(id, _)| *id == key(map)).unwrap_or_else(|| {
             store.order(context, map, true);
-            (map.info.id, Whole::Painting)
+            (key(map), Whole::Painting)
         });
         let whole = match whole {
             Whole::Uploading(mut left, mut backdrop) => {
@@ -83,7 +93,7 @@ impl Gallery {
                     uv,
                     is_foreground,
                 }));
-                if left.is_empty() { Whole::Ready(Rc::new(backdrop)) } else { Whole::Uploading(left, backdrop) }
+                if left.is_empty() { Whole::Ready(Arc::new(backdrop)) } else { Whole::Uploading(left, backdrop) }
             }
             other => other,
         };
@@ -93,7 +103,10 @@ impl Gallery {
 
 impl Store {
     fn order(&mut self, context: &Context, map: &Arc<Map>, is_whole: bool) {
-        self.thumbnails.entry(map.info.id).or_default();
+        if self.thumbnails.len() > THUMBNAILS_MAX {
+            self.thumbnails.clear();
+        }
+        self.thumbnails.entry(key(map)).or_default();
         let (orders, _) = self.painter.get_or_insert_with(|| {
             let ((orders, inbox), (done, results)) = (crossbeam_channel::unbounded(), crossbeam_channel::unbounded());
             let context = context.clone();
@@ -106,10 +119,8 @@ impl Store {
     fn collect(&mut self, context: &Context) {
         for Painted { map, thumbnail, whole } in self.painter.iter().flat_map(|(_, results)| results.try_iter()) {
             self.thumbnails.insert(map, Some(context.load_texture("thumbnail", thumbnail, SMOOTH)));
-            if let (Some((tiles, surround)), Some((_, state))) =
-                (whole, self.whole.as_mut().filter(|(id, _)| *id == map))
-            {
-                *state = Whole::Uploading(tiles, Backdrop { tiles: Vec::new(), surround });
+            if let (Some(whole), Some((_, state))) = (whole, self.whole.as_mut().filter(|(id, _)| *id == map)) {
+                *state = whole;
             }
         }
     }
@@ -133,13 +144,16 @@ fn paint((map, is_whole): Order) -> Painted {
         log::warn!("The map {} is shown without its pictures. {fault}", map.info.name);
         Art::generated(&map)
     });
-    let (small, [red, green, blue]) = (art.thumbnail(THUMBNAIL_PX), art.surround);
+    let small = art.thumbnail(THUMBNAIL_PX);
+    let outline = || map.layout().track().map(|track| art::outline(track.terrain.walls())).unwrap_or_default();
     let all_tiles =
         || tiles(&art.ground, false).chain(art.foreground.iter().flat_map(|layer| tiles(layer, true))).collect();
     Painted {
-        map: map.info.id,
+        map: key(&map),
         thumbnail: ColorImage::from_rgba_premultiplied([small.width() as usize, small.height() as usize], small.data()),
-        whole: is_whole.then(|| (all_tiles(), Color32::from_rgb(red, green, blue))),
+        whole: is_whole.then(|| {
+            Whole::Uploading(all_tiles(), Backdrop { tiles: Vec::new(), colours: art.colours, outline: outline() })
+        }),
     }
 }
 

@@ -80,6 +80,7 @@ pub struct App {
     controls: Controls,
     speaker: Speaker,
     gallery: gallery::Gallery,
+    renderer: field::Renderer,
     /// Whether it may use the sound card and the local network, and keep the screen on.
     has_devices: bool,
     visit: Option<Visit>,
@@ -128,6 +129,7 @@ impl App {
             speaker: Speaker::default(),
             has_devices: false,
             gallery: Default::default(),
+            renderer: Default::default(),
             after_capture: Vec::new(),
             has_asked_for_fire_key: false,
             help_mode: engine::Mode::ALL[0],
@@ -187,6 +189,7 @@ impl App {
             controls: &self.controls,
             speaker: &self.speaker,
             gallery: &self.gallery,
+            renderer: &self.renderer,
             is_covered: has_dialog || self.panel.is_some(),
             intents: Vec::new(),
         };

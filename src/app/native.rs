@@ -22,7 +22,8 @@ pub fn run(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([800.0, 600.0])
         .with_icon(icon::draw());
-    let options = eframe::NativeOptions { viewport, centered: true, dithering: false, ..Default::default() };
+    let options =
+        eframe::NativeOptions { viewport, centered: true, dithering: false, depth_buffer: 24, ..Default::default() };
     let (controls, context) = (Controls::default(), OnceCell::new());
     let create: eframe::AppCreator = Box::new(|creation| {
         let context = context.get_or_init(|| creation.egui_ctx.clone());

@@ -1,6 +1,7 @@
 //! The one dark theme: colours and type by their role.
 
 use crate::engine::Mode;
+use crate::engine::arena::{PickUp, Weapon};
 use crate::engine::survival::{PowerUp, Target};
 use crate::net::colour::Colour;
 use egui::epaint::text::VariationCoords;
@@ -31,12 +32,19 @@ pub const FOR_ALL: Color32 = Color32::from_rgb(110, 178, 255);
 pub const OIL: Color32 = Color32::from_rgb(8, 6, 16);
 pub const OIL_SHEEN: Color32 = Color32::from_rgb(168, 120, 255);
 pub const DUST: Color32 = Color32::from_rgb(226, 214, 180);
+pub const SKY: Color32 = Color32::from_rgb(12, 14, 38);
+pub const HAZE: Color32 = Color32::from_rgb(46, 50, 96);
+pub const SHADOW: Color32 = Color32::from_black_alpha(70);
 pub const VEIL: Color32 = Color32::from_rgba_premultiplied(5, 6, 14, 190);
 
 pub const ROUNDING: u8 = 8;
 
-pub fn paint(Colour([red, green, blue]): Colour) -> Color32 {
+pub fn rgb([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
+}
+
+pub fn paint(colour: Colour) -> Color32 {
+    rgb(colour.0)
 }
 
 /// A player's colour, light enough to read as text.
@@ -56,6 +64,22 @@ pub fn mode_icon(mode: Mode) -> Icon {
     match mode {
         Mode::Survival => Icon::Worm,
         Mode::Circuit => Icon::Flag,
+        Mode::Arena => Icon::Crosshair,
+    }
+}
+
+pub fn pick_up_colour(pick_up: PickUp) -> Color32 {
+    if pick_up == PickUp::Health { ACCENT } else { GOLD }
+}
+
+pub fn pick_up_icon(pick_up: PickUp) -> Icon {
+    match pick_up {
+        PickUp::Health => Icon::Cross,
+        PickUp::Weapon(Weapon::Peashooter) => Icon::Crosshair,
+        PickUp::Weapon(Weapon::Stinger) => Icon::ChevronsRight,
+        PickUp::Weapon(Weapon::Buckshot) => Icon::Grip,
+        PickUp::Weapon(Weapon::Rocket) => Icon::Rocket,
+        PickUp::Weapon(Weapon::Laser) => Icon::Zap,
     }
 }
 
@@ -65,6 +89,7 @@ pub fn power_up_icon(power_up: PowerUp) -> Icon {
         PowerUp::Stroll => Icon::Turtle,
         PowerUp::Slim => Icon::Minimize2,
         PowerUp::Ghost => Icon::Ghost,
+        PowerUp::Blast => Icon::Bomb,
         PowerUp::Rush => Icon::Zap,
         PowerUp::Glue => Icon::Snail,
         PowerUp::Bloat => Icon::Maximize2,

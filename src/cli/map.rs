@@ -36,10 +36,12 @@ pub fn run(Command::Check { folder, png }: Command) -> Result<(), Failure> {
         save(picture, &path).map_err(|error| format!("Could not save {}: {error}", path.display()))?;
     }
     let (map, picture) = (map.map_err(blame)?, picture.map_err(blame)?);
+    crate::map::advice(&files, &map).iter().for_each(|advice| eprintln!("Warning: {advice}"));
     let facts = match map.layout() {
         Layout::Track(track) => {
             format!("a lap of {} px with {} checkpoints", track.route.length_px(), track.gates.len() - 1)
         }
+        Layout::Arena(plan) => format!("{} x {} tiles with {} pick-ups", plan.columns, plan.rows, plan.pads.len()),
     };
     let (name, kilobytes) = (&map.info.name, map.info.packed_bytes.div_ceil(1000));
     Ok(writeln!(

@@ -23,7 +23,7 @@ pub struct Options {
     /// The UDP port
     #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
     port: u16,
-    /// The rules of rooms that name none: classic, kurve, party, cycles, circuit, pure, or a preset that you saved
+    /// The rules of rooms that name none: classic, kurve, party, cycles, circuit, pure, arena, squads, or a preset that you saved
     #[arg(long, value_name = "NAME", default_value = "classic")]
     preset: String,
     /// A map for rooms that name none. Repeat it for a cup [default: the shipped ones]

@@ -48,8 +48,13 @@ pub struct Crew<R: Contest> {
 impl<R: Contest> Crew<R> {
     /// The seed only varies the bots' whims; it should not be the round's.
     pub fn new(bots: impl IntoIterator<Item = (WormId, Level)>, seed: u64) -> Crew<R> {
-        let bot = |(worm, level)| Bot { worm, level, next_look: None, keys: Keys::NONE };
-        Crew { bots: bots.into_iter().map(bot).collect(), minds: Default::default(), seed }
+        let mut crew = Crew { bots: Vec::new(), minds: Default::default(), seed };
+        bots.into_iter().for_each(|(worm, level)| crew.hire(worm, level));
+        crew
+    }
+
+    pub fn hire(&mut self, worm: WormId, level: Level) {
+        self.bots.push(Bot { worm, level, next_look: None, keys: Keys::NONE });
     }
 
     pub fn drives(&self, worm: WormId) -> bool {

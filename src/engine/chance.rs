@@ -14,6 +14,8 @@ pub enum Purpose {
     PowerUp,
     Bot,
     Grid,
+    Arena,
+    Spread,
 }
 
 pub struct Chance(Pcg32);

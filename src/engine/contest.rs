@@ -30,6 +30,8 @@ pub enum Goal {
     /// A tie plays on.
     Points(u32),
     Rounds(u32),
+    /// One round, which ends at this many if it is not 0.
+    Kills(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +108,9 @@ pub trait Contest: Sized {
 
     /// All that is drawn of it just now.
     fn picture(&self) -> Picture;
+
+    /// Adds a worm, in a mode that takes drop-ins. Until its first change of keys it changes nothing.
+    fn admit(&mut self, _: Side) {}
 
     /// Plays one tick. True if something happened that players must hear of at once.
     fn step(&mut self, changes: &[KeyChange]) -> bool;

@@ -1,6 +1,7 @@
 //! The rules of the game. The same inputs give the same bits on every machine, so there is no I/O,
 //! no clock, no floating point and no hash order in here.
 
+pub mod arena;
 pub mod bots;
 mod chance;
 pub mod circuit;

@@ -1,10 +1,11 @@
 //! The list of modes. Each is a folder whose `Round` is a [`Contest`]; only this file tells them apart.
 
 use super::bots::Look;
+use super::geometry::Point;
 use super::keys::{KeyChange, Keys};
 use super::rules::{Rules, Unplayable, choice};
 use super::units::Tick;
-use super::{Body, Contest, Deed, Goal, Outcome, Setup, Solo, WORMS_MAX, WormId, circuit, survival};
+use super::{Body, Contest, Deed, Goal, Outcome, Setup, Side, Solo, WORMS_MAX, WormId, arena, circuit, survival};
 use std::sync::Arc;
 
 /// What a mode says of itself, as its `ABOUT`.
@@ -16,24 +17,37 @@ pub struct About {
     pub break_ms: u64,
     /// Whether that many worms can play.
     pub check: fn(&Rules, usize) -> Result<(), Unplayable>,
-    /// For that many sides, of at least two, and that many maps.
+    /// For that many sides, and that many maps.
     pub goal: fn(&Rules, usize, usize) -> Goal,
     /// The keys that do anything.
     pub keys: fn(&Rules) -> Keys,
     /// A worm stands still without gas.
     pub needs_gas: bool,
+    /// Latecomers join the round that is running.
+    pub takes_drop_ins: bool,
 }
 
 /// A map, as far as the rules see it.
 #[derive(Clone, Debug)]
 pub enum Layout {
     Track(Arc<circuit::Track>),
+    Arena(Arc<arena::Plan>),
 }
 
 impl Layout {
     pub fn track(&self) -> Option<&Arc<circuit::Track>> {
-        let Layout::Track(track) = self;
-        Some(track)
+        if let Layout::Track(track) = self { Some(track) } else { None }
+    }
+
+    pub fn arena(&self) -> Option<&Arc<arena::Plan>> {
+        if let Layout::Arena(plan) = self { Some(plan) } else { None }
+    }
+
+    pub fn size(&self) -> Point {
+        match self {
+            Layout::Track(track) => track.terrain.size(),
+            Layout::Arena(plan) => plan.size(),
+        }
     }
 }
 
@@ -52,6 +66,7 @@ impl Round {
         match (setup.rules.mode, layout) {
             (Mode::Survival, _) => survival::Round::new(setup).map(Round::Survival),
             (Mode::Circuit, Some(Layout::Track(track))) => Ok(Round::Circuit(circuit::Round::new(setup, track))),
+            (Mode::Arena, Some(Layout::Arena(plan))) => Ok(Round::Arena(arena::Round::new(setup, plan))),
             _ => Err(Unplayable::NoMap),
         }
     }
@@ -107,6 +122,7 @@ macro_rules! modes {
             fn deed(&self, event: usize) -> Option<Deed> { each!(self, round => round.deed(event)) }
             fn picture(&self) -> Picture { each!(self, round => round.picture()) }
             fn step(&mut self, changes: &[KeyChange]) -> bool { each!(self, round => round.step(changes)) }
+            fn admit(&mut self, side: Side) { each!(self, round => round.admit(side)) }
             fn guess_for(&mut self, own: &[WormId]) { each!(self, round => round.guess_for(own)) }
             fn take_back(&mut self) { each!(self, round => round.take_back()) }
 
@@ -123,5 +139,6 @@ macro_rules! modes {
 
 modes! {
     Survival in survival = "survival",
-    Circuit in circuit = "circuit"
+    Circuit in circuit = "circuit",
+    Arena in arena = "arena"
 }

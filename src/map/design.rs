@@ -3,9 +3,10 @@
 use super::art::Theme;
 use super::png::SIDE_MAX_PX;
 use super::{Fault, Files, MapId};
+use crate::engine::arena::{self, Plan};
 use crate::engine::circuit::{Knot, Line, Track};
 use crate::engine::driving::Terrain;
-use crate::engine::geometry::Point;
+use crate::engine::geometry::{Point, Rect};
 use crate::engine::units::Px;
 use crate::engine::{Layout, Mode};
 use crate::text::{ChatLine, Name};
@@ -69,6 +70,19 @@ impl TryFrom<Vec<Entry>> for Entries {
     }
 }
 
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "a whole number, or \"random\"")]
+enum Seed {
+    Fixed(u64),
+    Word(String),
+}
+
+/// What there is to draw even of a map that cannot be played.
+pub enum Ground {
+    Track(Line, Terrain),
+    Arena(Plan),
+}
+
 #[derive(Deserialize)]
 struct Version {
     format: Option<serde_spanned::Spanned<u32>>,
@@ -80,6 +94,7 @@ struct Version {
 pub struct Design {
     #[serde(rename = "format")]
     _format: Option<u32>,
+    mode: Option<String>,
     pub name: Option<Name>,
     pub about: Option<ChatLine>,
     #[serde(default)]
@@ -87,26 +102,59 @@ pub struct Design {
     size: Option<[Length<256, SIDE_MAX_PX>; 2]>,
     width: Option<Width>,
     verge: Option<Verge>,
-    line: Entries,
+    line: Option<Entries>,
+    tiles: Option<String>,
+    seed: Option<Seed>,
 }
 
 impl Design {
     pub fn read(text: &str) -> Result<Design, Fault> {
         let fault = |start: usize, cause: &str| {
             let line = 1 + text.bytes().take(start).filter(|&byte| byte == b'\n').count();
-            Fault::Toml(line, cause.chars().filter(|c| !c.is_control()).take(300).collect())
+            let plain = |text: &str, most: usize| {
+                text.trim().chars().filter(|c| !c.is_control()).take(most).collect::<String>()
+            };
+            Fault::Toml(
+                line,
+                format!("{}\n    {}", plain(cause, 300), plain(text.lines().nth(line - 1).unwrap_or_default(), 60)),
+            )
         };
         let located = |error: toml_edit::de::Error| fault(error.span().map_or(0, |span| span.start), error.message());
         match toml_edit::de::from_str::<Version>(text).map_err(located)?.format {
             Some(format) if *format.get_ref() > FORMAT => {
                 Err(fault(format.span().start, "it is for a later version of the game"))
             }
-            _ => toml_edit::de::from_str(text).map_err(located),
+            _ => toml_edit::de::from_str(text).map_err(located).and_then(Design::checked),
         }
     }
 
+    fn checked(self) -> Result<Design, Fault> {
+        let is_word = |word: &str, typed: &str| typed.trim().eq_ignore_ascii_case(word);
+        let kinds = [self.line.is_some(), self.tiles.is_some(), self.seed.is_some()];
+        Err(Fault::Mixed(match &self {
+            _ if kinds.into_iter().filter(|&is_given| is_given).count() != 1 => {
+                "map.toml needs one of line (for a track), tiles or seed (for an arena)."
+            }
+            Design { mode: Some(mode), .. } if !is_word(self.mode().about().name, mode) => {
+                "The mode is \"circuit\" for a map with a line, and \"arena\" for one with tiles or a seed."
+            }
+            Design { seed: Some(Seed::Word(word)), .. } if !is_word("random", word) => {
+                "The seed is a whole number, or \"random\"."
+            }
+            Design { line: None, .. } if self.width.is_some() || self.verge.is_some() => {
+                "An arena has no width or verge."
+            }
+            _ => return Ok(self),
+        }))
+    }
+
     pub fn mode(&self) -> Mode {
-        Mode::Circuit
+        if self.line.is_some() { Mode::Circuit } else { Mode::Arena }
+    }
+
+    /// If it is to be new in each round, how it is with this seed.
+    pub fn drawn_with(&self, seed: u64) -> Option<Design> {
+        matches!(self.seed, Some(Seed::Word(_))).then(|| Design { seed: Some(Seed::Fixed(seed)), ..self.clone() })
     }
 
     fn knots(&self) -> Vec<Knot> {
@@ -115,7 +163,7 @@ impl Design {
             width: Px::new(width.or(self.width).map_or(150, |width| width.0)),
             verge: Px::new(verge.or(self.verge).map_or(40, |verge| verge.0)),
         };
-        self.line.0.iter().map(knot).collect()
+        self.line.iter().flat_map(|line| &line.0).map(knot).collect()
     }
 
     pub fn shape(&self, files: &Files) -> MapId {
@@ -124,41 +172,56 @@ impl Design {
         MapId::of(&numbers.flat_map(|length| length.0.to_le_bytes()).chain(painted).collect::<Vec<u8>>())
     }
 
-    /// That of the layers, or as given, or just enough for the line.
-    fn size(&self, files: &Files, line: &Line) -> Result<[u32; 2], Fault> {
-        let mut sizes = Vec::from_iter(self.size.map(|size| ("the size in map.toml", size.map(|side| side.0))));
+    /// If anything gives one, and all agree.
+    fn size(&self, files: &Files, of_tiles: Option<[u32; 2]>) -> Result<Option<[u32; 2]>, Fault> {
+        let given =
+            [("the grid of tiles", of_tiles), ("the size in map.toml", self.size.map(|size| size.map(|side| side.0)))];
+        let mut sizes = Vec::from_iter(given.into_iter().filter_map(|(name, size)| Some((name, size?))));
         for png in files.layers().into_iter().flatten() {
             sizes.push((png.name, png.size()?));
         }
-        if let Some(pair) = sizes.windows(2).find(|pair| pair[0].1 != pair[1].1) {
-            return Err(Fault::SizesDiffer(pair[0].0, pair[0].1, pair[1].0, pair[1].1));
+        match sizes.windows(2).find(|pair| pair[0].1 != pair[1].1) {
+            Some(pair) => Err(Fault::SizesDiffer(pair[0].0, pair[0].1, pair[1].0, pair[1].1)),
+            None => Ok(sizes.first().map(|&(_, size)| size)),
         }
+    }
+
+    pub fn ground(&self, files: &Files) -> Result<Ground, Fault> {
+        let plan = match (&self.tiles, &self.seed) {
+            (None, None) => return self.road(files),
+            _ if files.collision.is_some() => {
+                return Err(Fault::Mixed("An arena has no collision.png: its tiles are its collision map."));
+            }
+            (Some(tiles), _) => Plan::read(tiles)?,
+            (None, Some(seed)) => arena::generate(if let Seed::Fixed(seed) = seed { *seed } else { 0 }),
+        };
+        self.size(files, Some(super::art::arena_size(&plan)))?;
+        Ok(Ground::Arena(plan))
+    }
+
+    fn road(&self, files: &Files) -> Result<Ground, Fault> {
+        let line = Track::line_through(&self.knots())?;
         let enough = |of: fn(Point) -> Px| {
             let furthest = line.knots().iter().map(|knot| (of(knot.at) + knot.reach()).floor()).max().unwrap_or(0);
             (furthest as u32 + MARGIN_PX).min(SIDE_MAX_PX)
         };
-        Ok(sizes.first().map_or_else(|| [enough(|at| at.x), enough(|at| at.y)], |&(_, size)| size))
-    }
-
-    /// What there is to draw even of a track that cannot be raced.
-    pub fn ground(&self, files: &Files) -> Result<(Line, Terrain), Fault> {
-        let knots = self.knots();
-        let line = Track::line_through(&knots)?;
-        let size = self.size(files, &line)?;
-        if let Some(knot) = knots.iter().find(|knot| knot.at.x > Px::new(size[0]) || knot.at.y > Px::new(size[1])) {
+        let size = self.size(files, None)?.unwrap_or_else(|| [enough(|at| at.x), enough(|at| at.y)]);
+        if let Some(knot) =
+            line.knots().iter().find(|knot| !Rect::sized(Point::new(size[0], size[1])).contains(knot.at))
+        {
             return Err(Fault::Outside(knot.at, size));
         }
         let terrain = files.collision.as_ref().map_or_else(|| Ok(line.terrain(size)), |png| png.terrain())?;
-        Ok((line, terrain))
+        Ok(Ground::Track(line, terrain))
     }
 
     pub fn build(&self, files: &Files) -> Result<Layout, Fault> {
-        let (line, terrain) = self.ground(files)?;
-        let track = Track::new(line, terrain).map_err(if files.collision.is_some() {
-            Fault::PaintedTrack
-        } else {
-            Fault::Track
-        })?;
-        Ok(Layout::Track(Arc::new(track)))
+        Ok(match self.ground(files)? {
+            Ground::Track(line, terrain) => {
+                let blame = if files.collision.is_some() { Fault::PaintedTrack } else { Fault::Track };
+                Layout::Track(Arc::new(Track::new(line, terrain).map_err(blame)?))
+            }
+            Ground::Arena(plan) => plan.check().map(|()| Layout::Arena(Arc::new(plan)))?,
+        })
     }
 }

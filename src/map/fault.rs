@@ -1,5 +1,6 @@
 //! What can be wrong with a map, in words for its author.
 
+use crate::engine::arena;
 use crate::engine::circuit::Flaw;
 use crate::engine::geometry::Point;
 use crate::text::Name;
@@ -22,12 +23,16 @@ pub enum Fault {
     TooManyPixels(&'static str, [u32; 2]),
     #[error("The layers differ in size: {0} is {w} x {h} px, but {2} is {x} x {y}.", w = .1[0], h = .1[1], x = .3[0], y = .3[1])]
     SizesDiffer(&'static str, [u32; 2], &'static str, [u32; 2]),
-    #[error("The point ({x}, {y}) of the line is outside the map, which is {w} x {h} px.", x = .0.x.floor(), y = .0.y.floor(), w = .1[0], h = .1[1])]
+    #[error("The line leaves the map at ({x}, {y}); the map is {w} x {h} px. The curve swings wide of its points, so move them inward or add one there.", x = .0.x.floor(), y = .0.y.floor(), w = .1[0], h = .1[1])]
     Outside(Point, [u32; 2]),
     #[error("{0}")]
     Track(#[from] Flaw),
     #[error("{0} In collision.png, black is road and grey is slow; white and transparent are wall.")]
     PaintedTrack(Flaw),
+    #[error("{0}")]
+    Arena(#[from] arena::Flaw),
+    #[error("{0}")]
+    Mixed(&'static str),
     #[error("There are 64 other maps in the folder already.")]
     TooMany,
     #[error("What arrived is not the map that was announced.")]
@@ -37,6 +42,10 @@ pub enum Fault {
 impl Fault {
     /// Where on the map it is.
     pub fn spot(&self) -> Option<Point> {
-        if let Fault::Track(flaw) | Fault::PaintedTrack(flaw) = self { flaw.spot() } else { None }
+        match self {
+            Fault::Track(flaw) | Fault::PaintedTrack(flaw) => flaw.spot(),
+            Fault::Arena(flaw) => flaw.spot(),
+            _ => None,
+        }
     }
 }

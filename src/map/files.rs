@@ -50,6 +50,8 @@ pub struct Files {
 
 const NAMES: [&str; 4] = ["map.toml", "collision.png", "background.png", "foreground.png"];
 
+const OTHER_FORMATS: [&str; 6] = ["jpg", "jpeg", "bmp", "gif", "webp", "png.png"];
+
 impl Files {
     /// The files' names may be in any letter case.
     pub fn read(folder: &Path) -> Result<Files, Fault> {
@@ -63,6 +65,16 @@ impl Files {
                 left -= bytes.len();
                 parts[nth] = Some(bytes);
             }
+        }
+        let is_stray = |nth: &usize| {
+            parts[*nth].is_none()
+                && OTHER_FORMATS.iter().any(|ending| folder.join(NAMES[*nth]).with_extension(ending).exists())
+        };
+        if let Some(nth) = (1..NAMES.len()).find(is_stray) {
+            return Err(Fault::Unreadable(
+                NAMES[nth],
+                "the picture of that name is in another format. Save it as a PNG.".into(),
+            ));
         }
         let folder_name =
             std::path::absolute(folder).ok().and_then(|folder| Name::new(folder.file_name()?.to_str()?).ok());

@@ -9,11 +9,15 @@ use std::sync::{Arc, LazyLock};
 /// Beyond those shipped.
 const MAPS_MAX: usize = 64;
 
-const SHIPPED: [&str; 4] = [
+const SHIPPED: [&str; 8] = [
     include_str!("../../assets/maps/meadow/map.toml"),
     include_str!("../../assets/maps/downtown/map.toml"),
     include_str!("../../assets/maps/dunes/map.toml"),
     include_str!("../../assets/maps/pretzel/map.toml"),
+    include_str!("../../assets/maps/courtyard/map.toml"),
+    include_str!("../../assets/maps/warehouse/map.toml"),
+    include_str!("../../assets/maps/bunkers/map.toml"),
+    include_str!("../../assets/maps/shuffle/map.toml"),
 ];
 
 /// The shipped maps come first. No two have the same name.

@@ -1,5 +1,6 @@
 //! Maps: folders that players write, checked and turned into what the rules and the screen need.
 
+mod advice;
 pub mod art;
 mod cache;
 mod design;
@@ -8,6 +9,7 @@ mod files;
 mod library;
 mod png;
 
+pub use advice::advice;
 pub use cache::Cache;
 pub use fault::Fault;
 pub use files::{Files, MapId, PACKED_BYTES_MAX, Png};
@@ -34,6 +36,8 @@ pub struct Map {
     pub info: MapInfo,
     /// The same for as long as it drives the same, however it looks and whatever it is called.
     pub shape: MapId,
+    /// For a map that is new in each round.
+    pub seed: Option<u64>,
     packed: Bytes,
     design: Design,
     layout: OnceLock<Layout>,
@@ -42,18 +46,20 @@ pub struct Map {
 impl Map {
     /// Checks all but the pixels of its pictures, which [`art`] reads.
     pub fn new(files: &Files) -> Result<Arc<Map>, Fault> {
-        Map::checked(files, files.pack())
+        // Each takes up to a third of a second for the largest maps.
+        let (packed, layout) = std::thread::scope(|scope| {
+            let packing = scope.spawn(|| files.pack());
+            let layout = Design::read(&files.toml).and_then(|design| design.build(files));
+            (packing.join().expect("packing does not fail"), layout)
+        });
+        Ok(Arc::new(Map { layout: layout?.into(), ..Map::unbuilt(files, packed)? }))
     }
 
     /// From another computer, or the cache.
     pub fn unpack(id: MapId, packed: Bytes) -> Result<Arc<Map>, Fault> {
-        Map::checked(&Files::unpack(id, &packed)?, (id, packed))
-    }
-
-    fn checked(files: &Files, packed: (MapId, Bytes)) -> Result<Arc<Map>, Fault> {
-        let map = Map::unbuilt(files, packed)?;
-        _ = map.layout.set(map.design.build(files)?);
-        Ok(Arc::new(map))
+        let files = Files::unpack(id, &packed)?;
+        let map = Map::unbuilt(&files, (id, packed))?;
+        Ok(Arc::new(Map { layout: map.design.build(&files)?.into(), ..map }))
     }
 
     /// A shipped map is built only when it is played.
@@ -62,7 +68,21 @@ impl Map {
         let name = design.name.clone().or_else(|| files.folder_name.clone()).ok_or(Fault::Nameless)?;
         let info =
             MapInfo { id, mode: design.mode(), name, about: design.about.clone(), packed_bytes: packed.len() as u32 };
-        Ok(Map { info, shape: design.shape(files), packed, design, layout: OnceLock::new() })
+        Ok(Map { info, shape: design.shape(files), seed: None, packed, design, layout: OnceLock::new() })
+    }
+
+    /// As it is in the round with this seed.
+    pub fn for_round(self: &Arc<Map>, seed: u64) -> Arc<Map> {
+        let Map { info, shape, packed, .. } = &**self;
+        let drawn = |design| Map {
+            info: info.clone(),
+            shape: *shape,
+            seed: Some(seed),
+            packed: packed.clone(),
+            design,
+            layout: OnceLock::new(),
+        };
+        self.design.drawn_with(seed).map_or_else(|| self.clone(), |design| Arc::new(drawn(design)))
     }
 
     pub fn layout(&self) -> &Layout {

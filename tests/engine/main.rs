@@ -4,6 +4,7 @@ mod bots;
 mod crashes;
 mod driving;
 mod exactness;
+mod fighting;
 mod handling;
 mod power_ups;
 mod racing;

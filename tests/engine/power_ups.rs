@@ -9,7 +9,12 @@ use networmrace::engine::{Contest, WormId};
 
 /// A round without chance drops, in which A takes `power_ups` on the first tick.
 fn taking(power_ups: &[PowerUp], starts: &[Start]) -> Round {
-    let rules = Rules { power_up_every_s: 30, frequencies: [Frequency::Off; 12], field_width_px: 2000, ..classic() };
+    let rules = Rules {
+        power_up_every_s: 30,
+        frequencies: [Frequency::Off; PowerUp::ALL.len()],
+        field_width_px: 2000,
+        ..classic()
+    };
     let mut round = stage(rules, starts);
     power_ups.iter().for_each(|&power_up| round.lay(power_up, starts[0].at));
     round.wait(1);
@@ -164,4 +169,20 @@ fn power_ups_appear_on_free_ground_and_only_those_switched_on() {
         }
     }
     assert!(seen > 50, "{seen}");
+}
+
+#[test]
+fn blast_opens_one_trail_ahead_and_a_guess_of_it_is_taken_back() {
+    let rules = Rules { power_up_every_s: 30, ..steady(6, 96) };
+    let mut round = stage(rules, &[worm_at(100, 200, EAST), worm_at(300, 170, SOUTH), worm_at(400, 170, SOUTH)]);
+    round.lay(PowerUp::Blast, Point::new(130, 200));
+    round.wait(80);
+    let mut guess = round.predict(&[A]);
+    (0..60).for_each(|_| guess.step(&[]));
+    assert!(guess.worm(A).alive && guess.trails().blasted().len() > 0);
+    drop(guess);
+    assert!(round.trails().touch(Point::new(300, 200), Px::ONE, None));
+    round.wait(120);
+    let gone = [170, 185, 194, 215, 235].map(|y| !round.trails().touch(Point::new(300, y), Px::ONE, None));
+    assert_eq!((gone, round.hit_by(A)), ([false, true, true, true, false], Some(Hit::Trail(WormId(2)))));
 }

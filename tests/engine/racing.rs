@@ -183,6 +183,18 @@ fn stragglers_are_timed_out_and_score_by_how_far_they_came() {
 }
 
 #[test]
+fn gas_alone_never_sticks_at_a_wall() {
+    for map in Library::shipped().pick(Mode::Circuit, &[]) {
+        let mut round = Round::new(&each_for_itself(circuit(), 1, 0), map.layout().track().unwrap());
+        for _ in 0..30 {
+            let from = round.racer(A).worm.at;
+            hold(&mut round, &[(A, Keys::GAS)], 120);
+            assert!(round.racer(A).worm.at.distance(from) > Px::new(20), "{map:?} at {from:?}");
+        }
+    }
+}
+
+#[test]
 fn a_smaller_team_is_not_at_a_loss() {
     let setup = Setup { rules: Rules { laps: 1, teams: 2, ..circuit() }, seed: 0, sides: [0, 1, 1].map(Side).into() };
     let mut round = Round::new(&setup, &oval());

@@ -23,6 +23,11 @@ fn folder(toml: &str, layers: &[(&str, DynamicImage)]) -> TempDir {
     folder
 }
 
+/// Nine rows of twelve, and then `rows`.
+fn arena(rows: &str) -> TempDir {
+    folder(&format!("name = 'A'\ntiles = '''\n{}{rows}'''", "............\n".repeat(9)), &[])
+}
+
 fn load(folder: &TempDir) -> Result<Arc<Map>, Fault> {
     Map::new(&Files::read(folder.path())?)
 }
@@ -101,6 +106,39 @@ fn a_line_reads_the_same_however_it_was_typed() {
 }
 
 #[test]
+fn tiles_read_the_same_indented_spaced_or_in_lower_case() {
+    let [clean, typed] =
+        ["#+~HWSBRL...", "\r\n\t # + ~ h w s b r l . . .  \r\n\r\n"].map(|row| load(&arena(row)).unwrap());
+    assert_eq!(clean.layout().arena().unwrap(), typed.layout().arena().unwrap());
+    assert_eq!(clean.layout().arena().unwrap().pads.len(), 6);
+}
+
+#[test]
+fn a_fixed_seed_gives_one_arena_and_a_random_one_a_new_one_each_round() {
+    let differs = |toml| {
+        let map = load(&folder(toml, &[])).unwrap();
+        map.for_round(1).layout().arena() != map.for_round(2).layout().arena()
+    };
+    assert_eq!([differs("seed = 7"), differs("seed = ' Random'")], [false, true]);
+}
+
+#[test]
+fn likely_mistakes_are_pointed_out() {
+    let dark_grey = GrayImage::from_fn(800, 800, |x, y| Luma([if x.min(y) > 10 { 64 } else { 255 }]));
+    let folder = folder(
+        &RING.replace("Ring", "meadow"),
+        &[("collision.png", dark_grey.clone().into()), ("foreground.png", dark_grey.into())],
+    );
+    let advice = networmrace::map::advice(&Files::read(folder.path()).unwrap(), &load(&folder).unwrap()).join(" ");
+    assert!(
+        ["100% of a lap is slow", "hides the worms in 100%", "named Meadow too"]
+            .iter()
+            .all(|words| advice.contains(words)),
+        "{advice}"
+    );
+}
+
+#[test]
 fn each_fault_is_named() {
     let painted = |is_wall: fn(u32, u32) -> bool| folder(RING, &[("collision.png", ring(is_wall).into())]);
     let blank = |width, height| DynamicImage::new_luma8(width, height);
@@ -116,13 +154,30 @@ fn each_fault_is_named() {
             folder(RING, &[("background.png", blank(4097, 1))]),
             "background.png is 4097 x 1 px. A map has at most 4096 x 4096",
         ),
-        (folder(RING, &[("background.png", blank(500, 800))]), "The point (700, 400) of the line is outside the map"),
+        (folder(RING, &[("background.png", blank(500, 800))]), "The line leaves the map at (50"),
         (folder(&format!("{RING}widht = 3"), &[]), "line 4: unknown field `widht`"),
         (folder(&format!("{RING}verge = -1"), &[]), "line 4: -1 is not from 0 to 300 px"),
         (folder(&format!("format = 2\n{RING}new = 1"), &[]), "line 1: it is for a later version"),
         (folder("line = [[1, 2], [3, 4]]", &[]), "3 to 256 points"),
         (folder("line = [[1, 2], [3, 4], [50, 2]]", &[]), "A lap has 1000 to 60000"),
         (folder("width = 40\nline = [[100, 100], [500, 100], [300, 400]]", &[]), "of 64 worms"),
+        (folder("line = [[0, 0], [800, 0], [800, 600], [0, 600]]", &[]), "The line leaves the map at ("),
+        (
+            folder("width = 400\nverge = 300\nline = [[400, 400], [650, 400], [650, 655], [400, 655]]", &[]),
+            "runs over itself",
+        ),
+        (folder(RING, &[("background.jpg", blank(800, 800))]), "Save it as a PNG"),
+        (folder(&format!("{RING}seed = 1"), &[]), "needs one of line"),
+        (folder("seed = 'often'", &[]), "a whole number, or \"random\""),
+        (
+            folder("seed = 1", &[("background.png", blank(800, 800))]),
+            "the grid of tiles is 1440 x 960 px, but background.png",
+        ),
+        (arena(".........."), "Row 10 has 10 tiles, but the first has 12"),
+        (arena("....x......."), "Row 10, column 5 of the tiles is 'x'"),
+        (arena("##..........\n.#.........."), "Row 11, column 1 is walled off"),
+        (arena(&"............\n".repeat(77)), "at most 85 x 85"),
+        (folder("tiles = '....'", &[]), "There are 4 tiles of free floor"),
         (TempDir::new().unwrap(), "There is no map.toml"),
     ];
     for (folder, words) in cases {

@@ -65,6 +65,7 @@ fn survive(seed: u64) {
         countdown_s: 1,
         target_score: 4,
         laps: 1,
+        kills_to_win: 3,
         finish_within_s: 5,
         anyone_pauses: true,
         game_speed_percent,
@@ -74,7 +75,7 @@ fn survive(seed: u64) {
     let mut library = Library::default();
     library.add(own_map(30)).unwrap();
     sim.server.set_library(library);
-    sim.order(Order::Maps(["../own", "Pretzel"].map(name).into()));
+    sim.order(Order::Maps(["../own", "Pretzel", "Warehouse", "Shuffle"].map(name).into()));
     sim.ask(HOST, Request::AlwaysReady(true));
     let mut seated = Vec::new();
     for _ in 0..400 {

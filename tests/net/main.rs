@@ -1,6 +1,7 @@
 //! Rooms, the server and the client: in virtual time, and on real loopback sockets.
 
 mod chaos;
+mod fighting;
 mod games;
 mod guards;
 mod joining;

@@ -89,15 +89,15 @@ fn an_operator_runs_a_server_whose_key_and_bans_last() {
     assert_eq!(
         guest(&["modes"]),
         Ok(
-            json!([{ "name": "Survival", "presets": ["classic", "kurve", "party", "cycles"] }, { "name": "Circuit", "presets": ["circuit", "pure"] }])
+            json!([{ "name": "Survival", "presets": ["classic", "kurve", "party", "cycles"] }, { "name": "Circuit", "presets": ["circuit", "pure"] }, { "name": "Arena", "presets": ["arena", "squads"] }])
         )
     );
     assert_eq!(guest(&["say", "hello"]), Err("That needs an admin account. Log in with --user.\n".into()));
     assert_eq!(ask(&["--user", "Root", "rooms"], "wrong"), Err("The name or the password is wrong.\n".into()));
-    assert_eq!(admin(&["create", "Late", "--preset", "cycles"]), Ok(json!({ "room": 3 })));
+    assert_eq!(admin(&["create", "Late", "--preset", "cycles"]), Ok(json!({ "room": 4 })));
     admin(&["close", "party"]).unwrap();
     let table = run(desk.path(), &["admin", &address, "rooms"], "").unwrap();
-    assert_eq!(table.lines().last(), Some("3     Late     Survival  cycles   0/64     no       no        yes"));
+    assert_eq!(table.lines().last(), Some("4     Late     Survival  cycles   0/64     no       no        yes"));
 
     let mut bot = Running(game(desk.path(), &["bots", &address]).spawn().unwrap());
     until(|| guest(&["players"]).unwrap()[0]["name"].is_string());

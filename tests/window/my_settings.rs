@@ -82,7 +82,7 @@ fn help_gives_each_power_ups_effect_target_and_duration() {
             && window.shows("The others' keys are reversed")
             && window.shows("AGAINST THE OTHERS")
     );
-    assert_eq!(window.texts().iter().filter(|text| text.contains(" · ")).count(), 12);
+    assert_eq!(window.texts().iter().filter(|text| text.contains(" · ")).count(), 13);
     window.key(Key::Escape);
     assert!(!window.shows("How to play"));
 }

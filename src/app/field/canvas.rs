@@ -68,13 +68,25 @@ impl Canvas {
         &self.0
     }
 
+    /// Returns the whole pixels that it has changed.
+    pub fn clear(&mut self, area: Rect) -> Rect {
+        let (width, bounds) = (self.0.width(), self.whole_pixels(area));
+        for y in bounds.min.y as usize..bounds.max.y as usize {
+            self.0.pixels_mut()[y * width..][bounds.min.x as usize..bounds.max.x as usize].fill(Color32::TRANSPARENT);
+        }
+        bounds
+    }
+
+    fn whole_pixels(&self, area: Rect) -> Rect {
+        let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(self.0.width() as f32, self.0.height() as f32));
+        Rect::from_min_max(whole.clamp(area.min.floor()), whole.clamp(area.max.ceil()))
+    }
+
     /// Returns the whole pixels that it may have changed. Overlapping strokes keep the stronger
     /// pixel rather than adding up, so a trail's edge and glow are even at any speed.
     pub fn stroke(&mut self, from: Pos2, to: Pos2, brush: &Brush) -> Rect {
         let (width, reach) = (self.0.width(), brush.radius + brush.glow + 0.5);
-        let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(width as f32, self.0.height() as f32));
-        let bounds = Rect::from_two_pos(from, to).expand(reach);
-        let bounds = Rect::from_min_max(whole.clamp(bounds.min.floor()), whole.clamp(bounds.max.ceil()));
+        let bounds = self.whole_pixels(Rect::from_two_pos(from, to).expand(reach));
         let (length, direction) = (from.distance(to), (to - from).normalized());
         let marking = if brush.colour.intensity() < 0.45 { Color32::WHITE } else { Color32::BLACK };
         let per_glow = 1.0 / (brush.glow + 0.5);

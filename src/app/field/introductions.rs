@@ -14,8 +14,14 @@ const CAP_HEIGHT: f32 = 24.0;
 pub fn introduce(painter: &Painter, lens: Lens, sight: &Sight, settings: &Settings, controls: &Controls) {
     let mut painter = painter.clone();
     painter.set_opacity(if sight.is_paused { 1.0 } else { (1.0 + sight.countdown_s * 2.0).min(1.0) });
-    let mut heads: Vec<&Head> =
-        sight.scene.heads.iter().filter(|head| head.body.alive && lens.rect.contains(lens.at(head.at))).collect();
+    let mut heads: Vec<&Head> = sight
+        .scene
+        .heads
+        .iter()
+        .filter(|head| head.body.alive && lens.see(head.at).is_some_and(|(at, _)| lens.rect.contains(at)))
+        .collect();
+    // On a starting grid, the others' would bury your own.
+    heads.retain(|head| sight.map.is_none() || sight.own.is_empty() || sight.slot_of(head.id).is_some());
     // Your own labels choose their places first.
     heads.sort_by_key(|head| sight.slot_of(head.id).is_none());
     let pulse = (!settings.reduced_motion && sight.countdown_s > 0.0).then(|| sight.countdown_s.fract());
@@ -68,8 +74,12 @@ fn radius_px(sight: &Sight, head: &Head) -> f32 {
 
 /// Draws a head's arrow, and the ring of an own one. Returns the room that each takes.
 fn marker(painter: &Painter, lens: Lens, sight: &Sight, head: &Head, pulse: Option<f32>) -> [Rect; 2] {
-    let (at, forward, is_own) = (lens.at(head.at), Vec2::angled(head.heading_rad), sight.slot_of(head.id).is_some());
-    let (colour, radius) = (theme::paint(sight.profile(head.id).colour), radius_px(sight, head) * lens.scale);
+    let (at, forward, is_own) =
+        (lens.at(head.at), lens.direction(head.at, Vec2::angled(head.heading_rad)), sight.slot_of(head.id).is_some());
+    let (colour, radius) = (
+        theme::paint(sight.profile(head.id).colour),
+        radius_px(sight, head) * lens.see(head.at).map_or(0.0, |(_, scale)| scale),
+    );
     let length = if is_own { 46.0 } else { 30.0 * lens.scale.clamp(0.7, 1.0) };
     let (from, point) = (at + forward * (radius + 6.0), at + forward * (radius + length));
     painter.line_segment([from, point - forward * 6.0], Stroke::new(2.5, colour));

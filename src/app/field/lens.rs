@@ -1,16 +1,24 @@
-//! From the field's pixels to the window's points.
+//! From the field's pixels to the window's points, from above or through the chase camera.
 
+use super::chase::Eye;
 use crate::engine::geometry::{self, Point};
 use egui::emath::GuiRounding;
 use egui::{Pos2, Rect, Vec2};
+
+/// What is drawn over the chase camera's picture floats this far above the ground.
+const FLOAT_PX: f32 = 10.0;
+/// Further from the worm that the chase camera follows, things are neither heard nor marked.
+const NOTICED_PX: f32 = 800.0;
 
 #[derive(Clone, Copy)]
 pub struct Lens {
     /// The part of the window that shows the field.
     pub rect: Rect,
+    /// Points for a px. Through the chase camera, at the worm that it follows.
     pub scale: f32,
-    /// Where the field's top left corner is.
+    /// From above, where the field's top left corner is.
     origin: Pos2,
+    eye: Option<Eye>,
 }
 
 impl Lens {
@@ -19,23 +27,66 @@ impl Lens {
         let field = Vec2::from(field.to_f32());
         let rect = Rect::from_center_size(room.center(), field * (room.size() / field).min_elem())
             .round_to_pixels(pixels_per_point);
-        Lens { rect, scale: rect.width() / field.x, origin: rect.min }
+        Lens { rect, scale: rect.width() / field.x, origin: rect.min, eye: None }
     }
 
     pub fn centred_on(place: Pos2, scale: f32, rect: Rect) -> Lens {
-        Lens { rect, scale, origin: rect.center() - place.to_vec2() * scale }
+        Lens { rect, scale, origin: rect.center() - place.to_vec2() * scale, eye: None }
     }
 
+    pub fn through(eye: Eye) -> Lens {
+        let scale = eye.project(eye.subject, FLOAT_PX).map_or(1.0, |(_, scale)| scale);
+        Lens { rect: eye.rect, scale, origin: Pos2::ZERO, eye: Some(eye) }
+    }
+
+    /// The place that the chase camera follows.
+    pub fn chased(self) -> Option<Pos2> {
+        self.eye.map(|eye| eye.subject)
+    }
+
+    /// With the points that a px takes there, unless it is well out of view.
+    pub fn see(self, place: impl Into<Pos2>) -> Option<(Pos2, f32)> {
+        let place = place.into();
+        let seen = match self.eye {
+            Some(eye) => eye.project(place, FLOAT_PX).filter(|_| self.hears(place)),
+            None => Some((self.at(place), self.scale)),
+        };
+        seen.filter(|&(at, _)| self.rect.expand(60.0).contains(at))
+    }
+
+    /// What lies behind the chase camera is put far below the picture.
     pub fn at(self, place: impl Into<Pos2>) -> Pos2 {
-        self.origin + place.into().to_vec2() * self.scale
+        match self.eye {
+            Some(eye) => {
+                eye.project(place.into(), FLOAT_PX).map_or(self.rect.center() + Vec2::DOWN * 1e5, |(at, _)| at)
+            }
+            None => self.origin + place.into().to_vec2() * self.scale,
+        }
+    }
+
+    /// How a direction in the field looks at a place, one point long.
+    pub fn direction(self, place: impl Into<Pos2>, direction: Vec2) -> Vec2 {
+        let place = place.into();
+        (self.at(place + direction.normalized() * 4.0) - self.at(place)).normalized()
     }
 
     pub fn area(self, area: geometry::Rect) -> Rect {
         Rect::from_min_max(self.at(area.min.to_f32()), self.at(area.max.to_f32()))
     }
 
-    /// From -1 at the left of the picture to 1 at its right, for sound.
+    pub fn hears(self, place: Pos2) -> bool {
+        self.eye.map_or_else(
+            || self.rect.expand(60.0).contains(self.at(place)),
+            |eye| eye.subject.distance(place) < NOTICED_PX,
+        )
+    }
+
+    /// From -1 for the left to 1 for the right, for sound.
     pub fn pan(self, place: impl Into<Pos2>) -> f32 {
-        ((self.at(place).x - self.rect.center().x) * 2.0 / self.rect.width()).clamp(-1.0, 1.0)
+        let aside = match self.eye {
+            Some(eye) => eye.view(place.into(), 0.0)[0] * 2.0 / NOTICED_PX,
+            None => (self.at(place).x - self.rect.center().x) * 2.0 / self.rect.width(),
+        };
+        aside.clamp(-1.0, 1.0)
     }
 }

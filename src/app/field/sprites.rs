@@ -3,8 +3,10 @@
 use super::Look;
 use super::canvas::{Brush, Canvas};
 use crate::app::theme;
+use crate::engine::arena::PickUp;
 use crate::engine::survival::{PowerUp, Target};
-use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, Vec2, pos2, vec2};
+use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, Vec2, pos2, vec2};
+use lucide_icons::Icon;
 use std::f32::consts::TAU;
 
 pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
@@ -64,9 +66,24 @@ pub fn power_up(painter: &Painter, power_up: PowerUp, at: Pos2, radius: f32, gro
         ),
         Target::All => Shape::rect_filled(Rect::from_center_size(at, Vec2::splat(size * 1.8)), size * 0.3, colour),
     });
-    let icon = theme::power_up_icon(power_up).unicode();
     let ink = theme::BACKGROUND.gamma_multiply(grown.clamp(0.0, 1.0).powi(4));
-    painter.text(at, Align2::CENTER_CENTER, icon, theme::icons((radius * 1.35).round()), ink);
+    icon(painter, theme::power_up_icon(power_up), at, radius * 1.35, ink);
+}
+
+pub fn pick_up(painter: &Painter, pick_up: PickUp, at: Pos2, radius: f32) {
+    painter.circle_filled(at, radius * 1.45, theme::pick_up_colour(pick_up).gamma_multiply(0.15));
+    painter.circle_filled(at, radius, theme::pick_up_colour(pick_up));
+    icon(painter, theme::pick_up_icon(pick_up), at, radius * 1.35, theme::BACKGROUND);
+}
+
+/// Drawn at one of a few sizes and scaled, so that zooming does not draw its glyph again and again.
+pub fn icon(painter: &Painter, icon: Icon, at: Pos2, size: f32, colour: Color32) {
+    let drawn = (size.clamp(8.0, 96.0).log2() * 2.0).ceil();
+    let drawn = (drawn / 2.0).exp2().round();
+    let galley = painter.layout_no_wrap(icon.unicode().into(), theme::icons(drawn), Color32::PLACEHOLDER);
+    let mut shape = Shape::galley((galley.size() / -2.0).to_pos2(), galley, colour);
+    shape.transform(egui::emath::TSTransform::new(at.to_vec2(), size / drawn));
+    painter.add(shape);
 }
 
 /// Keeps those that were drawn in the last frame.

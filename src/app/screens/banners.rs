@@ -102,8 +102,9 @@ fn countdown(ui: &Ui, field: Rect, sight: &Sight, is_lively: bool) {
             1.0,
         );
     }
-    // Above the start area, where it hides nobody.
-    let centre = field.center_top() + vec2(0.0, (field.height() * 0.08).max(44.0));
+    // Above the start area, where it hides nobody, and below any players' cards.
+    let centre =
+        field.center_top() + vec2(0.0, (field.height() * if sight.map.is_some() { 0.25 } else { 0.08 }).max(44.0));
     widgets::floating_text(
         &ui.painter_at(field),
         centre,

@@ -1,7 +1,7 @@
 //! The small boxes: connecting, notices, binding a key, and the menu during a game.
 
 use super::Env;
-use crate::app::input::{Capture, Control};
+use crate::app::input::{Binding, Capture, Control};
 use crate::app::intents::Intent;
 use crate::app::visit::Visit;
 use crate::app::widgets::{self, button, dialog, focus_first};
@@ -83,6 +83,12 @@ pub fn capture(context: &Context, env: &mut Env, capture: &mut Capture) {
                     .color(theme::ACCENT),
             );
             widgets::note(ui, "Any key, mouse button or gamepad will do.");
+            if capture.slot.is_some()
+                && capture.keys.get(Control::Fire) == Binding::None
+                && capture.wanted[0] == Control::Fire
+            {
+                widgets::note(ui, "Survival and the Pure race need no such key.");
+            }
             if capture.slot.is_none() {
                 ui.horizontal_wrapped(|ui| {
                     for control in
@@ -142,6 +148,9 @@ pub fn menu(context: &Context, env: &mut Env, visit: &Visit) {
             env.offer(ui, wide(Icon::Users, "Invite friends"), Panel::Invite);
         }
         ui.add_space(6.0);
+        if visit.is_local() && env.offer(ui, wide(Icon::RotateCcw, "Start again"), Intent::Show(None)).clicked() {
+            env.intents.extend([Order::EndGame.into(), Request::Ready(true).into(), Order::Start.into()]);
+        }
         if visit.view.am_gamemaster() {
             env.offer(ui, wide(Icon::Flag, "End the game"), Order::EndGame);
         }

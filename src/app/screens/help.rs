@@ -6,14 +6,17 @@ use crate::app::input::{Binding, Control};
 use crate::app::intents::Intent;
 use crate::app::{theme, widgets};
 use crate::engine::Mode;
+use crate::engine::arena::{PickUp, Weapon};
 use crate::engine::rules::{Preset, Rule};
 use crate::engine::survival::{PowerUp, Target};
 use egui::{Context, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
 
-const KEYS: [(&str, &str); 6] = [
+const KEYS: [(&str, &str); 8] = [
     ("Esc", "Menu"),
     ("P", "Pause"),
     ("Enter", "Chat"),
+    ("C", "Chase camera"),
+    ("+ −", "Its zoom"),
     ("F1", "Help"),
     ("F3", "Link and frame figures"),
     ("F11", "Full screen"),
@@ -21,7 +24,7 @@ const KEYS: [(&str, &str); 6] = [
 
 pub fn help(context: &Context, env: &mut Env, mode: &mut Mode) {
     let mut is_open = true;
-    widgets::window(context, "How to play", vec2(860.0, 510.0), Some(&mut is_open), |ui| {
+    widgets::window(context, "How to play", vec2(860.0, 560.0), Some(&mut is_open), |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let names: Vec<&str> = Mode::ALL.iter().map(|mode| mode.about().name).collect();
             *mode = widgets::choice(ui, "Mode", &names, *mode as usize).map_or(*mode, |index| Mode::ALL[index]);
@@ -33,6 +36,9 @@ pub fn help(context: &Context, env: &mut Env, mode: &mut Mode) {
             key_row(ui, own.map(|control| (keys.get(control).label(&env.settings.key_labels), format!("{control:?}"))));
             key_row(ui, KEYS.into_iter().map(|(key, meaning)| (key.to_owned(), meaning.to_owned())));
             ui.add_space(10.0);
+            if *mode == Mode::Arena {
+                return pick_ups(ui);
+            }
             if !Rule::all().iter().any(|rule| rule.power_up().is_some() && rule.modes.contains(mode)) {
                 return;
             }
@@ -54,6 +60,19 @@ pub fn help(context: &Context, env: &mut Env, mode: &mut Mode) {
     });
     if !is_open {
         env.intend(Intent::Show(None));
+    }
+}
+
+fn pick_ups(ui: &mut Ui) {
+    let weapons =
+        Weapon::PICK_UPS.map(|weapon| (PickUp::Weapon(weapon), weapon.about().name, weapon.about().character));
+    for (pick_up, name, character) in [(PickUp::Health, "Health", "Gives back half")].into_iter().chain(weapons) {
+        ui.horizontal(|ui| {
+            let (rect, _) = ui.allocate_exact_size(Vec2::splat(30.0), Sense::hover());
+            sprites::pick_up(ui.painter(), pick_up, rect.center(), 12.0);
+            ui.label(RichText::new(name).font(theme::bold(15.0)));
+            widgets::note(ui, character);
+        });
     }
 }
 

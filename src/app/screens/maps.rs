@@ -18,7 +18,16 @@ pub fn maps(ui: &mut Ui, env: &mut Env, visit: &Visit, is_editable: bool) {
     let is_alone = view.players.len() == 1;
     widgets::caption(
         ui,
-        &format!("{noun}s · {}", if is_editable && !is_alone { "click to add or drop" } else { "in this order" }),
+        &format!(
+            "{noun}s · {}",
+            if !is_editable {
+                "in this order"
+            } else if is_alone {
+                "click the one to play"
+            } else {
+                "click to add or drop"
+            }
+        ),
     );
     let mut failures = Vec::new();
     ui.horizontal_wrapped(|ui| {
@@ -41,6 +50,10 @@ pub fn maps(ui: &mut Ui, env: &mut Env, visit: &Visit, is_editable: bool) {
                     env.settings.maps.iter().filter(|name| view.catalogue.iter().all(|info| info.name != **name));
                 let names = chosen.into_iter().map(|info| &info.name).chain(others).take(PLAYLIST_MAX + 8);
                 env.intend(Intent::SetMaps(names.cloned().collect()));
+            }
+            // So that it is painted by the time the game starts.
+            if let (MapStatus::Ready(map), Some(0), false) = (&status, turn, visit.is_in_round()) {
+                env.gallery.backdrop(ui.ctx(), map);
             }
             if let MapStatus::Failed(why) = status {
                 failures.push(format!("\u{201c}{}\u{201d} cannot be played here. {why}", info.name));

@@ -35,7 +35,7 @@ pub use rooms::rooms;
 pub use stats::Stats;
 pub use title::title;
 
-use super::field::Field;
+use super::field::{Field, Renderer};
 use super::gallery::Gallery;
 use super::input::Controls;
 use super::intents::Intent;
@@ -53,6 +53,7 @@ pub struct Env<'a> {
     pub controls: &'a Controls,
     pub speaker: &'a Speaker,
     pub gallery: &'a Gallery,
+    pub renderer: &'a Renderer,
     /// A panel or dialog lies over the screen and takes the keyboard.
     pub is_covered: bool,
     pub intents: Vec<Intent>,

@@ -1,12 +1,12 @@
 //! During a game: the field, and beside it the scores and the log.
 
 use super::Env;
-use crate::app::field::Frame;
+use crate::app::field::{Field, Frame, Sight};
 use crate::app::visit::Visit;
 use crate::app::widgets::{self, button, icon_button};
 use crate::app::{Panel, theme};
 use crate::net::protocol::Request;
-use egui::{Align, CursorIcon, Key, Layout, Rect, Ui, UiBuilder};
+use egui::{Align, CursorIcon, Event, Key, Layout, Rect, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 use std::time::Instant;
 
@@ -16,7 +16,16 @@ pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {
     let screen = ui.max_rect();
     let (room, side) = screen.split_left_right_at_x(screen.max.x - (screen.width() * 0.2).clamp(200.0, 270.0));
     let (settings, controls, speaker, gallery) = (&*env.settings, env.controls, env.speaker, env.gallery);
-    let frame = Frame { ui, now: Instant::now(), room: room.shrink(MARGIN), settings, controls, speaker, gallery };
+    let frame = Frame {
+        ui,
+        now: Instant::now(),
+        room: room.shrink(MARGIN),
+        settings,
+        controls,
+        speaker,
+        gallery,
+        renderer: env.renderer,
+    };
     let Some((sight, lens)) = visit.screens.field.show(&frame, &visit.session) else { return };
     super::banners::over_field(ui, lens, visit, &sight, !env.settings.reduced_motion);
     if ui.rect_contains_pointer(lens.rect) && ui.input(|input| input.pointer.time_since_last_movement() > 1.0) {
@@ -32,7 +41,9 @@ pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {
         if !visit.view.am_in_game() {
             watching(ui, env, visit);
         }
-        super::scoreboard::scoreboard(ui, visit, &sight, !env.settings.reduced_motion);
+        if let Some(worm) = super::scoreboard::scoreboard(ui, visit, &sight, !env.settings.reduced_motion) {
+            visit.screens.field.following.watch(worm);
+        }
     });
     let can_write = !visit.is_local();
     ui.scope_builder(within(log.with_max_y(log.max.y - 8.0)), |ui| {
@@ -40,12 +51,27 @@ pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {
     });
     let pause = super::dialogs::pause_request(visit);
     ui.scope_builder(within(buttons).layout(Layout::left_to_right(Align::Center)), |ui| {
-        env.offer(ui, button(Icon::Menu, "Menu").quiet().size(0.0, 30.0), Panel::Menu).on_hover_text("Esc");
+        env.offer(
+            ui,
+            if ui.available_width() > 215.0 {
+                button(Icon::Menu, "Menu").quiet().size(0.0, 30.0)
+            } else {
+                icon_button(Icon::Menu, "Menu")
+            },
+            Panel::Menu,
+        )
+        .on_hover_text("Esc");
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             env.offer(ui, icon_button(Icon::CircleQuestionMark, "Help (F1)"), Panel::Help);
             let (icon, name) = if env.settings.muted { (Icon::VolumeX, "Sound on") } else { (Icon::Volume2, "Mute") };
             env.settings.muted ^= ui.add(icon_button(icon, name)).clicked();
+            let camera = if env.settings.chase_camera {
+                icon_button(Icon::Map, "View from above (C)")
+            } else {
+                icon_button(Icon::Video, "Chase camera (C)")
+            };
+            env.settings.chase_camera ^= ui.add(camera).clicked();
             if let Some((icon, name, request)) = pause.clone() {
                 env.offer(ui, icon_button(icon, format!("{name} (P)")), request);
             }
@@ -54,6 +80,7 @@ pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {
 
     let context = ui.ctx();
     if !env.is_covered && !context.text_edit_focused() {
+        camera_keys(ui, env, &mut visit.screens.field, &sight, lens.rect);
         if widgets::pressed(context, Key::Escape) {
             env.intend(Panel::Menu);
         }
@@ -63,14 +90,48 @@ pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {
     }
 }
 
+fn camera_keys(ui: &Ui, env: &mut Env, field: &mut Field, sight: &Sight, picture: Rect) {
+    let (context, settings) = (ui.ctx(), &mut *env.settings);
+    settings.chase_camera ^= widgets::pressed(context, Key::C);
+    if widgets::pressed(context, Key::N) {
+        field.following.watch_next(sight);
+    }
+    if let Some(watched) = field.following.watched().filter(|_| settings.chase_camera || sight.map.is_some()) {
+        let words = format!("Following {} · N for the next", sight.profile(watched).name);
+        widgets::floating_text(
+            &ui.painter_at(picture),
+            picture.center_bottom() - vec2(0.0, 44.0),
+            &words,
+            theme::bold(13.5),
+            theme::TEXT,
+            1.0,
+        );
+    }
+    let notches =
+        |event: &Event| if let Event::MouseWheel { delta, .. } = event { delta.y.clamp(-1.0, 1.0) } else { 0.0 };
+    let wheel: f32 =
+        if ui.rect_contains_pointer(picture) { ui.input(|input| input.events.iter().map(notches).sum()) } else { 0.0 };
+    let keys = [(Key::Plus, 1.0), (Key::Equals, 1.0), (Key::Minus, -1.0)]
+        .map(|(key, way)| way * f32::from(widgets::pressed(context, key)));
+    let (zoom, steps) = (&mut settings.chase_zoom_percent, wheel + keys.iter().sum::<f32>());
+    if settings.chase_camera {
+        zoom.0 = ((f32::from(zoom.0) + 10.0 * steps).round() as u8).clamp(*zoom.range().start(), *zoom.range().end());
+    }
+}
+
 fn watching(ui: &mut Ui, env: &mut Env, visit: &Visit) {
-    let next = if visit.view.rules.latecomers_play { "round" } else { "game" };
+    let rules = &visit.view.rules;
+    let next = match (rules.latecomers_play, rules.mode.about().takes_drop_ins) {
+        (true, true) if !visit.view.am_ready() => "at once",
+        (true, false) => "from the next round",
+        _ => "from the next game",
+    };
     widgets::well().show(ui, |ui| {
         ui.set_width(ui.available_width());
         if visit.view.am_ready() {
-            widgets::note(ui, format!("You are watching, and play from the next {next}."));
+            widgets::note(ui, format!("You are watching, and play {next}."));
         } else {
-            widgets::note(ui, format!("You are watching. Get ready to play from the next {next}."));
+            widgets::note(ui, format!("You are watching. Get ready to play {next}."));
             widgets::focus_first(env.offer(
                 ui,
                 button(Icon::Square, "I am ready").primary(true).size(ui.available_width(), 34.0),

@@ -43,14 +43,21 @@ pub fn results(context: &Context, env: &mut Env, visit: &mut Visit) -> bool {
         widgets::keep_animating(context);
     }
     let entered = if env.settings.reduced_motion { 1.0 } else { easing::cubic_out((age_s / ENTRANCE_S).min(1.0)) };
-    let size = if matches!(*results, Results::Game { .. }) { vec2(920.0, 560.0) } else { vec2(460.0, 290.0) };
+    let size = if matches!(*results, Results::Game { .. }) { vec2(920.0, 560.0) } else { vec2(460.0, 320.0) };
     widgets::window(context, "Results", size, None, |ui| {
         let all = ui.available_rect_before_wrap();
         let (body, footer) = all.split_top_bottom_at_y(all.max.y - 46.0);
         ui.scope_builder(UiBuilder::new().max_rect(body.with_max_y(body.max.y - 12.0)), |ui| match &*results {
-            Results::Game { standings, rounds } => {
-                game(ui, standings, &format!("{} {rounds}", field::wording(visit.view.rules.mode).round), entered)
-            }
+            Results::Game { standings, rounds } => game(
+                ui,
+                standings,
+                &if *rounds > 1 {
+                    format!("{} {rounds}", field::wording(visit.view.rules.mode).round)
+                } else {
+                    "End".into()
+                },
+                entered,
+            ),
             Results::Training { by, solo } => {
                 training(ui, *solo, visit.view.is_mine(*by).then_some(visit.records.best_before_s))
             }
@@ -73,20 +80,24 @@ pub fn results(context: &Context, env: &mut Env, visit: &mut Visit) -> bool {
 
 /// `best` is the time to beat, for the one who trained.
 fn training(ui: &mut Ui, solo: Solo, best: Option<Option<f64>>) {
-    let (caption, seconds, written, margin_s): (String, _, fn(f64) -> String, f64) = match solo {
+    let (caption, seconds, written, margin_s): (&str, _, fn(f64) -> String, f64) = match solo {
         Solo::Survived(ticks) => {
-            ("Time survived".into(), Some(f64::from(ticks) / f64::from(TICKS_PER_SECOND)), widgets::stopwatch, 0.005)
+            ("Time survived", Some(f64::from(ticks) / f64::from(TICKS_PER_SECOND)), widgets::stopwatch, 0.005)
         }
-        Solo::Raced { total, best_lap } => {
-            let total =
-                total.map_or("not finished".into(), |total| format!("{} in all", widgets::lap_time(total.seconds())));
-            (format!("Best lap · {total}"), best_lap.map(|lap| lap.seconds()), widgets::lap_time, -0.0005)
-        }
+        Solo::Raced { best_lap, .. } => ("Best lap", best_lap.map(|lap| lap.seconds()), widgets::lap_time, -0.0005),
     };
     ui.vertical_centered(|ui| {
         ui.add_space(12.0);
-        widgets::caption(ui, &caption);
+        widgets::caption(ui, caption);
         ui.label(RichText::new(seconds.map_or("–".into(), written)).font(theme::heavy(64.0)));
+        if let Solo::Raced { total, .. } = solo {
+            widgets::note(
+                ui,
+                total.map_or("Not finished".into(), |total| {
+                    format!("All laps took {}", widgets::lap_time(total.seconds()))
+                }),
+            );
+        }
         // The margin's sign says which way is better.
         let beats = |best: f64| seconds.is_some_and(|seconds| (seconds - best) / margin_s >= 1.0);
         match best {

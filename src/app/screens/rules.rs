@@ -13,8 +13,9 @@ use crate::text::Name;
 use egui::{Align, CollapsingHeader, DragValue, Key, Label, Layout, RichText, Sense, Slider, Ui, vec2};
 use lucide_icons::Icon;
 
-const GROUPS: [(Group, &str); 5] = [
+const GROUPS: [(Group, &str); 6] = [
     (Group::Race, "Race"),
+    (Group::Fight, "Fight"),
     (Group::Game, "Game"),
     (Group::Field, "Field"),
     (Group::Worms, "Worms"),
@@ -163,6 +164,8 @@ fn summary(group: Group, rules: &Rules) -> String {
                 [usize::from(rules.shots_per_lap > 0) + 2 * usize::from(rules.oil_per_lap > 0)];
             format!("{}, {weapons}", widgets::counted(rules.laps, "lap"))
         }
+        Group::Fight if rules.kills_to_win == 0 => value("time_limit_min"),
+        Group::Fight => format!("{} or {}", widgets::counted(rules.kills_to_win, "kill"), value("time_limit_min")),
         Group::Field if rules.mode.about().map_noun.is_some() => format!("{} speed", value("game_speed_percent")),
         Group::Field => format!("{} size, closes after {}", value("field_width_px"), value("walls_close_after_s")),
         Group::Worms if rules.has_throttle() => {

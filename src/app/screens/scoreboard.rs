@@ -11,16 +11,22 @@ use std::cmp::Reverse;
 
 const SLIDE_S: f32 = 0.3;
 
-pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) {
+/// Returns the worm whose row was clicked.
+pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) -> Option<WormId> {
     let header = &sight.header;
     ui.spacing_mut().item_spacing.y = 2.0;
-    if header.setup.is_training() {
-        return training(ui, visit, sight);
+    if header.setup.is_training() && !sight.mode().about().takes_drop_ins {
+        training(ui, visit, sight);
+        return None;
     }
     let round = field::wording(sight.mode()).round;
     let (title, goal) = match header.goal {
         Goal::Points(target) => {
             (format!("{round} {}", header.number), format!("First to {}", widgets::counted(target, "point")))
+        }
+        Goal::Kills(0) => (sight.mode().about().name.into(), "The most kills win".into()),
+        Goal::Kills(kills) => {
+            (sight.mode().about().name.into(), format!("First to {}", widgets::counted(kills, "kill")))
         }
         Goal::Rounds(1) => (format!("{round} 1"), format!("One {} decides", round.to_lowercase())),
         Goal::Rounds(rounds) => (format!("{round} {} of {rounds}", header.number), "The most points win".into()),
@@ -29,7 +35,7 @@ pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) {
     widgets::note(ui, header.map.as_ref().map_or(goal.clone(), |map| format!("{} · {goal}", map.name)));
     ui.add_space(8.0);
 
-    let mut ranking: Vec<WormId> = WormId::first(header.entrants.len()).collect();
+    let mut ranking: Vec<WormId> = header.latest_worms().map(|(worm, _)| worm).collect();
     ranking.sort_by_key(|&worm| {
         (
             sight.scene.picture.places().map(|places| places[worm.index()]),
@@ -44,6 +50,7 @@ pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height + 6.0), Sense::hover());
         row(ui, rect.with_max_y(rect.max.y - 6.0), visit, sight, worm, is_lively);
     }
+    let mut clicked = None;
     ScrollArea::vertical().id_salt("scores").auto_shrink(false).show(ui, |ui| {
         let (list, _) =
             ui.allocate_exact_size(vec2(ui.available_width(), height * ranking.len() as f32), Sense::hover());
@@ -60,10 +67,13 @@ pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) {
                         format!("{}: {}", sight.profile(worm).name, widgets::counted(sight.score(worm), "point")),
                     )
                 };
-                ui.interact(rect, id, Sense::hover()).widget_info(label);
+                let response = ui.interact(rect, id, Sense::CLICK);
+                response.widget_info(label);
+                clicked = clicked.or(response.clicked().then_some(worm));
             }
         }
     });
+    clicked
 }
 
 fn row(ui: &Ui, rect: Rect, visit: &Visit, sight: &Sight, id: WormId, is_lively: bool) {
@@ -71,7 +81,7 @@ fn row(ui: &Ui, rect: Rect, visit: &Visit, sight: &Sight, id: WormId, is_lively:
     let (worm, entrant, look) =
         (&sight.scene.heads[id.index()].body, &sight.header.entrants[id.index()], sight.looks[id.index()]);
     painter.rect_filled(rect, 6, if sight.slot_of(id).is_some() { theme::RAISED } else { theme::WELL });
-    if let Goal::Points(target) = sight.header.goal {
+    if let Goal::Points(target) | Goal::Kills(target @ 1..) = sight.header.goal {
         let share = (sight.score(id) as f32 / target.max(1) as f32).min(1.0);
         let share = ui.ctx().animate_value_with_time(
             Id::unique(("share", entrant.player)),
@@ -96,7 +106,7 @@ fn row(ui: &Ui, rect: Rect, visit: &Visit, sight: &Sight, id: WormId, is_lively:
         .min
         .x
         - 5.0;
-    if worm.points > 0 {
+    if worm.points > 0 && !matches!(sight.header.goal, Goal::Kills(_)) {
         right = painter
             .text(
                 pos2(right, rect.center().y),
@@ -139,10 +149,13 @@ fn training(ui: &mut Ui, visit: &Visit, sight: &Sight) {
     let (best_s, is_laps) = (visit.records.best_before_s, sight.map.is_some());
     sight.map.as_ref().map(|map| widgets::note(ui, map.info.name.as_str()));
     ui.add_space(8.0);
-    let finish = sight.scene.picture.circuit().and_then(|picture| picture.racers[0].finish);
+    let racer = sight.scene.picture.circuit().map(|picture| picture.racers[0]);
+    let best_s = racer.and_then(|racer| Some(racer.best_lap?.seconds())).into_iter().chain(best_s).reduce(f64::min);
     let is_record = !is_laps && best_s.is_some_and(|best| sight.played_s > best);
     widgets::caption(ui, if is_laps { "Time" } else { "Time survived" });
-    let time = widgets::stopwatch(finish.map_or(sight.played_s, |finish| finish.seconds()));
+    let time = racer
+        .and_then(|racer| racer.finish)
+        .map_or(widgets::stopwatch(sight.played_s), |finish| widgets::lap_time(finish.seconds()));
     ui.label(RichText::new(time).font(theme::heavy(36.0)).color(if is_record { theme::GOLD } else { theme::TEXT }));
     if !sight.own.is_empty() {
         ui.add_space(8.0);

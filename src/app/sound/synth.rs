@@ -28,6 +28,10 @@ pub enum Cue {
     Scrape,
     Splat,
     Skid,
+    Sting,
+    Boom,
+    Zap,
+    Crunch,
 }
 
 #[derive(Clone, Copy)]
@@ -93,6 +97,14 @@ impl Cue {
                 vec![voice(Mallet, 0.0, 0.09, (48.0, 64.0), 0.3), voice(Noise, 0.03, 0.16, (92.0, 70.0), 0.4)]
             }
             Cue::Skid => vec![voice(Reed, 0.0, 0.45, (90.0, 83.0), 0.1), voice(Reed, 0.0, 0.45, (91.0, 85.0), 0.08)],
+            Cue::Sting => vec![voice(Reed, 0.0, 0.06, (98.0, 80.0), 0.15)],
+            Cue::Boom => {
+                vec![voice(Noise, 0.0, 0.22, (116.0, 78.0), 0.5), voice(Mallet, 0.0, 0.12, (55.0, 38.0), 0.25)]
+            }
+            Cue::Zap => vec![voice(Reed, 0.0, 0.35, (108.0, 55.0), 0.18), voice(Mallet, 0.0, 0.3, (96.0, 94.0), 0.12)],
+            Cue::Crunch => {
+                (0..3).map(|nth| voice(Noise, nth as f32 * 0.045, 0.1, (104.0 - 6.0 * nth as f32, 78.0), 0.5)).collect()
+            }
             Cue::Knock => tune(&[76.0, 81.0], 0.12, 0.35, 0.3),
             Cue::Message => tune(&[86.0], 0.0, 0.1, 0.18),
         }
@@ -141,7 +153,7 @@ mod tests {
     fn every_sound_is_audible_and_neither_clips_nor_clicks() {
         for cue in [
             Count, Go, Crash, OwnCrash, PowerUp, Curse, Sweep, Alarm, RoundWon, RoundOver, Fanfare, Knock, Message,
-            Shot, Hit, Bump, Scrape, Splat, Skid,
+            Shot, Hit, Bump, Scrape, Splat, Skid, Sting, Boom, Zap, Crunch,
         ] {
             let frames = cue.render().frames;
             let peak = frames.iter().map(|frame| frame.left.abs()).fold(0.0, f32::max);

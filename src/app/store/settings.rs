@@ -62,6 +62,8 @@ pub struct Settings {
     pub ui_scale_percent: Percent<75, 150>,
     pub reduced_motion: bool,
     pub trail_patterns: bool,
+    pub chase_camera: bool,
+    pub chase_zoom_percent: Percent<40, 160>,
     pub recent_addresses: Vec<Address>,
     /// The gamemaster's last, in the order that they are played.
     pub maps: Vec<Name>,
@@ -94,6 +96,8 @@ impl Default for Settings {
             ui_scale_percent: Percent(100),
             reduced_motion: false,
             trail_patterns: false,
+            chase_camera: false,
+            chase_zoom_percent: Percent(100),
             recent_addresses: Vec::new(),
             keys: KeyMap::default(),
             more_players: Vec::new(),

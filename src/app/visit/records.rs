@@ -37,7 +37,10 @@ pub struct Records {
 
 impl Records {
     pub fn follow(&mut self, Attempt { header, map, solo, is_over }: Attempt, settings: &mut Settings) {
-        let (rules, is_new) = (&header.setup.rules, self.round.replace(header.clone()).as_ref() != Some(&header));
+        let (rules, is_new) = (
+            &header.setup.rules,
+            self.round.replace(header.clone()).is_none_or(|last| !last.is_of_same_round(&header)),
+        );
         let best_s = match (solo, &map) {
             (Solo::Survived(ticks), _) => {
                 let best_s = settings.training_best_s(rules);

@@ -5,6 +5,7 @@ use super::round::SHOT_SPEED;
 use super::{Guidance, HANDLING, Racer, Round, Slick};
 use crate::engine::bots::{Level, Look};
 use crate::engine::chance::Chance;
+use crate::engine::driving::hands::{Move, chase, next_waypoint};
 use crate::engine::driving::{Ground, RADIUS, Worm, paths};
 use crate::engine::geometry::{Point, Segment};
 use crate::engine::keys::Keys;
@@ -49,27 +50,14 @@ impl Skill {
     }
 }
 
-/// `keys` are held for `turn_for` ticks, and then only their pedals.
-#[derive(Clone, Copy, Default)]
-struct Move {
-    keys: Keys,
-    turn_for: Tick,
-}
-
-impl Move {
-    fn keys_after(self, ticks: Tick) -> Keys {
-        if ticks < self.turn_for { self.keys } else { self.keys.without(Keys::TURNING) }
-    }
-}
-
 #[derive(Default)]
 struct Mind {
     plan: Move,
-    planned_at: Tick,
     /// The furthest that it has come, and when.
     record: (i64, Tick),
     /// A way to the gate after that many, its end first.
     detour: Option<(u32, Vec<Point>)>,
+    searches_again_at: Tick,
 }
 
 #[derive(Default)]
@@ -78,20 +66,20 @@ pub struct Minds(BTreeMap<WormId, Mind>);
 impl Minds {
     pub(super) fn plan(&mut self, round: &Round, Look { bot, level, mut chance, .. }: Look) -> Tick {
         let (mind, racer, skill) = (self.0.entry(bot).or_default(), round.racer(bot), Skill::of(level));
-        mind.planned_at = round.tick();
         if let Some(keys) = mind.detour_keys(round, racer) {
-            mind.plan = Move { keys, turn_for: 4 };
+            mind.plan = Move { keys, turn_for: 4, from: round.tick() };
             return 4;
         }
         mind.plan = choose(round, racer, &skill, &mut chance);
         if racer.is_racing() && chance.between(1..=100) <= skill.aggression {
-            mind.plan.keys = mind.plan.keys.with(weapon(round, racer, skill.aim).without(racer.worm.keys()));
+            mind.plan = mind.plan.with(weapon(round, racer, skill.aim).without(racer.worm.keys()));
         }
         skill.reaction
     }
 
     pub(super) fn keys(&self, bot: WormId, tick: Tick) -> Keys {
-        self.0.get(&bot).map_or(Keys::NONE, |mind| mind.plan.keys_after(tick.saturating_sub(mind.planned_at)))
+        // All are on the gas from the start, whenever their turn to think comes.
+        self.0.get(&bot).map_or(Keys::GAS, |mind| mind.plan.keys_at(tick))
     }
 }
 
@@ -106,40 +94,24 @@ impl Mind {
         self.detour.take_if(|(passed, _)| *passed != racer.passed).inspect(|_| self.record = (come, tick));
         let has_missed = matches!(racer.guidance(track), Some((Guidance::MissedCheckpoint, _)))
             || racer.nearest > track.route.index_of_gate(racer.passed) + 3;
-        if tick > self.record.1 + PATIENCE || (has_missed && self.detour.is_none()) {
+        if tick > self.record.1 + PATIENCE || (has_missed && self.detour.is_none() && tick >= self.searches_again_at) {
             let gate = track.gate(racer.passed);
             let cost = |at| paths::driving_cost(&track.terrain, at);
-            let way = paths::find([gate.middle, worm.at], paths::CELL, &mut { DETOUR_EFFORT }, cost);
+            let way = paths::find([gate.middle, worm.at], paths::Grid::Fine, &mut { DETOUR_EFFORT }, cost);
             self.detour = way.map(|way| (racer.passed, way));
-            self.record = (come, tick);
+            (self.record, self.searches_again_at) = ((come, tick), tick + PATIENCE);
         }
         let (_, way) = self.detour.as_mut()?;
-        let can_drive = |to: Point| track.terrain.stops(Segment { from: worm.at, to }, RADIUS).is_none();
-        while let [.., next, _] = way[..]
-            && (next.is_within(RADIUS * 2, worm.at) || (next.is_within(RADIUS * 9, worm.at) && can_drive(next)))
-        {
-            way.pop();
+        let (left, next) = (way.len(), next_waypoint(way, worm.at, &track.terrain));
+        if way.len() < left {
             self.record.1 = tick;
         }
         // The way ends on the gate, which must be crossed.
         let forward = track.gate(racer.passed).forward;
         let beyond = forward.times(RADIUS * 2 * if (way[0] - worm.at).along(forward) < Px::ZERO { -1 } else { 1 });
-        let keys = chase(worm, if way.len() > 1 { way[way.len() - 1] } else { way[0] + beyond });
+        let keys = chase(worm, &HANDLING, if way.len() > 1 { next } else { way[0] + beyond });
         Some(if worm.speed() > HANDLING.top_speed / 2 { keys.without(Keys::GAS) } else { keys })
     }
-}
-
-/// Steers for `target`, and slows down while that is far off to one side.
-fn chase(worm: &Worm, target: Point) -> Keys {
-    let (nose, offset) = (Point::unit(worm.heading), target - worm.at);
-    let (ahead, aside) = (offset.along(nose), offset.along(nose.across()));
-    let side = if aside.abs() * 10 < ahead { 0 } else { aside.0.signum() | 1 };
-    let pedal = match aside.abs() < ahead {
-        true => Keys::GAS,
-        false if worm.velocity.along(nose) > HANDLING.top_speed / 3 => Keys::BRAKE,
-        false => Keys::NONE,
-    };
-    Keys::steering(side).with(pedal)
 }
 
 fn choose(round: &Round, racer: &Racer, skill: &Skill, chance: &mut Chance) -> Move {
@@ -152,7 +124,11 @@ fn choose(round: &Round, racer: &Racer, skill: &Skill, chance: &mut Chance) -> M
     let slowing =
         [(-1, whole), (0, 0), (1, whole)].into_iter().flat_map(|turn| [(turn, Keys::BRAKE), (turn, Keys::NONE)]);
     let moves = turns.into_iter().chain(slowing.filter(|&(_, pedal)| pedal != most));
-    let moves = moves.map(|((side, turn_for), pedal)| Move { keys: Keys::steering(side).with(pedal), turn_for });
+    let moves = moves.map(|((side, turn_for), pedal)| Move {
+        keys: Keys::steering(side).with(pedal),
+        turn_for,
+        from: round.tick(),
+    });
     let scored = moves.map(|plan| {
         // Calm hands look better, and cost fewer bytes.
         let changes = i64::from(plan.keys != held) + i64::from(plan.turn_for == short);
@@ -172,10 +148,10 @@ fn try_out(round: &Round, racer: &Racer, plan: Move, skill: &Skill) -> i64 {
         others.map(|other| &other.worm).filter(|other| other.at.is_within(RADIUS * 12, worm.at)).take(6).collect();
     for ticks in 0..skill.foresight {
         if ticks < skill.reaction {
-            worm.hold(plan.keys_after(ticks));
+            worm.hold(plan.keys_at(plan.from + ticks));
         } else if ticks % 2 == 0 {
             nearest = track.route.follow(nearest, worm.at);
-            worm.hold(chase(&worm, track.route.point(nearest + 2 + worm.speed().max(Px::ZERO).floor() / 2)));
+            worm.hold(chase(&worm, &HANDLING, track.route.point(nearest + 2 + worm.speed().max(Px::ZERO).floor() / 2)));
         }
         cost += worm.drive(&HANDLING, &track.terrain).map_or(Px::ZERO, |knock| Px::ONE + knock.speed * 6);
         let is_met = |other: &&Worm| (other.at + other.velocity.scaled(ticks.into(), 1)).is_within(RADIUS * 2, worm.at);

@@ -27,6 +27,7 @@ pub const ABOUT: About = About {
             .fold(Keys::TURNING.with(Keys::PEDALS), |keys, (key, _)| keys.with(key))
     },
     needs_gas: true,
+    takes_drop_ins: false,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,6 +96,9 @@ impl Contest for Round {
         let mut racers = self.state.racers.clone();
         // A result is shown only once it is true.
         for (racer, confirmed) in racers.iter_mut().zip(&confirmed.racers) {
+            if racer.finish.is_some() {
+                racer.lap_began = confirmed.lap_began;
+            }
             (racer.finish, racer.best_lap) = (confirmed.finish, confirmed.best_lap);
         }
         modes::Picture::Circuit(Picture {

@@ -35,9 +35,12 @@ pub fn place(line: &Line, terrain: &Terrain) -> Result<Vec<Gate>, Flaw> {
         if candidates.peek().is_none() {
             return Err(Flaw::CheckpointInWall(nth as u32, line.knot(planned).at.into()));
         }
-        gates.extend(candidates.find(|(index, gate)| !gate.is_shared(line, *index)).map(|(_, gate)| gate));
+        let is_apart = |gate: &Gate| gates.iter().all(|other| !other.line.comes_within(Px::ONE, gate.line));
+        gates.extend(
+            candidates.find(|(index, gate)| !gate.is_shared(line, *index) && is_apart(gate)).map(|(_, gate)| gate),
+        );
     }
-    if gates.len() < 3 { Err(Flaw::Tangled) } else { Ok(gates) }
+    if gates.len() < (count as usize / 2).max(3) { Err(Flaw::Tangled) } else { Ok(gates) }
 }
 
 impl Gate {

@@ -19,8 +19,7 @@ pub use route::Route;
 pub use track::{Flaw, Track};
 
 use super::WormId;
-use super::driving::Handling;
-use super::geometry::Point;
+use super::driving::{self, Handling};
 use super::units::{Px, TICKS_PER_SECOND, Tick};
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +32,7 @@ pub const HANDLING: Handling = Handling {
     grip: 6,
     braking: Px(Px::per_tick(700).0 / TICKS_PER_SECOND as i32),
     turning: [225, 150],
+    always_deflects: true,
 };
 
 /// Finer than a tick, so that a photo finish has a winner.
@@ -56,13 +56,7 @@ impl RaceTime {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Event {
-    pub tick: Tick,
-    pub worm: WormId,
-    pub at: Point,
-    pub kind: EventKind,
-}
+pub type Event = driving::Event<EventKind>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EventKind {

@@ -61,6 +61,8 @@ pub struct Round {
     pub(super) confirmed: Option<(State, usize)>,
     pub(super) events: Vec<Event>,
     pub(super) decided: Option<(Tick, Outcome)>,
+    /// As they stood when the race was decided.
+    final_places: Option<Vec<u32>>,
     pub(super) checksum: u64,
 }
 
@@ -81,7 +83,17 @@ impl Round {
         let crawl = (60 + rules.laps * track.route.length_px() / CRAWL_PX_S) * TICKS_PER_SECOND;
         let state = State { tick: 0, racers, shots: Vec::new(), slicks: Vec::new(), deadline: crawl.min(TICKS_MAX) };
         let (track, events) = (track.clone(), Vec::new());
-        Round { rules, track, training, state, confirmed: None, events, decided: None, checksum: setup.seed }
+        Round {
+            rules,
+            track,
+            training,
+            state,
+            confirmed: None,
+            events,
+            decided: None,
+            final_places: None,
+            checksum: setup.seed,
+        }
     }
 
     pub fn track(&self) -> &Arc<Track> {
@@ -103,6 +115,9 @@ impl Round {
 
     /// For each worm, counted from 1. Those who are level share one.
     pub fn places(&self) -> Vec<u32> {
+        if let Some(places) = &self.final_places {
+            return places.clone();
+        }
         let ranks: Vec<_> = self.racers().iter().map(|racer| racer.rank(&self.track)).collect();
         ranks.iter().map(|rank| 1 + ranks.iter().filter(|&other| other < rank).count() as u32).collect()
     }
@@ -241,7 +256,7 @@ impl Round {
             let winner = leaders.next().filter(|&first| leaders.all(|side| side == first));
             let outcome =
                 if self.training { Outcome::TrainingOver } else { winner.map_or(Outcome::Draw, Outcome::Won) };
-            self.decided = Some((self.state.tick, outcome));
+            (self.decided, self.final_places) = (Some((self.state.tick, outcome)), Some(self.places()));
             for racer in self.racers().iter().filter(|racer| racer.is_racing()).copied().collect::<Vec<_>>() {
                 self.report(racer.id, racer.worm.at, EventKind::TimedOut);
             }

@@ -8,6 +8,8 @@ use crate::engine::units::Px;
 
 /// Three times the cells of the largest map.
 const EFFORT: u32 = 800_000;
+/// A little over the longest line, since a way over a grid is not straight.
+const LENGTH_MAX_PX: i64 = 70_000;
 const CELLS_A_POINT: usize = 3;
 const SMOOTHINGS: usize = 120;
 /// What the line leaves between a worm's middle and the edge of the road.
@@ -31,7 +33,7 @@ impl Route {
             // The long way round is no way: the gate behind is shut.
             let behind = gates[(nth + gates.len() - 1) % gates.len()].line;
             let cost = |at: Point| paths::driving_cost(terrain, at).filter(|_| !behind.is_within(paths::CELL, at));
-            let way = paths::find([gate.middle, gates[next].middle], paths::CELL, &mut effort, cost);
+            let way = paths::find([gate.middle, gates[next].middle], paths::Grid::Fine, &mut effort, cost);
             let way = way.ok_or(if effort == 0 {
                 Flaw::Tangled
             } else {
@@ -40,6 +42,12 @@ impl Route {
             marks.push(points.len() as i32);
             let count = (way.len() / CELLS_A_POINT).max(1);
             points.extend((0..count).map(|nth| way[nth * way.len() / count]));
+        }
+        let length_px = (0..points.len())
+            .map(|nth| i64::from(points[nth].distance(points[(nth + 1) % points.len()]).floor()))
+            .sum();
+        if length_px > LENGTH_MAX_PX {
+            return Err(Flaw::Length(length_px));
         }
         let mut route = Route { points, gates: marks, legs: Vec::new(), length: 0 };
         route.smooth(gates, terrain);

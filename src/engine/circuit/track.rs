@@ -25,7 +25,7 @@ impl fmt::Display for Spot {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Flaw {
-    #[error("The line is {0} px long. A lap has 1000 to 60000.")]
+    #[error("The way round is {0} px long. A lap has 1000 to 60000.")]
     Length(i64),
     #[error("The start at {0} is inside a wall.")]
     StartInWall(Spot),

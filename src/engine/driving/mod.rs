@@ -2,6 +2,7 @@
 //! and shooting.
 
 mod bumps;
+pub mod hands;
 mod layer;
 pub mod paths;
 mod shots;
@@ -14,8 +15,17 @@ pub use shots::{Flight, Shot};
 pub use terrain::{Surface, Terrain};
 pub use worm::{Handling, Knock, RADIUS, Worm};
 
+use super::WormId;
 use super::geometry::{Point, Segment};
-use super::units::Px;
+use super::units::{Px, Tick};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Event<Kind> {
+    pub tick: Tick,
+    pub worm: WormId,
+    pub at: Point,
+    pub kind: Kind,
+}
 
 /// What worms drive on.
 pub trait Ground {

@@ -8,14 +8,23 @@ use crate::engine::units::Px;
 pub const ROOM: Px = Px(RADIUS.0 + Px::new(2).0);
 pub const CELL: Px = Px::new(8);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Grid {
+    /// Of [`CELL`]s, with diagonal steps. A way ends in or beside its last cell.
+    Fine,
+    /// Of tiles this large, which a worm cannot pass between diagonally.
+    Tiles(Px),
+}
+
 /// The cheapest way, as the middles of its cells. `cost` says how many times dearer than open road
 /// a place is, or None where a worm cannot be. It gives up once `effort` cells have been looked at.
 pub fn find(
     [from, to]: [Point; 2],
-    cell: Px,
+    grid: Grid,
     effort: &mut u32,
     cost: impl Fn(Point) -> Option<u32>,
 ) -> Option<Vec<Point>> {
+    let (cell, ways, near_enough) = if let Grid::Tiles(side) = grid { (side, 4, 0) } else { (CELL, 8, 14) };
     let cell_of = |at: Point| [at.x.0 / cell.0, at.y.0 / cell.0];
     let middle = |[column, row]: [i32; 2]| Point { x: cell * column + cell / 2, y: cell * row + cell / 2 };
     let steps_apart = |a: [i32; 2], b: [i32; 2]| {
@@ -26,13 +35,13 @@ pub fn find(
         let has_effort = effort.checked_sub(1).inspect(|&left| *effort = left).is_some();
         let around = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]].into_iter();
         let cost = &cost;
-        around.filter(move |_| has_effort).filter_map(move |step| {
+        around.take(if has_effort { ways } else { 0 }).filter_map(move |step| {
             let next = [column + step[0], row + step[1]];
             Some((next, cost(middle(next))? * steps_apart(step, [0, 0])))
         })
     };
     let goal = cell_of(to);
-    let left = |&at: &[i32; 2]| steps_apart(at, goal).saturating_sub(14);
+    let left = |&at: &[i32; 2]| steps_apart(at, goal).saturating_sub(near_enough);
     let (cells, _) = pathfinding::prelude::astar(&cell_of(from), neighbours, left, |at| left(at) == 0)?;
     Some(cells.into_iter().map(middle).collect())
 }

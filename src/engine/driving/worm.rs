@@ -29,6 +29,8 @@ pub struct Handling {
     pub braking: Px,
     /// In degrees a second, standing still and at the top speed.
     pub turning: [u32; 2],
+    /// A wall turns even a nose that is pushed square against it, so that gas alone never sticks.
+    pub always_deflects: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,7 +106,7 @@ impl Worm {
         self.velocity = forward.times(speed) + forward.across().times(slide);
         (self.skidding, self.stunned) = (self.skidding.saturating_sub(1), self.stunned.saturating_sub(1));
         let away = self.shove(self.velocity, ground)?;
-        Some(self.meet_wall(away))
+        Some(self.meet_wall(away, handling))
     }
 
     pub fn push(&mut self, by: Point) {
@@ -148,7 +150,7 @@ impl Worm {
         }
     }
 
-    fn meet_wall(&mut self, away: Point) -> Knock {
+    fn meet_wall(&mut self, away: Point, handling: &Handling) -> Knock {
         let knock = Knock { at: self.at - away.times(RADIUS), speed: (-self.velocity.along(away)).max(Px::ZERO) };
         let (wall, nose) = (away.across(), Point::unit(self.heading));
         let along = self.velocity.along(wall);
@@ -159,17 +161,28 @@ impl Worm {
             let kept = (along.abs() - along.abs() / 40 - knock.speed / 4).max(Px::ZERO);
             wall.times(kept * along.0.signum())
         };
-        // A nose that meets the wall at under 50 degrees is turned along it.
-        let into = -nose.along(away);
-        if !knock.is_big() && (Px::ZERO..Px::ONE * 3 / 4).contains(&into) {
-            let turn = Angle::degrees(14).0 / Px::ONE.0 * into.0;
-            self.heading = self.heading + Angle(turn) * away.along(nose.across()).0.signum();
-        }
+        // A nose that meets the wall at under 50 degrees is turned along it. Any steeper, and steering is stronger.
+        let turn = match -nose.along(away) {
+            into if knock.is_big() || into <= Px::ZERO => Angle::default(),
+            into if into < Px::ONE * 3 / 4 => Angle(Angle::degrees(14).0 / Px::ONE.0 * into.0),
+            _ => Angle::degrees(2 * i32::from(handling.always_deflects && self.turned == 0)),
+        };
+        self.heading = self.heading + turn * (away.along(nose.across()).0.signum() | 1);
         knock
     }
 }
 
 impl Handling {
+    /// For how long a key must be held to turn by about `angle`, either way.
+    pub fn ticks_to_turn(&self, angle: Angle) -> Tick {
+        let step = Angle::per_tick(self.turning[0]).0 as u32 / (TURN_IN as u32 + 2);
+        let turned_after = (1..).scan(0, |turned, ticks: u32| {
+            *turned += step * (ticks.min(TURN_IN as u32) + 2);
+            Some(*turned)
+        });
+        turned_after.take_while(|&turned| turned <= angle.0.unsigned_abs() + step).count() as Tick
+    }
+
     fn speed_after(&self, speed: Px, throttle: i32, is_on_slow_ground: bool) -> Px {
         let top = if is_on_slow_ground { self.top_speed * 2 / 5 } else { self.top_speed };
         let speed = if speed > top { speed - (speed - top) / 14 } else { speed };

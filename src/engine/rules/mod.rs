@@ -43,6 +43,7 @@ pub const SPEED_MAX_PX_S: u32 = 600;
 const ALL: &[Mode] = Mode::ALL;
 const SURVIVAL: &[Mode] = &[Mode::Survival];
 const CIRCUIT: &[Mode] = &[Mode::Circuit];
+const ARENA: &[Mode] = &[Mode::Arena];
 
 rules! {
     ALL Game: mode: Mode = Mode::KIND, "Mode", "What is played.";
@@ -57,7 +58,7 @@ rules! {
     ALL Game: player_limit: u32 = number(1, 64, "players"), "Player limit",
         "How many players the room takes, bots included.";
     ALL Game: latecomers_play: bool = Kind::Switch, "Latecomers play",
-        "Whoever gets ready during a game plays from its next round, instead of the next game.";
+        "Whoever gets ready during a game plays from its next round, or in an arena at once.";
     ALL Game: anyone_pauses: bool = Kind::Switch, "Anyone may pause",
         "Every player may pause and resume, not only the gamemaster.";
 
@@ -100,6 +101,11 @@ rules! {
         "Each lap fills your supply up to this. Whoever drives over one skids.";
     CIRCUIT Race: finish_within_s: u32 = number(5, 300, "s"), "Time to finish",
         "How long the others have once the winner is home.";
+    ARENA Fight: kills_to_win: u32 = number_or("no limit", 1, 999, "kills"), "Kills to win", "For a worm, or for a team together.";
+    ARENA Fight: time_limit_min: u32 = number(1, 30, "min"), "Time limit",
+        "Whoever leads then wins. A tie plays on for up to a minute.";
+    ARENA Fight: pick_ups_every_s: u32 = number_or("never", 1, 120, "s"), "Pick-ups return after",
+        "How long a pad stays empty.";
 }
 
 /// Why a set of rules cannot be played.
@@ -169,7 +175,11 @@ impl Rules {
 
     /// What ends a game among `sides` players or teams, on a list of `maps`.
     pub fn goal(&self, sides: usize, maps: usize) -> Goal {
-        if sides > 1 { (self.mode.about().goal)(self, sides, maps) } else { Goal::Rounds(1) }
+        if sides > 1 || self.mode.about().takes_drop_ins {
+            (self.mode.about().goal)(self, sides, maps)
+        } else {
+            Goal::Rounds(1)
+        }
     }
 
     /// Whether a round plays the same under both, whatever they say about scores and the room.

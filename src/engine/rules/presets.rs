@@ -14,13 +14,15 @@ pub struct Preset {
 }
 
 /// The first gives every rule; the others give what differs from it.
-const SHIPPED: [(&str, &str); 6] = [
+const SHIPPED: [(&str, &str); 8] = [
     ("classic", include_str!("../../../settings/classic.toml")),
     ("kurve", include_str!("../../../settings/kurve.toml")),
     ("party", include_str!("../../../settings/party.toml")),
     ("cycles", include_str!("../../../settings/cycles.toml")),
     ("circuit", include_str!("../../../settings/circuit.toml")),
     ("pure", include_str!("../../../settings/pure.toml")),
+    ("arena", include_str!("../../../settings/arena.toml")),
+    ("squads", include_str!("../../../settings/squads.toml")),
 ];
 
 impl Preset {

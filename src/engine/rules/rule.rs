@@ -10,6 +10,7 @@ pub enum Group {
     Worms,
     PowerUps,
     Race,
+    Fight,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -26,6 +26,7 @@ pub const ABOUT: About = About {
     },
     keys: |rules| Keys::TURNING.with(if rules.has_throttle() { Keys::PEDALS } else { Keys::NONE }),
     needs_gas: false,
+    takes_drop_ins: false,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -38,7 +38,7 @@ impl Mods {
                 PowerUp::Corners => mods.right_angles = true,
                 PowerUp::Wrap => mods.wraps = true,
                 PowerUp::Swap => mods.swapped = true,
-                PowerUp::Erase => {}
+                PowerUp::Erase | PowerUp::Blast => {}
             }
         }
         mods

@@ -1,5 +1,6 @@
 //! Survival: worms leave trails, and the last one alive wins.
 
+mod blast;
 mod bots;
 mod contest;
 mod drops;
@@ -57,5 +58,9 @@ pub enum Event {
     Took {
         worm: WormId,
         drop: Drop,
+    },
+    Blasted {
+        worm: WormId,
+        at: Point,
     },
 }

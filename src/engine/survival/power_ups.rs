@@ -41,6 +41,7 @@ power_ups! {
     Stroll: "you_slower", "Stroll", You, 6, "You go slower";
     Slim: "you_thinner", "Slim", You, 10, "You get thinner";
     Ghost: "you_ghost", "Ghost", You, 5, "You pass through trails";
+    Blast: "you_blast", "Blast", You, 12, "You blast a hole in the next trail ahead";
     Rush: "others_faster", "Rush", Others, 4, "The others go faster";
     Glue: "others_slower", "Glue", Others, 5, "The others go slower";
     Bloat: "others_fatter", "Bloat", Others, 7, "The others get fatter";

@@ -3,7 +3,7 @@
 use super::drops::{self, DROP_RADIUS, Drop};
 use super::judge::judge;
 use super::worm::{Surroundings, Sweep};
-use super::{Event, PowerUp, Tuning, Worm, starts};
+use super::{Event, PowerUp, Tuning, Worm, blast, starts};
 use crate::engine::contest::checksum_after;
 use crate::engine::geometry::{Point, Rect, Start};
 use crate::engine::keys::KeyChange;
@@ -168,6 +168,19 @@ impl Round {
             }
         }
 
+        // All aim before any hole is made.
+        let shooters = self
+            .living
+            .iter()
+            .filter(|&&index| has_power_ups && !self.state.erase_predicted && is_judged(WormId(index as u8)));
+        let mut holes: Vec<_> = shooters
+            .filter_map(|&index| Some((worms[index].id, blast::fire(&mut worms[index], &self.trails)?)))
+            .collect();
+        holes.sort_by_key(|&(worm, _)| worm);
+        for (worm, (at, radius)) in holes {
+            self.trails.blast(at, radius);
+            self.events.extend(own.is_none().then_some(Event::Blasted { worm, at }));
+        }
         let mut verdicts = judge(&self.sweeps, walls, (!self.state.erase_predicted).then_some(&self.trails), is_judged);
         for sweep in &self.sweeps {
             let worm = &mut worms[sweep.neck.worm.index()];

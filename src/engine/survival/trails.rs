@@ -15,11 +15,13 @@ pub struct Mark {
     pub odometer: Odometer,
     /// The worm in whose colour it is drawn.
     pub look: WormId,
+    /// It keeps its place in the list, but is gone.
+    pub is_blasted: bool,
 }
 
 impl Mark {
     pub fn touches(&self, centre: Point, radius: Px) -> bool {
-        self.path.is_within(self.radius + radius, centre)
+        !self.is_blasted && self.path.is_within(self.radius + radius, centre)
     }
 }
 
@@ -68,12 +70,15 @@ pub struct Trails {
     rows: i32,
     /// The furthest that any mark sticks out of its cell.
     overhang: Px,
+    /// The marks that have been blasted, oldest first.
+    blasted: Vec<(WormId, u32)>,
 }
 
 /// A moment that [`Trails::rewind`] can return to.
 #[derive(Clone, Debug)]
 pub struct Checkpoint {
     runs: usize,
+    blasted: usize,
     marks_and_newest_run: Vec<(usize, u32)>,
 }
 
@@ -87,6 +92,7 @@ impl Trails {
             columns,
             rows,
             overhang: Px::ZERO,
+            blasted: Vec::new(),
         }
     }
 
@@ -161,19 +167,42 @@ impl Trails {
         self.visit_touching(centre, radius, neck, |_, _| ControlFlow::Break(())).is_break()
     }
 
+    /// Takes out every mark that a disc touches.
+    pub fn blast(&mut self, centre: Point, radius: Px) {
+        let disc = Rect::around(centre).grown(radius);
+        for run in self.runs.iter().filter(|run| run.bounds.overlaps(disc)) {
+            for index in run.marks.clone() {
+                let mark = &mut self.trails[run.worm.index()].marks[index as usize];
+                if mark.touches(centre, radius) {
+                    mark.is_blasted = true;
+                    self.blasted.push((run.worm, index));
+                }
+            }
+        }
+    }
+
+    /// In the order that they were.
+    pub fn blasted(&self) -> impl ExactSizeIterator<Item = &Mark> {
+        self.blasted.iter().map(|&(worm, index)| &self.of(worm)[index as usize])
+    }
+
     pub fn erase(&mut self) {
-        self.rewind(&Checkpoint { runs: 0, marks_and_newest_run: vec![(0, NO_RUN); self.trails.len()] });
+        self.rewind(&Checkpoint { runs: 0, blasted: 0, marks_and_newest_run: vec![(0, NO_RUN); self.trails.len()] });
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             runs: self.runs.len(),
+            blasted: self.blasted.len(),
             marks_and_newest_run: self.trails.iter().map(|trail| (trail.marks.len(), trail.newest_run)).collect(),
         }
     }
 
     /// Bounds and the overhang stay as large as they grew: they only choose what to test.
     pub fn rewind(&mut self, to: &Checkpoint) {
+        for (worm, index) in self.blasted.drain(to.blasted..) {
+            self.trails[worm.index()].marks[index as usize].is_blasted = false;
+        }
         for run in self.runs.drain(to.runs..).rev() {
             self.newest_in_cell[run.cell as usize] = run.older_in_cell;
         }

@@ -136,7 +136,10 @@ impl Worm {
         if sweep.lays_trail || !self.alive {
             let from = if sweep.lays_trail { sweep.path.from } else { to };
             let path = Segment { from, to };
-            trails.add(self.id, Mark { path, radius: self.radius, odometer: self.odometer, look: self.look });
+            trails.add(
+                self.id,
+                Mark { path, radius: self.radius, odometer: self.odometer, look: self.look, is_blasted: false },
+            );
         }
         // The neck is two widths long, by the wider of then and now, or shrinking would kill.
         while let Some(mark) = trails.of(self.id).get(self.neck_first as usize)

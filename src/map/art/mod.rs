@@ -1,22 +1,26 @@
 //! A map's pictures, one pixel to a pixel of the map. What its author has not painted is generated
 //! from the collision map, so what looks solid is.
 
+mod arena;
 mod ground;
 mod markings;
+mod outline;
 mod preview;
 mod scenery;
 mod theme;
 
+pub use arena::{WEAK_TILE, size as arena_size};
+pub use outline::outline;
 pub use preview::preview;
-pub use theme::Theme;
+pub use theme::{Colours, Rgb, Theme};
 pub use tiny_skia::Pixmap;
 
 use super::{Fault, Files, Map, Png};
 use crate::engine::Layout;
+use crate::engine::arena::Plan;
 use crate::engine::circuit::{Line, Track};
 use crate::engine::driving::Terrain;
 use crate::engine::geometry::Point;
-use theme::Rgb;
 use tiny_skia::{
     ColorU8, FillRule, FilterQuality, IntSize, LineCap, Paint, Path, PathBuilder, PixmapPaint, Stroke, Transform,
 };
@@ -25,40 +29,64 @@ pub struct Art {
     pub ground: Pixmap,
     /// What worms pass under.
     pub foreground: Option<Pixmap>,
-    /// The colour of what lies beyond the map.
-    pub surround: Rgb,
+    /// What a round draws by itself, since it changes.
+    props: Option<Pixmap>,
+    pub colours: &'static Colours,
+}
+
+/// What the generated art is made from.
+#[derive(Clone, Copy)]
+enum Model<'a> {
+    Road(&'a Line, &'a Terrain, Option<&'a Track>),
+    Arena(&'a Plan),
 }
 
 impl Art {
     pub fn of(map: &Map) -> Result<Art, Fault> {
-        let Layout::Track(track) = map.layout();
-        Art::paint(&map.files(), map.design.theme, &track.line, &track.terrain, Some(track))
+        Art::with(&map.files(), map)
     }
 
     /// For a map whose pictures cannot be read.
     pub fn generated(map: &Map) -> Art {
-        let Layout::Track(track) = map.layout();
-        let art = Art::paint(&Files::default(), map.design.theme, &track.line, &track.terrain, Some(track));
-        art.expect("there is no picture to read")
+        Art::with(&Files::default(), map).expect("there is no picture to read")
     }
 
-    fn paint(files: &Files, theme: Theme, line: &Line, terrain: &Terrain, track: Option<&Track>) -> Result<Art, Fault> {
-        let (colours, background) = (theme.colours(), files.background.as_ref().map(pixmap).transpose()?);
-        let ground = match background {
+    fn with(files: &Files, map: &Map) -> Result<Art, Fault> {
+        let model = match map.layout() {
+            Layout::Track(track) => Model::Road(&track.line, &track.terrain, Some(track)),
+            Layout::Arena(plan) => Model::Arena(plan),
+        };
+        Art::paint(files, map.design.theme, model)
+    }
+
+    fn paint(files: &Files, theme: Theme, model: Model) -> Result<Art, Fault> {
+        let (colours, read) = (theme.colours(), |layer: &Option<Png>| layer.as_ref().map(pixmap).transpose());
+        let (background, foreground) = std::thread::scope(|scope| {
+            let foreground = scope.spawn(|| read(&files.foreground));
+            (read(&files.background), foreground.join().expect("a bad picture is a fault, not a panic"))
+        });
+        let ground = match background? {
             Some(painted) if painted.pixels().iter().all(|pixel| pixel.is_opaque()) => painted,
             painted => {
-                let mut ground = ground::paint(terrain, colours);
-                scenery::paint(&mut ground, terrain, colours);
-                markings::paint(&mut ground, line, terrain, colours);
-                track.inspect(|track| markings::paint_start(&mut ground, track));
+                let mut ground = match model {
+                    Model::Road(line, terrain, track) => {
+                        let mut ground = ground::paint(terrain, colours);
+                        scenery::paint(&mut ground, terrain, colours);
+                        markings::paint(&mut ground, line, terrain, colours);
+                        track.inspect(|track| markings::paint_start(&mut ground, track));
+                        ground
+                    }
+                    Model::Arena(plan) => arena::paint(plan, colours),
+                };
                 painted.inspect(|painted| overlay(&mut ground, painted));
                 ground
             }
         };
-        Ok(Art { ground, foreground: files.foreground.as_ref().map(pixmap).transpose()?, surround: colours.land })
+        let props = if let Model::Arena(plan) = model { Some(arena::props(plan)) } else { None };
+        Ok(Art { ground, foreground: foreground?, props, colours })
     }
 
-    /// Both layers, made smaller by halves until they are at most this wide and high.
+    /// All layers, made smaller by halves until they are at most this wide and high.
     pub fn thumbnail(&self, side_max: u32) -> Pixmap {
         let shrunk = |layer: &Pixmap| {
             let mut small = halved(layer);
@@ -68,7 +96,7 @@ impl Art {
             small
         };
         let mut small = shrunk(&self.ground);
-        self.foreground.as_ref().inspect(|foreground| overlay(&mut small, &shrunk(foreground)));
+        self.props.iter().chain(&self.foreground).for_each(|layer| overlay(&mut small, &shrunk(layer)));
         small
     }
 }

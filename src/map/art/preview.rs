@@ -1,10 +1,9 @@
 //! A picture for a map's author: the art, with what the rules make of it drawn on top.
 
 use super::theme::Rgb;
-use super::{Art, Pixmap, fill, ink, overlay, polyline, stroke};
-use crate::engine::Layout;
+use super::{Art, Model, Pixmap, fill, ink, overlay, polyline, stroke};
 use crate::engine::geometry::Point;
-use crate::map::design::Design;
+use crate::map::design::{Design, Ground};
 use crate::map::{Fault, Files, Map};
 use tiny_skia::PathBuilder;
 
@@ -14,14 +13,15 @@ const FAULT: Rgb = [255, 40, 60];
 
 /// Of a map with a fault, as much as can be drawn, with the fault ringed.
 pub fn preview(files: &Files, checked: Result<&Map, &Fault>) -> Result<Pixmap, Fault> {
-    let flattened = |Art { mut ground, foreground, .. }: Art| {
-        foreground.inspect(|foreground| overlay(&mut ground, foreground));
+    let flattened = |Art { mut ground, foreground, props, .. }: Art| {
+        props.iter().chain(&foreground).for_each(|layer| overlay(&mut ground, layer));
         ground
     };
     let circle = |at: Point, radius: f32| PathBuilder::from_circle(at.x.to_f32(), at.y.to_f32(), radius);
     match checked {
         Ok(map) => {
-            let (mut picture, Layout::Track(track)) = (flattened(Art::of(map)?), map.layout());
+            let mut picture = flattened(Art::of(map)?);
+            let Some(track) = map.layout().track() else { return Ok(picture) };
             let route = track.route.points();
             stroke(&mut picture, polyline(route.iter().chain(&route[..1]).copied()), 2.0, &ink(ROUTE, 0.7));
             for gate in &track.gates {
@@ -38,9 +38,14 @@ pub fn preview(files: &Files, checked: Result<&Map, &Fault>) -> Result<Pixmap, F
         }
         Err(fault) => {
             let design = Design::read(&files.toml)?;
-            let (line, terrain) = design.ground(files)?;
-            let mut picture = flattened(Art::paint(files, design.theme, &line, &terrain, None)?);
-            stroke(&mut picture, polyline(line.knots().iter().map(|knot| knot.at)), 2.0, &ink(ROUTE, 0.9));
+            let mut picture = match design.ground(files)? {
+                Ground::Track(line, terrain) => {
+                    let mut picture = flattened(Art::paint(files, design.theme, Model::Road(&line, &terrain, None))?);
+                    stroke(&mut picture, polyline(line.knots().iter().map(|knot| knot.at)), 2.0, &ink(ROUTE, 0.9));
+                    picture
+                }
+                Ground::Arena(plan) => flattened(Art::paint(files, design.theme, Model::Arena(&plan))?),
+            };
             fault.spot().inspect(|&at| stroke(&mut picture, circle(at, 50.0), 10.0, &ink(FAULT, 1.0)));
             Ok(picture)
         }

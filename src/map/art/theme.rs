@@ -32,6 +32,13 @@ pub struct Colours {
     pub scenery_tones: [Rgb; 2],
 }
 
+impl Colours {
+    /// The top of a solid tile.
+    pub fn block(&self) -> Rgb {
+        std::array::from_fn(|nth| ((u16::from(self.land[nth]) * 2 + u16::from(self.barrier[nth])) / 3) as u8)
+    }
+}
+
 impl Theme {
     pub fn colours(self) -> &'static Colours {
         match self {

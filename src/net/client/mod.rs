@@ -302,6 +302,11 @@ impl Client {
                 self.play.iter_mut().for_each(|play| play.set_pace(pace));
                 self.unplayed.iter_mut().for_each(|snapshot| snapshot.pace = pace);
             }
+            Update::DropIn { round, entrant, side } => match (&mut self.play, &mut self.unplayed) {
+                (Some(play), _) if play.header().id == round => play.admit(entrant, side, self.view.member),
+                (_, Some(snapshot)) if snapshot.header.id == round => _ = snapshot.header.admit(entrant, side),
+                _ => {}
+            },
             Update::MapPiece { map, from, bytes } => self.maps.take_piece(map, from, &bytes),
             update => {
                 if matches!(update, Update::Stage(Stage::Lobby { .. })) {

@@ -4,7 +4,7 @@ use super::scene::{Scene, Smoothing};
 use crate::engine::keys::{KeyChange, Keys};
 use crate::engine::rules::Unplayable;
 use crate::engine::units::Tick;
-use crate::engine::{Contest, Prediction, Round, WormId};
+use crate::engine::{Contest, Prediction, Round, Side, WORMS_MAX, WormId};
 use crate::map::Map;
 use crate::net::protocol::*;
 use crate::net::time::{Moment, Pace};
@@ -89,14 +89,15 @@ impl Play {
         let Snapshot { header, pace, history } = snapshot;
         let slots_fit = header.worms_of(member).all(|(slot, _)| usize::from(slot) < LOCAL_PLAYERS_MAX);
         if header.entrants.len() != header.setup.sides.len()
-            || header.entrants.is_empty()
+            || !(1..=WORMS_MAX).contains(&header.entrants.len())
             || history.range().start != 0
             || !slots_fit
         {
             return Err(BadSnapshot::Inconsistent);
         }
+        let map = map.map(|map| map.for_round(header.setup.seed));
         let mut play = Play {
-            round: Round::new(&header.setup, map.as_ref().map(|map| map.layout()))?,
+            round: header.round(map.as_deref())?,
             map,
             own: header
                 .worms_of(member)
@@ -113,7 +114,9 @@ impl Play {
             events_missed: 0,
             smoothing: Smoothing::default(),
         };
-        if let Some(current) = current.take_if(|current| current.header == play.header) {
+        if let Some(current) = current
+            .take_if(|current| current.header.is_of_same_round(&play.header) && current.own.len() == play.own.len())
+        {
             (play.own, play.pending) = (current.own, current.pending);
         }
         play.play_ticks(&history, tally);
@@ -158,6 +161,17 @@ impl Play {
 
     pub(super) fn has_pending(&self) -> bool {
         !self.pending.changes.is_empty() && self.round.outcome().is_none() && self.pace.percent > 0
+    }
+
+    pub(super) fn admit(&mut self, entrant: Entrant, side: Side, own: MemberId) {
+        let driver = entrant.driver;
+        let worm = Arc::make_mut(&mut self.header).admit(entrant, side).inspect(|_| self.round.admit(side));
+        if let (Some(worm), Driver::Person { member, slot, .. }) = (worm, driver)
+            && member == own
+            && usize::from(slot) < LOCAL_PLAYERS_MAX
+        {
+            self.own.push(OwnWorm { slot, worm, keys: None, alive_until: 0 });
+        }
     }
 
     pub(super) fn set_pace(&mut self, pace: Pace) {
@@ -207,7 +221,10 @@ impl Play {
         if progress.round != self.header.id || self.diverged || range.end < before {
             return;
         }
-        self.missing = range.start > before;
+        // The news of a drop-in comes on the stream, and may be behind its first keys.
+        let has_stranger =
+            progress.ticks.changes().any(|(_, change)| change.worm.index() >= self.header.entrants.len());
+        self.missing = range.start > before || has_stranger;
         if self.missing {
             return;
         }

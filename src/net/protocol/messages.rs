@@ -4,9 +4,9 @@ use super::{
     AdminReply, Farewell, HallRequest, LOCAL_PLAYERS_MAX, Listing, Password, Refusal, RoomId, ServerInfo, Ticks,
 };
 use crate::engine::bots::Level;
-use crate::engine::rules::Rules;
-use crate::engine::{Goal, Setup, Side, Solo, WormId};
-use crate::map::{MapId, MapInfo};
+use crate::engine::rules::{Rules, Unplayable};
+use crate::engine::{Contest, Goal, Round, Setup, Side, Solo, WORMS_MAX, WormId};
+use crate::map::{Map, MapId, MapInfo};
 use crate::net::colour::Colour;
 use crate::net::time::{Moment, Pace};
 use crate::text::{ChatLine, Name};
@@ -190,6 +190,12 @@ pub enum Update {
     Stage(Stage),
     Round(Box<Snapshot>),
     Pace(Pace),
+    /// A worm is added to that round.
+    DropIn {
+        round: u8,
+        entrant: Entrant,
+        side: Side,
+    },
     GameOver(Results),
     News(News),
     Refused(Refusal),
@@ -271,11 +277,43 @@ pub struct RoundHeader {
     pub setup: Setup,
     /// One for each worm.
     pub entrants: Vec<Entrant>,
+    /// How many of them, at the end of the list, dropped in.
+    pub drop_ins: u8,
 }
 
 impl RoundHeader {
     pub fn worms(&self) -> impl Iterator<Item = (WormId, &Entrant)> {
         WormId::first(self.entrants.len()).zip(&self.entrants)
+    }
+
+    /// Without those whose player's number has passed to someone who dropped in since.
+    pub fn latest_worms(&self) -> impl Iterator<Item = (WormId, &Entrant)> {
+        self.worms().filter(|(worm, entrant)| {
+            self.entrants[worm.index() + 1..].iter().all(|later| later.player != entrant.player)
+        })
+    }
+
+    pub fn is_of_same_round(&self, other: &RoundHeader) -> bool {
+        (self.id, self.setup.seed) == (other.id, other.setup.seed)
+    }
+
+    /// None if the round takes no more.
+    pub fn admit(&mut self, entrant: Entrant, side: Side) -> Option<WormId> {
+        (self.setup.rules.mode.about().takes_drop_ins && self.entrants.len() < WORMS_MAX).then(|| {
+            self.entrants.push(entrant);
+            self.setup.sides.push(side);
+            self.drop_ins = self.drop_ins.saturating_add(1);
+            WormId(self.entrants.len() as u8 - 1)
+        })
+    }
+
+    /// The round at its start. `map` is the one that the header names.
+    pub fn round(&self, map: Option<&Map>) -> Result<Round, Unplayable> {
+        let drop_ins = if self.setup.rules.mode.about().takes_drop_ins { self.drop_ins.into() } else { 0 };
+        let (starters, late) = self.setup.sides.split_at(self.setup.sides.len().saturating_sub(drop_ins));
+        let mut round = Round::new(&Setup { sides: starters.to_vec(), ..self.setup }, map.map(Map::layout))?;
+        late.iter().for_each(|&side| round.admit(side));
+        Ok(round)
     }
 
     /// The worms that `member` drives, with the slots of their players.

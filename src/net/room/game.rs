@@ -3,7 +3,8 @@
 use super::live::{Draw, Live};
 use super::roster::Roster;
 use crate::engine::rules::Rules;
-use crate::engine::{Contest, Goal, Setup, Side};
+use crate::engine::units::{TICKS_PER_SECOND, Tick};
+use crate::engine::{Contest, Goal, Setup, Side, WORMS_MAX};
 use crate::map::Map;
 use crate::net::colour::Colour;
 use crate::net::protocol::*;
@@ -17,6 +18,7 @@ use std::time::Duration;
 const MAP_WAIT_MAX: Duration = Duration::from_secs(90);
 /// Enough for a chart. Beyond it, every other score is dropped.
 const SCORES_KEPT_MAX: usize = 128;
+const SCORES_EVERY: Tick = 5 * TICKS_PER_SECOND;
 
 pub enum Step {
     Continues,
@@ -99,7 +101,14 @@ impl Game {
 
     pub fn advance(&mut self, now: Moment, roster: &Roster) -> Step {
         self.wait_for_map(now, roster);
+        let before = self.live.round().tick();
         self.live.advance(now);
+        // A game of one long round has its scores noted as it goes, for the chart.
+        if matches!(self.live.header().goal, Goal::Kills(_))
+            && before / SCORES_EVERY != self.live.round().tick() / SCORES_EVERY
+        {
+            self.add_points();
+        }
         if self.live.round().outcome().is_some() && self.break_ends.is_none() {
             self.break_ends = Some(now + Duration::from_millis(self.live.round().rules().mode.about().break_ms));
             self.add_points();
@@ -130,6 +139,34 @@ impl Game {
         Ok(())
     }
 
+    /// Lets latecomers into the round that is running, in a mode that takes them. Returns the news.
+    pub fn drop_in(&mut self, roster: &Roster) -> Vec<Update> {
+        let (mut news, round) = (Vec::new(), self.live.round());
+        if !round.rules().mode.about().takes_drop_ins || round.outcome().is_some() {
+            return news;
+        }
+        let latecomers = self.latecomers(roster);
+        // The players of one computer come together or not at all.
+        for player in latecomers.iter().copied() {
+            let (header, driver) = (self.live.header(), roster.players[&player].driver);
+            let is_companion =
+                |other: &&PlayerId| !self.includes(**other) && roster.players[other].driver.member() == driver.member();
+            let party = if driver.member().is_some() { latecomers.iter().filter(is_companion).count() } else { 1 };
+            let unused = (0..=u8::MAX).map(Side).find(|side| !header.setup.sides.contains(side));
+            let Some(side) =
+                roster.players[&player].team.or(unused).filter(|_| header.entrants.len() + party <= WORMS_MAX)
+            else {
+                continue;
+            };
+            let (round, entrant) = (header.id, entrant(player, roster, &header.setup.sides, 0));
+            if self.live.admit(entrant.clone(), side) {
+                self.scores.insert(player, vec![0; self.scores.values().next().map_or(1, Vec::len)]);
+                news.push(Update::DropIn { round, entrant, side });
+            }
+        }
+        news
+    }
+
     /// Holds the countdown while a player lacks the round's map.
     fn wait_for_map(&mut self, now: Moment, roster: &Roster) {
         let Some(map) =
@@ -158,7 +195,7 @@ impl Game {
     }
 
     fn add_points(&mut self) {
-        for (worm, entrant) in self.live.header().worms() {
+        for (worm, entrant) in self.live.header().latest_worms() {
             if let Some(scores) = self.scores.get_mut(&entrant.player) {
                 if scores.len() >= SCORES_KEPT_MAX {
                     *scores = scores.iter().copied().step_by(2).collect();
@@ -180,6 +217,7 @@ impl Game {
         let is_over = match header.goal {
             Goal::Points(target) => leaders.len() == 1 && best >= target,
             Goal::Rounds(rounds) => header.number >= rounds,
+            Goal::Kills(_) => true,
         };
         let contenders =
             self.scores.keys().copied().chain(self.latecomers(roster)).map(|player| side_of(player, roster));
@@ -187,7 +225,7 @@ impl Game {
         if !(is_over || is_unopposed) {
             return None;
         }
-        let standings = header.entrants.iter().filter_map(|entrant| {
+        let standings = header.latest_worms().filter_map(|(_, entrant)| {
             let scores = self.scores.get(&entrant.player)?.clone();
             let won = leaders.len() == 1 && total(&scores) == best;
             Some(Standing { profile: entrant.profile.clone(), team: roster.players[&entrant.player].team, scores, won })
@@ -206,6 +244,14 @@ fn count_sides(scores: &Scores, roster: &Roster) -> usize {
     scores.keys().map(|&player| side_of(player, roster)).collect::<BTreeSet<_>>().len()
 }
 
+/// `before` are the sides of the worms that are in the round already.
+fn entrant(id: PlayerId, roster: &Roster, before: &[Side], score_before: u32) -> Entrant {
+    let player = &roster.players[&id];
+    let shade = |team| Colour::of_team(team, before.iter().filter(|&&side| side == team).count());
+    let profile = Profile { colour: player.team.map_or(player.profile.colour, shade), ..player.profile.clone() };
+    Entrant { player: id, driver: player.driver, profile, score_before }
+}
+
 fn line_up(
     now: Moment,
     rules: &Rules,
@@ -215,25 +261,17 @@ fn line_up(
     draw: Draw,
 ) -> Result<Live, Refusal> {
     let sides: Vec<Side> = scores.keys().map(|&player| side_of(player, roster)).collect();
-    let entrants = scores.iter().enumerate().map(|(index, (&id, scores))| {
-        let player = &roster.players[&id];
-        let teammates_before = sides[..index].iter().filter(|&&side| side == sides[index]).count();
-        let colour = player.team.map_or(player.profile.colour, |team| Colour::of_team(team, teammates_before));
-        Entrant {
-            player: id,
-            driver: player.driver,
-            profile: Profile { colour, ..player.profile.clone() },
-            score_before: total(scores),
-        }
-    });
-    let map = maps.iter().cycle().nth(number as usize - 1);
+    let entrants =
+        scores.iter().enumerate().map(|(index, (&id, scores))| entrant(id, roster, &sides[..index], total(scores)));
+    let map = maps.iter().cycle().nth(number as usize - 1).map(|map| map.for_round(draw.seed));
     let header = RoundHeader {
         id: draw.id,
         number,
         goal: rules.goal(count_sides(scores, roster), maps.len()),
-        map: map.map(|map| map.info.clone()),
+        map: map.as_ref().map(|map| map.info.clone()),
+        drop_ins: 0,
         entrants: entrants.collect(),
         setup: Setup { rules: *rules, seed: draw.seed, sides },
     };
-    Ok(Live::new(now, header, map.map(|map| map.layout()), &draw)?)
+    Ok(Live::new(now, header, map.as_deref(), &draw)?)
 }

@@ -5,7 +5,8 @@ use crate::engine::bots::Crew;
 use crate::engine::keys::{KeyChange, Keys};
 use crate::engine::rules::Unplayable;
 use crate::engine::units::Tick;
-use crate::engine::{Contest, Layout, Round, WormId};
+use crate::engine::{Contest, Round, Side, WormId};
+use crate::map::Map;
 use crate::net::protocol::*;
 use crate::net::time::{Moment, Pace};
 use std::collections::BTreeMap;
@@ -45,13 +46,8 @@ pub struct Live {
 }
 
 impl Live {
-    pub(super) fn new(
-        now: Moment,
-        header: RoundHeader,
-        layout: Option<&Layout>,
-        draw: &Draw,
-    ) -> Result<Live, Unplayable> {
-        let round = Round::new(&header.setup, layout)?;
+    pub(super) fn new(now: Moment, header: RoundHeader, map: Option<&Map>, draw: &Draw) -> Result<Live, Unplayable> {
+        let round = header.round(map)?;
         let drivers = || header.worms().map(|(worm, entrant)| (worm, entrant.driver));
         let bots = drivers()
             .filter_map(|(worm, driver)| if let Driver::Bot(level) = driver { Some((worm, level)) } else { None });
@@ -117,8 +113,23 @@ impl Live {
         self.inboxes.entry(member).and_modify(|inbox| *inbox = Inbox::new(self.header.worms_of(member).collect()));
     }
 
+    /// False if the round takes no more.
+    pub(super) fn admit(&mut self, entrant: Entrant, side: Side) -> bool {
+        let driver = entrant.driver;
+        let Some(worm) = self.header.admit(entrant, side) else { return false };
+        self.round.admit(side);
+        match driver {
+            Driver::Bot(level) => self.crew.hire(worm, level),
+            Driver::Person { member, .. } => {
+                _ = self.inboxes.insert(member, Inbox::new(self.header.worms_of(member).collect()))
+            }
+        }
+        self.planned.push(KeyChange { worm, keys: Keys::NONE });
+        true
+    }
+
     pub(super) fn abandon(&mut self, player: PlayerId) {
-        let Some(index) = self.header.entrants.iter().position(|entrant| entrant.player == player) else { return };
+        let Some(index) = self.header.entrants.iter().rposition(|entrant| entrant.player == player) else { return };
         let worm = WormId(index as u8);
         self.header.entrants[index].driver.member().and_then(|member| self.inboxes.remove(&member));
         self.crew.dismiss(worm);

@@ -13,6 +13,7 @@ pub use live::Live;
 use super::protocol::*;
 use super::server::RoomPlan;
 use super::time::Moment;
+use crate::engine::Contest;
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
 use crate::map::{Library, Map, MapId};
@@ -105,6 +106,8 @@ pub struct Room {
     playlist: Vec<Arc<Map>>,
     /// As the gamemaster chose them, for any mode.
     maps_chosen: Vec<Name>,
+    /// Since they were chosen. A game goes on in the list where the last one ended.
+    maps_played: usize,
     roster: Roster,
     door: Door,
     phase: Phase,
@@ -125,6 +128,7 @@ impl Room {
             playlist: library.pick(plan.rules.mode, &plan.maps),
             library,
             maps_chosen: plan.maps.clone(),
+            maps_played: 0,
             roster: Roster::default(),
             door: Door { password: plan.password.clone(), ..Door::default() },
             phase: Phase::FRESH_LOBBY,
@@ -181,6 +185,8 @@ impl Room {
         if self.game().is_none() {
             self.playlist = self.library.pick(self.rules.mode, &self.maps_chosen);
             self.playlist.truncate(PLAYLIST_MAX);
+            let played = self.maps_played.checked_rem(self.playlist.len()).unwrap_or(0);
+            self.playlist.rotate_left(played);
         }
         self.board.touch();
     }
@@ -367,12 +373,17 @@ impl Room {
         let Phase::Playing(game) = &mut self.phase else { return };
         // With no gamemaster to end it, training must not keep a newcomer waiting.
         let is_in_the_way = self.hosting == Hosting::Open
-            && game.live.header().setup.is_training()
+            && game.live.round().solo().is_some()
             && self.roster.ready_players().len() > 1;
         if self.roster.members.is_empty() || game.is_deserted() || is_in_the_way {
             return self.end_game(None);
         }
-        match game.advance(now, &self.roster) {
+        let (drop_ins, step) = (game.drop_in(&self.roster), game.advance(now, &self.roster));
+        for news in drop_ins {
+            self.broadcast(&news);
+            self.board.touch();
+        }
+        match step {
             Step::Continues => {}
             Step::Over(results) => self.end_game(Some(results)),
             Step::NextRound => {
@@ -392,6 +403,9 @@ impl Room {
         // Whoever got ready while watching has been waiting for the next game.
         let played = |member: &&mut roster::Member| member.players.iter().any(|&player| game.includes(player));
         self.roster.members.values_mut().filter(played).for_each(|member| member.ready = member.always_ready);
+        if let Some(Results::Game { rounds, .. }) = results {
+            self.maps_played += rounds as usize;
+        }
         match results {
             Some(results) => self.broadcast(&Update::GameOver(results)),
             None => self.announce(News::EndedEarly),

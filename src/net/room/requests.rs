@@ -56,7 +56,7 @@ impl Room {
             }
             Order::Rules(rules) => self.change_rules(rules),
             Order::Maps(names) => {
-                self.maps_chosen = names;
+                (self.maps_chosen, self.maps_played) = (names, 0);
                 self.pick_maps();
             }
             Order::Start => self.start(now, self.roster.ready_players())?,
@@ -81,6 +81,7 @@ impl Room {
     /// Players agreed to the old rules, so they are asked again.
     fn change_rules(&mut self, rules: Rules) {
         let old = std::mem::replace(&mut self.rules, rules);
+        self.maps_played *= usize::from(old.mode == rules.mode);
         self.pick_maps();
         if old.teams != rules.teams {
             self.roster.deal_teams(&rules);

@@ -65,17 +65,26 @@ pub fn paint(frame: &Frame, painter: &Painter, sight: &Sight, picture: &Picture,
         theme::ACCENT,
     );
 
-    let fire = hud::binding(frame, sight, racer.id, Control::Fire);
-    let by_fire =
-        fire.as_ref().map(|fire| if rules.shots_per_lap > 0 { format!("Brake + {fire}") } else { fire.clone() });
+    let key = |control| hud::binding(frame, sight, racer.id, control);
+    let fire = key(Control::Fire);
+    let by_fire = fire.as_ref().map(|fire| {
+        if rules.shots_per_lap > 0 {
+            format!(
+                "{} + {fire}",
+                key(Control::Brake).unwrap_or_else(|| [Control::Left, Control::Right]
+                    .map(key)
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>()
+                    .join(" + "))
+            )
+        } else {
+            fire.clone()
+        }
+    });
     let supplies = [
         (Icon::Crosshair, (racer.shots, rules.shots_per_lap), theme::GOLD, fire.clone()),
-        (
-            Icon::Droplet,
-            (racer.oil, rules.oil_per_lap),
-            theme::OIL_SHEEN,
-            hud::binding(frame, sight, racer.id, Control::Oil).or(by_fire),
-        ),
+        (Icon::Droplet, (racer.oil, rules.oil_per_lap), theme::OIL_SHEEN, key(Control::Oil).or(by_fire)),
     ];
     let mut x = 12.0;
     for (icon, supply, colour, key) in supplies.into_iter().filter(|&(_, (_, all), ..)| all > 0 && !is_alone) {

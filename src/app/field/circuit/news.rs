@@ -1,53 +1,23 @@
-//! What a race's events look and sound like. Those that follow from our own keys alone are shown as
-//! soon as they are predicted, and not again when they are confirmed.
+//! What a race's events look and sound like.
 
-use super::place;
 use crate::app::field::Sight;
-use crate::app::field::driving::Effect;
+use crate::app::field::driving::{Effect, Telling, place};
 use crate::app::sound::Cue;
 use crate::app::{theme, widgets};
 use crate::engine::circuit::{Event, EventKind, Picture};
 use crate::engine::units::Tick;
 
-/// The same thing of the same worm within this time is one event, guessed or confirmed.
-const SAME_WITHIN: Tick = 15;
-
-#[derive(Default)]
-pub struct News {
-    gathered: usize,
-    fresh: Vec<Event>,
-    told: Vec<Event>,
-}
-
-impl News {
-    /// The first `missed` happened before we came.
-    pub fn gather(&mut self, events: &[Event], missed: usize) {
-        self.fresh.extend(events.iter().skip(self.gathered.max(missed)));
-        self.gathered = events.len();
+impl Telling for EventKind {
+    fn is_sure(self) -> bool {
+        matches!(self, EventKind::Scraped | EventKind::BigHit | EventKind::Fired | EventKind::DroppedOil)
     }
 
-    pub fn tell(&mut self, sight: &Sight, picture: &Picture) -> Vec<Effect> {
-        let is_sure = |event: &&Event| {
-            use EventKind::*;
-            sight.slot_of(event.worm).is_some() && matches!(event.kind, Scraped | BigHit | Fired | DroppedOil)
-        };
-        let oldest = (sight.scene.position as Tick).saturating_sub(150);
-        self.told.retain(|told| told.tick >= oldest);
-        let mut effects = Vec::new();
-        for event in self.fresh.drain(..).chain(picture.guessed.iter().filter(is_sure).copied()) {
-            let is_same = |told: &Event| {
-                (told.worm, told.kind) == (event.worm, event.kind) && told.tick.abs_diff(event.tick) < SAME_WITHIN
-            };
-            if event.tick >= oldest && !self.told.iter().any(is_same) {
-                self.told.push(event);
-                effects.push(effect(event, sight, picture));
-            }
-        }
-        effects
+    fn same_within(self) -> Tick {
+        15
     }
 }
 
-fn effect(Event { worm, at, kind, .. }: Event, sight: &Sight, picture: &Picture) -> Effect {
+pub fn effect(Event { worm, at, kind, .. }: Event, sight: &Sight, picture: &Picture) -> Effect {
     let (is_own, racer) = (|worm| sight.slot_of(worm).is_some(), &picture.racers[worm.index()]);
     let (burst_px, cue, words) = match kind {
         EventKind::Scraped => (16.0, is_own(worm).then_some(Cue::Scrape), None),

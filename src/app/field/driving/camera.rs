@@ -11,6 +11,7 @@ use std::time::Instant;
 const VIEW_PX: Vec2 = vec2(900.0, 680.0);
 /// What is kept in view around each worm.
 const AROUND_PX: f32 = 190.0;
+const CARDS_HEIGHT: f32 = 90.0;
 const LOOK_AHEAD_TICKS: f32 = 19.0;
 /// The countdown starts on the whole map, and has closed in this long before the start.
 const CLOSED_IN_S: f32 = 0.9;
@@ -28,8 +29,12 @@ pub struct Camera {
 impl Camera {
     /// `subjects` come with their velocities. There is at least one.
     pub fn follow(&mut self, frame: &Frame, sight: &Sight, map: Vec2, subjects: &[(WormId, Vec2)]) -> Lens {
-        let (room, elapsed_s) =
-            (frame.room, self.last.map_or(f32::INFINITY, |(then, ..)| (frame.now - then).as_secs_f32()));
+        // Several players' cards fill the top of the picture.
+        let cards = CARDS_HEIGHT * (sight.own.len().div_ceil(4) * usize::from(sight.own.len() > 1)) as f32;
+        let (room, elapsed_s) = (
+            frame.room.with_min_y(frame.room.min.y + cards),
+            self.last.map_or(f32::INFINITY, |(then, ..)| (frame.now - then).as_secs_f32()),
+        );
         let eased = |seconds: f32| 1.0 - (-elapsed_s / seconds).exp();
         let places = subjects.iter().map(|(worm, _)| Pos2::from(sight.scene.heads[worm.index()].at));
         let group = places.fold(Rect::NOTHING, |group, at| group.union(Rect::from_pos(at)));
@@ -63,6 +68,9 @@ impl Camera {
         let scale = 1.0 / egui::lerp(1.0 / scale..=1.0 / whole, far);
         // A little beyond the map's edge, so that the panels in the corners hide no road.
         let play = ((map - room.size() / scale) / 2.0 + Vec2::splat(90.0 * (1.0 - far))).max(Vec2::ZERO);
-        Lens::centred_on(Rect::from_center_size((map / 2.0).to_pos2(), 2.0 * play).clamp(centre), scale, room)
+        let mut lens =
+            Lens::centred_on(Rect::from_center_size((map / 2.0).to_pos2(), 2.0 * play).clamp(centre), scale, room);
+        lens.rect = frame.room;
+        lens
     }
 }

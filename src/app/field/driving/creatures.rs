@@ -73,7 +73,7 @@ impl Creature {
             return;
         }
         let radius = RADIUS.to_f32() * size;
-        painter.circle_filled(at + vec2(2.0, 3.0) * size, radius * 1.1, faded(theme::BACKGROUND.gamma_multiply(0.35)));
+        painter.circle_filled(at + vec2(2.0, 3.0) * size, radius * 1.1, faded(theme::SHADOW));
         for (joint, radius, colour) in self.joints() {
             painter.circle(
                 at + (joint - self.at) * size,

@@ -1,7 +1,8 @@
 //! The passing signs of events on a map: sparks, dust, words and sounds.
 
+use super::Decal;
 use crate::app::field::marks::{self, BURST_S, WORDS_S, Words};
-use crate::app::field::{Frame, Lens};
+use crate::app::field::{Frame, Lens, Pane};
 use crate::app::sound::Cue;
 use egui::{Color32, Painter, Pos2};
 use std::collections::VecDeque;
@@ -28,11 +29,17 @@ pub struct Effects {
     puffs: VecDeque<(Pos2, Color32, Instant)>,
 }
 
+/// A number is read at a glance.
+fn effect_s(words: &str) -> f32 {
+    if words.len() <= 3 { BURST_S } else { WORDS_S }
+}
+
 impl Effects {
     /// What happens out of view is neither seen nor heard.
-    pub fn add(&mut self, frame: &Frame, lens: Lens, effect: Effect) {
-        if lens.rect.expand(60.0).contains(lens.at(effect.at)) {
-            effect.cue.inspect(|&cue| frame.speaker.play(cue, lens.pan(effect.at)));
+    pub fn add(&mut self, frame: &Frame, panes: &[Pane], effect: Effect) {
+        let Some(pane) = panes.iter().find(|pane| pane.lens.hears(effect.at)) else { return };
+        effect.cue.inspect(|&cue| frame.speaker.play(cue, pane.lens.pan(effect.at)));
+        if effect.burst_px > 0.0 || effect.words.is_some() {
             self.shown.push_back((effect, frame.now, rand::random()));
         }
     }
@@ -45,38 +52,27 @@ impl Effects {
         !self.shown.is_empty() || !self.puffs.is_empty()
     }
 
-    /// They lie under the worms.
-    pub fn paint_puffs(&mut self, frame: &Frame, painter: &Painter, lens: Lens) {
+    pub fn puffs(&mut self, now: Instant) -> impl Iterator<Item = Decal> {
+        let part = move |since: Instant| (now - since).as_secs_f32() / PUFF_S;
         self.puffs.drain(..self.puffs.len().saturating_sub(PUFFS_MAX));
-        self.puffs.retain(|&(at, colour, since)| {
-            let part = (frame.now - since).as_secs_f32() / PUFF_S;
-            painter.circle_filled(
-                lens.at(at),
-                (4.0 + 9.0 * part) * lens.scale,
-                colour.gamma_multiply(0.3 * (1.0 - part).max(0.0)),
-            );
-            part < 1.0
-        });
+        self.puffs.retain(|&(.., since)| part(since) < 1.0);
+        self.puffs.iter().map(move |&(at, colour, since)| {
+            Decal::Disc(at, 4.0 + 9.0 * part(since), colour.gamma_multiply(0.3 * (1.0 - part(since))))
+        })
     }
 
     pub fn paint(&mut self, frame: &Frame, painter: &Painter, lens: Lens) {
         let age_s = |since: Instant| (frame.now - since).as_secs_f32();
-        self.shown.retain(|(effect, since, _)| age_s(*since) < if effect.words.is_some() { WORDS_S } else { BURST_S });
+        self.shown.retain(|(effect, since, _)| age_s(*since) < effect.words.as_deref().map_or(BURST_S, effect_s));
         self.shown.drain(..self.shown.len().saturating_sub(EFFECTS_MAX));
         let mut floating = Words::default();
         for &(Effect { at, colour, burst_px, ref words, .. }, since, seed) in &self.shown {
+            let Some((at, scale)) = lens.see(at) else { continue };
             if frame.is_lively() && burst_px > 0.0 && age_s(since) < BURST_S {
-                marks::burst(
-                    painter,
-                    lens.at(at),
-                    burst_px * lens.scale.max(0.5),
-                    colour,
-                    age_s(since) / BURST_S,
-                    Some(seed),
-                );
+                marks::burst(painter, at, burst_px * scale.clamp(0.3, 2.5), colour, age_s(since) / BURST_S, Some(seed));
             }
-            if let Some(words) = words.as_ref().filter(|_| lens.rect.expand(150.0).contains(lens.at(at))) {
-                floating.float(painter, lens.at(at), words, colour, age_s(since) / WORDS_S, frame.is_lively());
+            if let Some(words) = words {
+                floating.float(painter, at, words, colour, age_s(since) / effect_s(words), frame.is_lively());
             }
         }
     }

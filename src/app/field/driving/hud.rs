@@ -1,6 +1,6 @@
 //! The panels over a map: a card for each player here, and the minimap.
 
-use crate::app::field::{Frame, Lens, Sight, sprites};
+use crate::app::field::{Frame, Lens, Sight};
 use crate::app::input::{Binding, Control};
 use crate::app::{theme, widgets};
 use crate::engine::WormId;
@@ -13,11 +13,19 @@ const MINIMAP: Vec2 = vec2(190.0, 130.0);
 
 /// Lets `paint` fill a card for each of `worms`, as if its top left corner were at zero. It returns
 /// the card in words, for a screen reader.
-pub fn cards(frame: &Frame, sight: &Sight, worms: &[WormId], size: Vec2, paint: impl Fn(&Painter, WormId) -> String) {
+pub fn cards(
+    frame: &Frame,
+    sight: &Sight,
+    lens: Lens,
+    worms: &[WormId],
+    size: Vec2,
+    paint: impl Fn(&Painter, WormId) -> String,
+) {
     let across = worms.len().clamp(1, 4);
-    let scale = ((frame.room.width() - MARGIN) / ((size.x + MARGIN) * across as f32)).min(1.0);
+    let scale =
+        ((lens.rect.width() - MARGIN) / ((size.x + MARGIN) * across as f32)).min(lens.rect.height() / 460.0).min(1.0);
     for (nth, &worm) in worms.iter().enumerate() {
-        let corner = frame.room.min
+        let corner = lens.rect.min
             + Vec2::splat(MARGIN)
             + vec2((nth % across) as f32, (nth / across) as f32) * (size + Vec2::splat(MARGIN)) * scale;
         let (painter, card) =
@@ -27,7 +35,11 @@ pub fn cards(frame: &Frame, sight: &Sight, worms: &[WormId], size: Vec2, paint: 
         let words = paint(&painter, worm);
         let (place, end) = (TSTransform::new(corner.to_vec2(), scale), painter.add(egui::Shape::Noop));
         frame.ui.ctx().graphics_mut(|graphics| graphics.entry(painter.layer_id()).transform_range(first, end, place));
-        let response = frame.ui.interact(place * card, Id::unique(("card", nth)), Sense::hover());
+        let response = frame.ui.interact(
+            place * card,
+            Id::unique(("card", nth, lens.rect.min.x as i32, lens.rect.min.y as i32)),
+            Sense::hover(),
+        );
         response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &words));
     }
 }
@@ -50,21 +62,25 @@ pub fn pips(painter: &Painter, left: Pos2, (filled, all): (u32, u32), colour: Co
     }
 }
 
-/// The whole map in a corner, with `more` drawn on it and then a dot for each worm that `is_shown`.
+/// The whole map in a corner, as `more` draws it, and then a dot for each worm that `is_shown`.
+/// It is left out while the picture shows the whole map anyway.
 pub fn minimap(
+    pane: Lens,
     frame: &Frame,
     sight: &Sight,
     map: Vec2,
     is_shown: impl Fn(WormId) -> bool,
     more: impl FnOnce(&Painter, Lens),
 ) {
-    let scale = (MINIMAP * (frame.room.height() / 700.0).min(1.0) / map).min_elem();
-    let rect = Rect::from_min_size(frame.room.left_bottom() + vec2(MARGIN, -MARGIN - map.y * scale), map * scale);
+    if pane.chased().is_none()
+        && pane.rect.expand(1.0).contains_rect(Rect::from_min_max(pane.at(Pos2::ZERO), pane.at(map.to_pos2())))
+    {
+        return;
+    }
+    let scale = (MINIMAP * (pane.rect.size().min_elem() / 700.0).min(1.0) / map).min_elem();
+    let rect = Rect::from_min_size(pane.rect.left_bottom() + vec2(MARGIN, -MARGIN - map.y * scale), map * scale);
     let (painter, lens) = (frame.ui.painter_at(rect.expand(4.0)), Lens::centred_on((map / 2.0).to_pos2(), scale, rect));
     painter.rect(rect.expand(3.0), 6, theme::VEIL, Stroke::new(1.0, theme::OUTLINE), StrokeKind::Inside);
-    if let Some(thumbnail) = sight.map.as_ref().and_then(|map| frame.gallery.thumbnail(frame.ui.ctx(), map)) {
-        painter.image(thumbnail.id(), rect, sprites::WHOLE_TEXTURE, Color32::WHITE.gamma_multiply(0.6));
-    }
     more(&painter, lens);
     let mut heads: Vec<_> = sight.scene.heads.iter().filter(|head| is_shown(head.id)).collect();
     heads.sort_by_key(|head| sight.slot_of(head.id));
@@ -78,7 +94,8 @@ pub fn minimap(
 /// Names over the worms that are not ours, and a marker over those that are.
 pub fn name_tags(painter: &Painter, lens: Lens, sight: &Sight, is_shown: impl Fn(WormId) -> bool) {
     for head in sight.scene.heads.iter().filter(|head| is_shown(head.id) && !sight.shows_names()) {
-        let (above, profile) = (lens.at(head.at) - vec2(0.0, 14.0 + 10.0 * lens.scale), sight.profile(head.id));
+        let Some((at, scale)) = lens.see(head.at).filter(|_| lens.chased() != Some(head.at.into())) else { continue };
+        let (above, profile) = (at - vec2(0.0, 14.0 + 12.0 * scale), sight.profile(head.id));
         if sight.slot_of(head.id).is_some() {
             let corners = [vec2(-6.0, -5.0), vec2(6.0, -5.0), vec2(0.0, 4.0)].map(|corner| above + corner);
             painter.add(egui::Shape::convex_polygon(

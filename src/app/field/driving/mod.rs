@@ -1,23 +1,40 @@
 //! Drawing what the modes on a map share.
 
 mod camera;
+mod cast;
 mod creatures;
 mod effects;
 pub mod hud;
+mod news;
 
 pub use camera::Camera;
-pub use creatures::{Creature, Tails};
+pub use cast::{Cast, Decal, Streak};
+pub use creatures::Tails;
 pub use effects::{Effect, Effects};
+pub use news::{News, Telling};
 
 use super::Lens;
+use super::chase::{Pass, World};
 use crate::app::gallery::Backdrop;
 use crate::app::theme;
-use crate::engine::driving::Shot;
+use crate::engine::geometry::Point;
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2};
+
+const CHASE_PX: f32 = 195.0;
+/// Through the chase camera, a map's foreground hangs this high.
+const FOREGROUND_PX: f32 = 50.0;
+
+pub fn place(at: Point) -> Pos2 {
+    at.to_f32().into()
+}
+
+fn surround(backdrop: Option<&Backdrop>) -> Color32 {
+    backdrop.map_or(theme::FIELD, |backdrop| theme::rgb(backdrop.colours.land))
+}
 
 pub fn paint_layer(painter: &Painter, lens: Lens, backdrop: Option<&Backdrop>, is_foreground: bool) {
     if !is_foreground {
-        painter.rect_filled(lens.rect, 0, backdrop.map_or(theme::FIELD, |backdrop| backdrop.surround));
+        painter.rect_filled(lens.rect, 0, surround(backdrop));
     }
     for tile in backdrop.iter().flat_map(|backdrop| &backdrop.tiles).filter(|tile| tile.is_foreground == is_foreground)
     {
@@ -28,20 +45,19 @@ pub fn paint_layer(painter: &Painter, lens: Lens, backdrop: Option<&Backdrop>, i
     }
 }
 
-/// A streak, drawn `lead` of a tick before where the shot is.
-pub fn paint_shot(painter: &Painter, lens: Lens, shot: &Shot, lead: f32, colour: Color32) {
-    let velocity = Vec2::from(shot.velocity.to_f32());
-    let tip = Pos2::from(shot.at.to_f32()) - velocity * lead;
-    let (tip, tail, radius) = (lens.at(tip), lens.at(tip - velocity * 1.6), (4.0 * lens.scale).max(2.0));
-    let aside = velocity.normalized().rot90() * radius;
-    painter.add(Shape::convex_polygon(vec![tip + aside, tail, tip - aside], colour.gamma_multiply(0.8), Stroke::NONE));
-    painter.circle_filled(tip, radius * 2.2, colour.gamma_multiply(0.25));
-    painter.circle_filled(tip, radius, colour.lerp_to_gamma(theme::TEXT, 0.7));
+/// A map's layers and its cast. The walls are the mode's to add.
+pub fn world(backdrop: Option<&Backdrop>, cast: &Cast) -> World {
+    let mut world = World::new(surround(backdrop), CHASE_PX);
+    for tile in backdrop.iter().flat_map(|backdrop| &backdrop.tiles) {
+        let (pass, height) = if tile.is_foreground { (Pass::Glow, FOREGROUND_PX) } else { (Pass::Ground, 0.0) };
+        world.add_picture(pass, tile.image.id(), tile.area, tile.uv, height);
+    }
+    cast.add_to(&mut world);
+    world
 }
 
-/// A fat arrow beside `from` that points at `to`, both in the window.
-pub fn paint_arrow(painter: &Painter, from: Pos2, to: Pos2, colour: Color32) {
-    let forward = (to - from).normalized();
+/// A fat arrow beside `from`, in the window.
+pub fn paint_arrow(painter: &Painter, from: Pos2, forward: Vec2, colour: Color32) {
     let at = |along: f32, aside: f32| from + forward * along + forward.rot90() * aside;
     for (stroke, fill) in [(Stroke::new(4.0, theme::BACKGROUND), theme::BACKGROUND), (Stroke::NONE, colour)] {
         painter.add(Shape::convex_polygon(

@@ -1,8 +1,8 @@
 //! What confirmed events look and sound like: bursts, floating words, and the marks of crashes.
 
 use crate::app::field::marks::{BURST_S, WORDS_S, Words, burst};
-use crate::app::field::{Frame, Lens, Sight, sprites};
-use crate::app::sound::Cue;
+use crate::app::field::{Lens, Sight, sprites};
+use crate::app::sound::{Cue, Speaker};
 use crate::app::theme;
 use crate::engine::Outcome;
 use crate::engine::geometry::Point;
@@ -19,18 +19,28 @@ const CROWD: usize = 12;
 pub struct Effects {
     /// With when each was first shown, unless it happened before we came.
     events: Vec<(Event, Option<Instant>)>,
+    sounded: usize,
     has_ended: bool,
 }
 
 impl Effects {
     /// The first `missed` of the `events` happened before we came.
-    pub fn follow(&mut self, frame: &Frame, lens: Lens, sight: &Sight, events: &[Event], missed: usize) {
-        let (now, speaker, pan) = (frame.now, frame.speaker, |at: Point| lens.pan(at.to_f32()));
-        for (index, &event) in events.iter().enumerate().skip(self.events.len()) {
-            let is_fresh = index >= missed;
-            self.events.push((event, is_fresh.then_some(now)));
+    pub fn gather(&mut self, now: Instant, events: &[Event], missed: usize) {
+        self.events.extend(
+            events
+                .iter()
+                .enumerate()
+                .skip(self.events.len())
+                .map(|(index, &event)| (event, (index >= missed).then_some(now))),
+        );
+    }
+
+    pub fn sound(&mut self, speaker: &Speaker, lens: Lens, sight: &Sight) {
+        let pan = |at: Point| lens.pan(at.to_f32());
+        for &(event, shown) in &self.events[std::mem::replace(&mut self.sounded, self.events.len())..] {
             match event {
-                _ if !is_fresh => {}
+                _ if shown.is_none() => {}
+                Event::Blasted { at, .. } => speaker.play(Cue::Boom, pan(at)),
                 Event::Crashed { worm, at, .. } => {
                     speaker.play(if sight.slot_of(worm).is_some() { Cue::OwnCrash } else { Cue::Crash }, pan(at))
                 }
@@ -63,15 +73,22 @@ impl Effects {
         for (index, &(event, shown)) in self.events.iter().enumerate().rev() {
             let age_s = shown.map_or(f32::MAX, |shown| (now - shown).as_secs_f32());
             let (worm, at, colour) = match event {
-                Event::Crashed { worm, at, .. } => (worm, lens.at(at.to_f32()), sight.looks[worm.index()].colour),
-                Event::Took { worm, drop } => {
-                    (worm, lens.at(drop.at.to_f32()), theme::target_colour(drop.power_up.about().target))
+                Event::Crashed { worm, at, .. } | Event::Blasted { worm, at } => {
+                    (worm, at, sight.looks[worm.index()].colour)
                 }
+                Event::Took { worm, drop } => (worm, drop.at, theme::target_colour(drop.power_up.about().target)),
+            };
+            // What is done to us is told even if it is done out of view.
+            let is_told_anyway =
+                matches!(event, Event::Took { drop, .. } if drop.power_up.about().target != Target::You);
+            let Some((at, scale)) = lens.see(at.to_f32()).or(is_told_anyway.then_some((lens.rect.center_top(), 1.0)))
+            else {
+                continue;
             };
             let is_own = sight.slot_of(worm).is_some();
             let concerns_us = match event {
                 Event::Crashed { hit, .. } => hit.owner().is_some_and(|owner| sight.slot_of(owner).is_some()),
-                Event::Took { drop, .. } => drop.power_up.about().target != Target::You,
+                _ => is_told_anyway,
             };
             let is_told = is_own || (words.count() < WORDS_MAX && (concerns_us || sight.looks.len() <= CROWD));
             if let Event::Crashed { .. } = event {
@@ -82,14 +99,14 @@ impl Effects {
             }
             if is_lively && age_s < BURST_S {
                 let is_erase = matches!(event, Event::Took { drop, .. } if drop.power_up == PowerUp::Erase);
-                let reach = if is_erase { lens.rect.width() } else { 64.0 * lens.scale.max(0.5) };
+                let reach = if is_erase { lens.rect.width() } else { 64.0 * scale.clamp(0.5, 2.0) };
                 burst(
                     painter,
                     at,
                     reach,
                     colour,
                     age_s / BURST_S,
-                    matches!(event, Event::Crashed { .. }).then_some(index as u64),
+                    (!matches!(event, Event::Took { .. })).then_some(index as u64),
                 );
             }
             // Your own crash stays explained until the round is over.
@@ -107,6 +124,7 @@ fn describe(event: Event, sight: &Sight) -> String {
         Event::Crashed { worm, hit, .. } => {
             format!("{}{}", sight.profile(worm).name, hit.deed(worm).tell(|other| sight.profile(other).name.as_str()))
         }
+        Event::Blasted { .. } => "Blast!".into(),
         Event::Took { worm, drop } => {
             let about = drop.power_up.about();
             if about.target == Target::You && !(sight.own.len() == 1 && sight.slot_of(worm).is_some()) {

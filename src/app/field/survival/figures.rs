@@ -1,44 +1,77 @@
 //! Worms' heads and tips, and power-ups on the ground.
 
 use super::texture;
+use crate::app::field::chase::{Mesh, Pass, World};
 use crate::app::field::{Lens, Sight, sprites};
 use crate::app::theme;
 use crate::engine::survival::{DROP_RADIUS, Mark, Picture, Worm};
 use crate::net::client::{Head, LEAP_PX};
 use egui::emath::easing;
-use egui::{Painter, Pos2, Shape, Stroke, Vec2};
+use egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2};
 
-pub fn draw(painter: &Painter, lens: Lens, sight: &Sight, picture: &Picture, is_lively: bool) {
+pub fn power_ups(painter: &Painter, lens: Lens, sight: &Sight, picture: &Picture, is_lively: bool) {
     for drop in &picture.drops {
         let age = (sight.scene.position - f64::from(drop.since)) as f32 / 20.0;
         let grown = if is_lively { easing::back_out(age.clamp(0.0, 1.0)) } else { 1.0 };
-        sprites::power_up(
-            painter,
-            drop.power_up,
-            lens.at(drop.at.to_f32()),
-            (DROP_RADIUS.to_f32() * lens.scale).max(7.0),
-            grown,
-        );
-    }
-    for ((head, worm), marks) in sight.scene.heads.iter().zip(&picture.worms).zip(&picture.tips) {
-        tip(painter, lens, sight, &strokes(head, worm, marks));
-    }
-    for (Head { at, heading_rad, body, .. }, worm) in sight.scene.heads.iter().zip(&picture.worms) {
-        let (at, radius, colour) =
-            (lens.at(*at), (worm.radius.to_f32() * lens.scale).max(1.0), sight.looks[worm.look.index()].colour);
-        let colour = if worm.is_ghost() && body.alive { colour.gamma_multiply(0.55) } else { colour };
-        if body.alive {
-            painter.circle_filled(at, radius * 2.0 + 2.0, colour.gamma_multiply(0.14));
+        if let Some((at, scale)) = lens.see(drop.at.to_f32()) {
+            // Up close, its true size would hide the way ahead.
+            let radius = DROP_RADIUS.to_f32() * scale * if lens.chased().is_some() { 0.55 } else { 1.0 };
+            sprites::power_up(painter, drop.power_up, at, radius.max(7.0), grown);
         }
-        let gaze = (worm.keys().side() * worm.handedness()) as f32 * 1.2;
-        sprites::head(painter, at, radius * 1.1 + 2.0, *heading_rad, colour, body.alive.then_some(gaze));
+    }
+}
 
-        let effects = worm.effects.iter().filter(|_| body.alive).rev().take(4);
-        for (ring, effect) in effects.enumerate() {
+/// A ring round a head for each effect, as much of it as is left.
+pub fn timers(painter: &Painter, lens: Lens, sight: &Sight, picture: &Picture) {
+    for (head, worm) in sight.scene.heads.iter().zip(&picture.worms).filter(|(head, _)| head.body.alive) {
+        let Some((at, scale)) = lens.see(head.at) else { continue };
+        let radius = worm.radius.to_f32() * scale * if lens.chased().is_some() { 2.2 } else { 1.0 };
+        for (ring, effect) in worm.effects.iter().rev().take(4).enumerate() {
             let left = (f64::from(effect.until) - sight.scene.position) / f64::from(effect.until - effect.from);
             let stroke = Stroke::new(2.0, theme::target_colour(effect.power_up.about().target));
             sprites::arc(painter, at, radius + 7.0 + 3.5 * ring as f32, (left as f32).clamp(0.02, 1.0), stroke);
         }
+    }
+}
+
+fn colour_and_gaze(sight: &Sight, head: &Head, worm: &Worm) -> (Color32, Option<f32>) {
+    let opacity = if worm.is_ghost() && head.body.alive { 0.55 } else { 1.0 };
+    let gaze = (worm.keys().side() * worm.handedness()) as f32 * 1.2;
+    (sight.looks[worm.look.index()].colour.gamma_multiply(opacity), head.body.alive.then_some(gaze))
+}
+
+/// Tips go into `walls`.
+pub fn add_to(world: &mut World, walls: &mut Mesh, sight: &Sight, picture: &Picture) {
+    let (mut heads, mut ground) = (Mesh::default(), Mesh::default());
+    for ((head, worm), marks) in sight.scene.heads.iter().zip(&picture.worms).zip(&picture.tips) {
+        for Piece { from, to, mark } in strokes(head, worm, marks) {
+            super::ridges::add_wall(walls, [from, to], mark.radius.to_f32(), sight.looks[mark.look.index()].colour);
+        }
+        let (colour, gaze) = colour_and_gaze(sight, head, worm);
+        heads.head(head.at.into(), worm.radius.to_f32() * 1.25 + 2.0, head.heading_rad, colour, gaze);
+    }
+    for drop in &picture.drops {
+        ground.disc(
+            drop.at.to_f32().into(),
+            DROP_RADIUS.to_f32(),
+            theme::target_colour(drop.power_up.about().target).gamma_multiply(0.3),
+        );
+    }
+    world.add(Pass::Ground, ground);
+    world.add(Pass::Figures, heads);
+}
+
+pub fn paint(painter: &Painter, lens: Lens, sight: &Sight, picture: &Picture) {
+    for ((head, worm), marks) in sight.scene.heads.iter().zip(&picture.worms).zip(&picture.tips) {
+        tip(painter, lens, sight, &strokes(head, worm, marks));
+    }
+    for (head @ Head { body, .. }, worm) in sight.scene.heads.iter().zip(&picture.worms) {
+        let (at, radius, (colour, gaze)) =
+            (lens.at(head.at), (worm.radius.to_f32() * lens.scale).max(1.0), colour_and_gaze(sight, head, worm));
+        if body.alive {
+            painter.circle_filled(at, radius * 2.0 + 2.0, colour.gamma_multiply(0.14));
+        }
+        sprites::head(painter, at, radius * 1.1 + 2.0, head.heading_rad, colour, gaze);
         // In a crowd, your own worm is the one with a ring.
         if body.alive && sight.scene.heads.len() > 8 && sight.slot_of(worm.id).is_some() {
             painter.circle(at, radius + 20.0, colour.gamma_multiply(0.12), Stroke::new(2.0, colour));
@@ -66,7 +99,7 @@ fn strokes(head: &Head, worm: &Worm, marks: &[Mark]) -> Vec<Piece> {
             mark,
         }
     };
-    marks.iter().enumerate().map(piece).collect()
+    marks.iter().enumerate().filter(|(_, mark)| !mark.is_blasted).map(piece).collect()
 }
 
 /// Each unbroken stretch of the predicted trail is one line.

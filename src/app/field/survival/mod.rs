@@ -2,18 +2,22 @@
 
 mod effects;
 mod figures;
+mod ridges;
 mod texture;
 
 pub use texture::{Subject, TrailTexture};
 
-use super::{Frame, Lens, Sight, View, Wording, sprites};
+use super::chase::{Mesh, Pass, World};
+use super::driving::{hud, place};
+use super::{Frame, Lens, Pane, Sight, View, Wording, sprites};
 use crate::app::sound::Cue;
 use crate::app::{theme, widgets};
+use crate::engine::WormId;
 use crate::engine::survival::{Picture, Tuning};
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::net::client::Play;
 use effects::Effects;
-use egui::{Color32, Painter, Shape, Stroke, StrokeKind, Vec2, vec2};
+use egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, Vec2, pos2};
 use std::time::Instant;
 
 pub const WORDING: Wording = Wording {
@@ -31,6 +35,7 @@ const WALL_WARNING_S: f64 = 3.0;
 #[derive(Default)]
 pub struct Survival {
     trails: TrailTexture,
+    ridges: ridges::Ridges,
     effects: Effects,
     gathered: Option<(Lens, texture::Batch)>,
     has_warned: bool,
@@ -42,7 +47,8 @@ impl View for Survival {
         let (pixels_per_point, side_max) =
             (frame.ui.pixels_per_point(), frame.ui.input(|input| input.max_texture_side));
         let lens = Lens::fit(round.field(), frame.room, pixels_per_point);
-        let pixels = lens.rect.size() * pixels_per_point;
+        // Through the chase camera, the texture is the minimap.
+        let pixels = lens.rect.size() * pixels_per_point * if frame.chases(sight) { 0.3 } else { 1.0 };
         let pixels = (pixels * (side_max as f32 / pixels.x).min(1.0)).round().max(Vec2::splat(1.0));
         let subject = Subject {
             erasures: round.erasures(),
@@ -50,32 +56,106 @@ impl View for Survival {
             looks: sight.looks.clone(),
         };
         self.gathered = Some((lens, self.trails.collect(subject, round)));
-        self.effects.follow(frame, lens, sight, round.events(), play.events_missed);
+        if frame.chases(sight) {
+            self.ridges.collect(round, &sight.looks);
+        }
+        self.effects.gather(frame.now, round.events(), play.events_missed);
     }
 
-    fn draw(&mut self, frame: &Frame, sight: &Sight) -> Option<Lens> {
+    fn paint(&mut self, frame: &Frame, sight: &Sight, _: &[WormId]) -> Option<Lens> {
         let (&(lens, ref batch), picture) = (self.gathered.as_ref()?, sight.scene.picture.survival()?);
         let painter = frame.ui.painter_at(lens.rect);
         ground(&painter, lens);
         if let Some(texture) = self.trails.paint(frame.ui.ctx(), batch) {
             painter.image(texture, lens.rect, sprites::WHOLE_TEXTURE, Color32::WHITE);
         }
-        let close_in_s = f64::from(Tuning::new(&sight.header.setup).walls_close_at / TICKS_PER_SECOND) - sight.played_s;
-        walls(frame.ui.painter(), lens, picture, close_in_s <= 0.0);
-        figures::draw(&painter, lens, sight, picture, frame.is_lively());
-        self.effects.draw(&painter, lens, frame.now, sight, frame.is_lively());
-        if sight.outcome.is_none() && (0.0..WALL_WARNING_S).contains(&close_in_s) {
-            let top = lens.rect.center_top() + vec2(0.0, if sight.is_fast_forward { 74.0 } else { 30.0 });
+        walls(frame.ui.painter(), lens, picture, walls_close_in_s(sight) <= 0.0);
+        figures::power_ups(&painter, lens, sight, picture, frame.is_lively());
+        figures::paint(&painter, lens, sight, picture);
+        Some(lens)
+    }
+
+    fn world(&mut self, _: &Frame, sight: &Sight, followed: &[WormId]) -> Option<World> {
+        let (picture, width) = (sight.scene.picture.survival()?, sight.header.setup.rules.worm_width().to_f32());
+        let (mut world, mut floor, mut passing) =
+            (World::new(theme::BACKGROUND, 66.0 + 7.0 * width), Mesh::default(), Mesh::default());
+        let field = Rect::from_min_max(place(picture.walls.min), place(picture.walls.max));
+        // A hole in one's own trail would look like a gap.
+        world.harmless_px = followed
+            .iter()
+            .map(|worm| ridges::height_px(picture.worms[worm.index()].radius.to_f32()) + 0.1)
+            .fold(0.0, f32::max);
+        floor.rect(field, 0.0, theme::FIELD);
+        let lines = |from: f32, to: f32| {
+            ((from / GRID_PX).ceil() as i32..=(to / GRID_PX) as i32).map(|nth| nth as f32 * GRID_PX)
+        };
+        let upright = lines(field.min.x, field.max.x).map(|x| [pos2(x, field.min.y), pos2(x, field.max.y)]);
+        let level = lines(field.min.y, field.max.y).map(|y| [pos2(field.min.x, y), pos2(field.max.x, y)]);
+        upright.chain(level).for_each(|ends| floor.line(ends, 1.2, 0.0, theme::RAISED));
+        world.add(Pass::Ground, floor);
+        let (rim, colour) = (field.expand(2.0), wall_colour(picture, walls_close_in_s(sight) <= 0.0));
+        let corners = [rim.left_top(), rim.right_top(), rim.right_bottom(), rim.left_bottom(), rim.left_top()];
+        corners.windows(2).for_each(|ends| {
+            passing.wall([ends[0], ends[1]], 2.0, if colour == theme::FOR_ALL { 2.0 } else { 18.0 }, colour)
+        });
+        self.ridges.add_to(&mut world, &mut passing);
+        figures::add_to(&mut world, &mut passing, sight, picture);
+        world.add(Pass::Solid, passing);
+        Some(world)
+    }
+
+    fn overlay(&mut self, frame: &Frame, sight: &Sight, panes: &[Pane]) {
+        let Some(((_, batch), picture)) = self.gathered.as_ref().zip(sight.scene.picture.survival()) else { return };
+        let minimap = frame.chases(sight).then(|| self.trails.paint(frame.ui.ctx(), batch)).flatten();
+        self.effects.sound(frame.speaker, panes[0].lens, sight);
+        for &Pane { lens, .. } in panes {
+            let painter = frame.ui.painter_at(lens.rect);
+            if let Some(texture) = minimap {
+                figures::power_ups(&painter, lens, sight, picture, frame.is_lively());
+                let size = place(sight.header.setup.rules.field_size(sight.looks.len())).to_vec2();
+                hud::minimap(
+                    lens,
+                    frame,
+                    sight,
+                    size,
+                    |worm| sight.scene.heads[worm.index()].body.alive,
+                    |painter, lens| {
+                        painter.image(texture, lens.rect, sprites::WHOLE_TEXTURE, Color32::WHITE);
+                    },
+                );
+            }
+            figures::timers(&painter, lens, sight, picture);
+            self.effects.draw(&painter, lens, frame.now, sight, frame.is_lively());
+        }
+        if sight.outcome.is_none() && (0.0..WALL_WARNING_S).contains(&walls_close_in_s(sight)) {
+            let top =
+                pos2(frame.room.center().x, panes[0].lens.rect.min.y + if sight.is_fast_forward { 74.0 } else { 30.0 });
             widgets::banner(frame.ui.ctx(), top, "The walls are closing in!", theme::DANGER, 18.0);
             if !std::mem::replace(&mut self.has_warned, true) {
                 frame.speaker.play(Cue::Alarm, 0.0);
             }
         }
-        Some(lens)
     }
 
     fn is_busy(&self, now: Instant) -> bool {
-        self.gathered.as_ref().is_some_and(|(_, batch)| !batch.is_last) || self.effects.is_busy(now)
+        self.gathered.as_ref().is_some_and(|(_, batch)| !batch.is_last)
+            || self.ridges.is_behind()
+            || self.effects.is_busy(now)
+    }
+}
+
+fn walls_close_in_s(sight: &Sight) -> f64 {
+    f64::from(Tuning::new(&sight.header.setup).walls_close_at / TICKS_PER_SECOND) - sight.played_s
+}
+
+fn wall_colour(picture: &Picture, are_closing: bool) -> Color32 {
+    let are_open = picture.worms.iter().any(|worm| worm.alive && worm.wraps());
+    if are_closing {
+        theme::DANGER
+    } else if are_open {
+        theme::FOR_ALL
+    } else {
+        theme::WALL
     }
 }
 
@@ -100,7 +180,7 @@ fn walls(painter: &Painter, lens: Lens, picture: &Picture, are_closing: bool) {
         let fill = theme::VEIL.blend(theme::DANGER.gamma_multiply(0.13));
         painter.extend([left, right, top, bottom].map(|lost| Shape::rect_filled(lost, 0, fill)));
         painter.rect_stroke(inner, 0, Stroke::new(3.0, theme::DANGER), StrokeKind::Outside);
-    } else if picture.worms.iter().any(|worm| worm.alive && worm.wraps()) {
+    } else if wall_colour(picture, false) == theme::FOR_ALL {
         let rim = inner.expand(1.5);
         let corners = [rim.left_top(), rim.right_top(), rim.right_bottom(), rim.left_bottom(), rim.left_top()];
         painter.extend(Shape::dashed_line(&corners, Stroke::new(3.0, theme::FOR_ALL), 10.0, 14.0));

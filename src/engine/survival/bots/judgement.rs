@@ -92,7 +92,7 @@ impl<'a> Judgement<'a> {
         let prize = |drop: &Drop| {
             let worth = match (drop.power_up, drop.power_up.about().target) {
                 (PowerUp::Sprint, _) => -150,
-                (PowerUp::Slim | PowerUp::Ghost, _) | (_, Target::Others) => 400,
+                (PowerUp::Slim | PowerUp::Ghost | PowerUp::Blast, _) | (_, Target::Others) => 400,
                 _ => 100,
             };
             let taken_at = steps.iter().position(|step| step.at.is_within(reach, drop.at))?;

@@ -1,0 +1,43 @@
+//! Duels between Arena's bots, over the shipped arenas in turn and from both seats.
+
+use clap::Parser;
+use networmrace::engine::arena::Round;
+use networmrace::engine::bots::{Crew, Level};
+use networmrace::engine::rules::Preset;
+use networmrace::engine::{Contest, Mode, Outcome, Setup, Side, WormId};
+use networmrace::map::Library;
+
+#[derive(Parser)]
+struct Options {
+    #[arg(long, default_value_t = 200)]
+    duels: u64,
+    #[arg(long, default_value_t = 0)]
+    first_seed: u64,
+}
+
+fn main() {
+    let (Options { duels, first_seed }, maps) = (Options::parse(), Library::shipped().pick(Mode::Arena, &[]));
+    println!("| Duel | Won | Lost | Drawn | Kills to deaths | Mean length |\n|---|---|---|---|---|---|");
+    for [better, worse] in [[Level::Hard, Level::Normal], [Level::Normal, Level::Easy]] {
+        let (mut results, mut kills, mut ticks) = ([0; 3], [0; 2], 0);
+        for seed in first_seed..first_seed + duels {
+            let (map, seat) = (maps[seed as usize / 2 % maps.len()].for_round(seed), seed as u8 % 2);
+            let setup = Setup { rules: Preset::first_of(Mode::Arena).rules, seed, sides: vec![Side(0), Side(1)] };
+            let mut round = Round::new(&setup, map.layout().arena().expect("it is an arena"));
+            let mut crew = Crew::new([(WormId(seat), better), (WormId(1 - seat), worse)], !seed);
+            while round.outcome().is_none() {
+                round.step(&crew.steer(&round));
+            }
+            results[if let Some(Outcome::Won(side)) = round.outcome() { usize::from(side.0 != seat) } else { 2 }] += 1;
+            kills = [kills[0] + round.kills_of(Side(seat)), kills[1] + round.kills_of(Side(1 - seat))];
+            ticks += u64::from(round.tick());
+        }
+        let [won, lost, drawn] = results;
+        println!(
+            "| {better:?} against {worse:?} | {won} | {lost} | {drawn} | {} to {} | {} s |",
+            kills[0],
+            kills[1],
+            ticks / 60 / duels
+        );
+    }
+}
