@@ -82,7 +82,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         colour: Colour::PALETTE[0],
     });
     let (entry, started) = (Entry::Join(Application { party, os: Os::ours(), always_ready: false }), Instant::now());
-    let session = Session::start(Destination::Remote(options.address), entry, None, || {})?;
+    let session = Session::start(Destination::Remote(options.address), entry, Default::default(), || {})?;
     let mut watch = Watch::default();
     for _ in crossbeam_channel::tick(Duration::from_secs(1) / 60)
         .iter()

@@ -1,9 +1,11 @@
-//! Net Worm Race. Imports run one way: `cli -> app -> net -> map -> engine`.
+//! Net Worm Race. Imports run one way: `cli -> app -> replay -> net -> map -> engine`.
 
 pub mod app;
 pub mod cli;
+mod disk;
 pub mod engine;
 pub mod map;
 pub mod net;
+pub mod replay;
 pub mod text;
 mod worker;

@@ -103,6 +103,19 @@ pub fn nickname(number: u32) -> Name {
     Text(format!("{} {}", TRAITS[number % 16], THINGS[(number + number / 16) % 16]))
 }
 
+/// A typed name that is safe to give a file on any system, or why it is not.
+pub fn file_stem<const MAX: usize>(typed: &str) -> Result<String, String> {
+    let name = Text::<MAX>::new(typed).map_err(|bad| format!("That name will not do. {bad}"))?.0;
+    let before_dots = name.split('.').next().unwrap_or_default().trim().to_uppercase();
+    let is_device = ["", "CON", "PRN", "AUX", "NUL", "COM", "LPT"]
+        .contains(&before_dots.trim_end_matches(|c: char| c.is_ascii_digit()))
+        && !before_dots.starts_with(|c: char| c.is_ascii_digit());
+    if is_device || !name.chars().all(|c| c.is_alphanumeric() || " -_'.()".contains(c)) {
+        return Err("Use only letters, digits, spaces and dashes, since the name becomes a file name.".into());
+    }
+    Ok(name)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

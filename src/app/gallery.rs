@@ -56,6 +56,8 @@ type Order = (Arc<Map>, bool);
 
 #[derive(Default)]
 struct Store {
+    /// It paints and uploads at once, for a picture that is saved.
+    is_patient: bool,
     painter: Option<(Sender<Order>, Receiver<Painted>)>,
     thumbnails: BTreeMap<Key, Option<TextureHandle>>,
     /// Only the last that was asked for is kept.
@@ -66,6 +68,10 @@ struct Store {
 pub struct Gallery(RefCell<Store>);
 
 impl Gallery {
+    pub fn patient() -> Gallery {
+        Gallery(RefCell::new(Store { is_patient: true, ..Store::default() }))
+    }
+
     /// None until it is painted.
     pub fn thumbnail(&self, context: &Context, map: &Arc<Map>) -> Option<TextureHandle> {
         let store = &mut *self.0.borrow_mut();
@@ -80,14 +86,16 @@ impl Gallery {
     pub fn backdrop(&self, context: &Context, map: &Arc<Map>) -> Option<Arc<Backdrop>> {
         let store = &mut *self.0.borrow_mut();
         store.collect(context);
-        let (id, whole) = store.whole.take().filter(|(id, _)| *id == key(map)).unwrap_or_else(|| {
-            store.order(context, map, true);
-            (key(map), Whole::Painting)
-        });
+        let (id, whole) = store
+            .whole
+            .take()
+            .filter(|(id, _)| *id == key(map))
+            .unwrap_or_else(|| (key(map), store.order(context, map, true).unwrap_or(Whole::Painting)));
         let whole = match whole {
             Whole::Uploading(mut left, mut backdrop) => {
                 super::widgets::keep_animating(context);
-                backdrop.tiles.extend(left.pop().map(|Tile { image, area, uv, is_foreground }| Tile {
+                let from = if store.is_patient { 0 } else { left.len().saturating_sub(1) };
+                backdrop.tiles.extend(left.drain(from..).map(|Tile { image, area, uv, is_foreground }| Tile {
                     image: context.load_texture("map", image, SMOOTH),
                     area,
                     uv,
@@ -102,11 +110,16 @@ impl Gallery {
 }
 
 impl Store {
-    fn order(&mut self, context: &Context, map: &Arc<Map>, is_whole: bool) {
+    fn order(&mut self, context: &Context, map: &Arc<Map>, is_whole: bool) -> Option<Whole> {
         if self.thumbnails.len() > THUMBNAILS_MAX {
             self.thumbnails.clear();
         }
         self.thumbnails.entry(key(map)).or_default();
+        if self.is_patient {
+            let Painted { map, thumbnail, whole } = paint((map.clone(), is_whole));
+            self.thumbnails.insert(map, Some(context.load_texture("thumbnail", thumbnail, SMOOTH)));
+            return whole;
+        }
         let (orders, _) = self.painter.get_or_insert_with(|| {
             let ((orders, inbox), (done, results)) = (crossbeam_channel::unbounded(), crossbeam_channel::unbounded());
             let context = context.clone();
@@ -114,6 +127,7 @@ impl Store {
             (orders, results)
         });
         _ = orders.send((map.clone(), is_whole));
+        None
     }
 
     fn collect(&mut self, context: &Context) {

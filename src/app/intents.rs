@@ -30,6 +30,8 @@ pub enum Intent {
     SetRules(Rules),
     SetMaps(Vec<Name>),
     LoadMaps,
+    OpenReplay(std::path::PathBuf),
+    CloseReplay,
     Show(Option<Panel>),
     Capture(Option<Capture>),
     DismissNotice,
@@ -119,6 +121,15 @@ impl App {
                 self.store.settings.maps.clone_from(&names);
                 self.request(&Request::Order(Order::Maps(names)));
             }
+            Intent::OpenReplay(_) if self.visit.is_some() => {
+                self.notice = Some(Notice {
+                    title: "You are in a game",
+                    text: "Leave it to watch a replay.".into(),
+                    retry_host: None,
+                })
+            }
+            Intent::OpenReplay(path) => self.loading = Some(super::theatre::load(path, &self.context)),
+            Intent::CloseReplay => (self.theatre, self.panel) = (None, Some(Panel::Replays)),
             Intent::LoadMaps => {
                 let hosting = self.visit.as_mut().and_then(|visit| visit.hosting.as_mut());
                 hosting.into_iter().for_each(|hosting| hosting.load_maps(self.store.folder(), &self.context));
@@ -133,9 +144,30 @@ impl App {
     pub(super) fn apply_settings(&mut self, before: Option<&Settings>) {
         let now = &self.store.settings;
         self.controls.set_maps(now.players().iter().map(|player| player.keys).collect());
+        self.recorder.studio().shelf = now.record_games.then(|| super::store::replay_shelf(self.store.folder()));
         self.speaker.volume = if now.muted { 0.0 } else { now.volume_percent.share() };
         if let (Some(before), Some(visit)) = (before, &mut self.visit) {
             visit.apply_settings(before, now);
+        }
+    }
+
+    pub(super) fn follow_replays(&mut self) {
+        if let Some(file) =
+            self.context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
+        {
+            self.carry_out(Intent::OpenReplay(file));
+        }
+        match self.loading.as_ref().and_then(|loading| loading.try_recv().ok()) {
+            Some(Ok(theatre)) => (self.theatre, self.panel) = (Some((theatre, None)), None),
+            Some(Err(text)) => {
+                self.notice = Some(Notice { title: "Could not open the replay", text, retry_host: None })
+            }
+            None => {}
+        }
+        // A box would take the keys from someone who is steering.
+        let is_free = self.notice.is_none() && !self.visit.as_ref().is_some_and(Visit::is_in_round);
+        if let Some(text) = is_free.then(|| self.recorder.studio().fault.take()).flatten() {
+            self.notice = Some(Notice { title: "Not recorded", text, retry_host: None });
         }
     }
 
@@ -234,7 +266,7 @@ impl App {
     }
 
     fn host(&mut self, listen: Option<Listen>, rules: Rules, opening: Vec<Request>) {
-        match Visit::host(&self.context, listen, rules, opening, &self.store) {
+        match Visit::host(&self.context, listen, rules, opening, &self.store, &self.recorder) {
             Ok(visit) => self.begin(visit),
             Err(error) => {
                 let retry_host = listen
@@ -246,7 +278,7 @@ impl App {
     }
 
     fn join(&mut self, address: Address, token: Option<Token>) {
-        match Visit::join(&self.context, address, token, &self.store) {
+        match Visit::join(&self.context, address, token, &self.store, &self.recorder) {
             Ok(visit) => self.begin(visit),
             Err(error) => {
                 self.notice = Some(Notice { title: "Could not join", text: error.to_string(), retry_host: None })
@@ -256,7 +288,7 @@ impl App {
 
     fn begin(&mut self, visit: Visit) {
         self.controls.steer(&visit.session);
-        self.has_asked_for_fire_key = false;
+        (self.has_asked_for_fire_key, self.loading) = (false, None);
         (self.visit, self.panel, self.last_room_tried, self.held_back) = (Some(visit), None, None, None);
     }
 }

@@ -2,6 +2,7 @@
 
 mod arming;
 mod awake;
+pub mod export;
 mod field;
 mod gallery;
 mod icon;
@@ -11,6 +12,7 @@ mod native;
 mod screens;
 mod sound;
 pub mod store;
+mod theatre;
 mod theme;
 mod visit;
 mod widgets;
@@ -22,6 +24,7 @@ use crate::net::address::Address;
 use crate::net::client::Status;
 use crate::net::protocol::{MemberId, Refusal, Request, RoomId};
 use crate::net::reach::Browser;
+use crate::replay::Recorder;
 use egui::{Context, Key, KeyboardShortcut, Modifiers, Ui, ViewportCommand};
 use input::{Capture, Controls, Mode};
 use intents::Intent;
@@ -32,6 +35,7 @@ use std::path::Path;
 use std::time::SystemTime;
 use store::Store;
 use store::ticket::Ticket;
+use theatre::Theatre;
 use visit::Visit;
 
 pub const TITLE: &str = "Net Worm Race";
@@ -41,12 +45,14 @@ pub enum Launch {
     Title,
     Host { bind: Option<IpAddr>, port: Option<u16> },
     Join(Address),
+    Replay(std::path::PathBuf),
 }
 
 /// What lies over the screen, if anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Panel {
     Join,
+    Replays,
     MySettings,
     Help,
     Menu,
@@ -84,6 +90,13 @@ pub struct App {
     /// Whether it may use the sound card and the local network, and keep the screen on.
     has_devices: bool,
     visit: Option<Visit>,
+    /// After the visit, so that it waits for the last of its game to be written.
+    recorder: Recorder,
+    loading: Option<crossbeam_channel::Receiver<Result<Theatre, String>>>,
+    /// With its present round.
+    theatre: Option<(Theatre, Option<field::Showing>)>,
+    /// While their panel is open.
+    replays: Option<screens::Replays>,
     /// A seat that a crashed copy left, and until when it is held.
     ticket: Option<(Ticket, SystemTime)>,
     /// After the visit, so that it waits for ports that the visit closes.
@@ -134,6 +147,10 @@ impl App {
             has_asked_for_fire_key: false,
             help_mode: engine::Mode::ALL[0],
             visit: None,
+            recorder: Recorder::start(None, Some(store::data_folder(config_dir).join("ghosts"))),
+            loading: None,
+            theatre: None,
+            replays: None,
             ticket: Ticket::find(config_dir),
             closing_ports: Default::default(),
             browser: None,
@@ -154,6 +171,7 @@ impl App {
         app.apply_settings(None);
         match launch {
             Launch::Title => {}
+            Launch::Replay(path) => app.carry_out(Intent::OpenReplay(path)),
             Launch::Host { bind, port } => app.carry_out(Intent::Host { bind, port }),
             Launch::Join(address) => app.carry_out(Intent::Join(address)),
         }
@@ -190,10 +208,11 @@ impl App {
             speaker: &self.speaker,
             gallery: &self.gallery,
             renderer: &self.renderer,
+            recorder: &self.recorder,
             is_covered: has_dialog || self.panel.is_some(),
             intents: Vec::new(),
         };
-        if !self.visit.as_ref().is_some_and(Visit::is_in_round) {
+        if !self.visit.as_ref().is_some_and(Visit::is_in_round) && self.theatre.is_none() {
             self.backdrop.show(ui, self.visit.is_none(), env.settings.reduced_motion);
         }
         // egui names controls by their place, so without ids of their own a screen would inherit
@@ -206,7 +225,10 @@ impl App {
                 ui.push_id("outside", |ui| screens::outside(ui, env, visit)).inner
             }
             Some(visit) => screens::connecting(context, env, visit),
-            None => ui.push_id("title", |ui| screens::title(ui, env, self.ticket.as_ref())).inner,
+            None => match &mut self.theatre {
+                Some((theatre, showing)) => ui.push_id("replay", |ui| screens::replay(ui, env, theatre, showing)).inner,
+                None => ui.push_id("title", |ui| screens::title(ui, env, self.ticket.as_ref())).inner,
+            },
         }
 
         let is_locked = self.visit.as_ref().is_some_and(|visit| visit.view.am_in_game());
@@ -214,6 +236,7 @@ impl App {
             (Some(Panel::Join), _) => {
                 self.join.show(context, env, &self.browser.as_ref().map(Browser::games).unwrap_or_default())
             }
+            (Some(Panel::Replays), _) => self.replays.iter_mut().for_each(|replays| replays.show(context, env)),
             (Some(Panel::MySettings), _) => self.my_settings.show(context, env, is_locked),
             (Some(Panel::Help), _) => screens::help(context, env, &mut self.help_mode),
             (Some(Panel::Menu), Some(visit)) => screens::menu(context, env, visit),
@@ -249,6 +272,8 @@ impl App {
         self.help_mode = self.visit.as_ref().map_or(self.help_mode, |visit| visit.view.rules.mode);
         self.form.start_afresh(self.refusal_to_remedy.take());
         self.held_back = self.held_back.take().filter(|_| self.panel == Some(Panel::AskToTrust));
+        self.replays =
+            (self.panel == Some(Panel::Replays)).then(|| screens::Replays::open(self.store.folder(), &self.context));
         let context = self.context.clone();
         self.browser = (self.has_devices && self.panel == Some(Panel::Join))
             .then(|| Browser::start(move || context.request_repaint()));
@@ -280,6 +305,7 @@ impl eframe::App for App {
         let context = &ui.ctx().clone();
         theme::fit_zoom(context, self.store.settings.ui_scale_percent.share());
         self.shortcuts(context);
+        self.follow_replays();
         let intents = self.show(ui);
         for intent in self.once_armed(intents) {
             self.carry_out(intent);

@@ -140,9 +140,12 @@ pub fn run(folder: &Path, Options { address, user, trust_new_key, json, command 
     let (wants_modes, request) = (matches!(command, Command::Modes), command.request()?);
     let (tell, news) = crossbeam_channel::bounded(1);
     let call = Call {
-        session: Session::start(Destination::Remote(address.clone()), Entry::Browse(None), None, move || {
-            _ = tell.try_send(())
-        })?,
+        session: Session::start(
+            Destination::Remote(address.clone()),
+            Entry::Browse(None),
+            Default::default(),
+            move || _ = tell.try_send(()),
+        )?,
         news,
     };
     call.wait(|client| (*client.status() == Status::Outside).then_some(()))?;

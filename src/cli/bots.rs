@@ -159,7 +159,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         };
         // Handshakes by the hundred at once would overflow the server's queue for them.
         std::thread::sleep(Duration::from_millis(3));
-        let session = Session::start(Destination::Remote(options.address.clone()), entry, None, || {})?;
+        let session = Session::start(Destination::Remote(options.address.clone()), entry, Default::default(), || {})?;
         Ok(Bot {
             session,
             pilot: Pilot::new(rand::random()),

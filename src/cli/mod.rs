@@ -5,6 +5,7 @@ mod admin;
 mod bots;
 mod files;
 mod map;
+mod replay;
 mod serve;
 mod server_file;
 mod terminal;
@@ -56,6 +57,8 @@ enum Command {
     Accounts(accounts::Command),
     /// Look at or operate a running server
     Admin(admin::Options),
+    /// Watch a replay, or with no window save pictures of it or print its scores
+    Replay(replay::Options),
     /// Work on a map of your own
     #[command(subcommand)]
     Map(map::Command),
@@ -92,6 +95,8 @@ fn run(Arguments { config_dir, command }: Arguments) -> Result<(), Failure> {
         Some(Command::Serve(options)) => serve::run(folder().ok().as_deref(), &options),
         Some(Command::Accounts(command)) => accounts::run(&folder()?, command),
         Some(Command::Admin(options)) => admin::run(&folder()?, options),
+        Some(Command::Replay(options)) if options.wants_window() => app::run(&folder()?, Launch::Replay(options.file)),
+        Some(Command::Replay(options)) => replay::run(options),
         Some(Command::Map(command)) => map::run(command),
         Some(Command::Bots(options)) => bots::run(&options),
     }

@@ -10,6 +10,7 @@ use crate::net::protocol::{PLAYLIST_MAX, ServerInfo};
 use crate::net::reach::{Mapping, PortMapping};
 use crate::net::server::Config;
 use crate::net::shell::{Host, HostOptions, Identity, Listen};
+use crate::replay::{Recorder, Shelf};
 use crate::text::Name;
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
@@ -29,6 +30,9 @@ pub struct Options {
     /// A map for rooms that name none. Repeat it for a cup [default: the shipped ones]
     #[arg(long = "map", value_name = "NAME")]
     maps: Vec<Name>,
+    /// Record every game into this folder. Past 2 GiB, the oldest recordings go
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
     /// A TOML file with the server's name, rooms and limits
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -39,10 +43,16 @@ pub fn run(folder: Option<&Path>, options: &Options) -> Result<(), Failure> {
     let config = configure(folder, &file, options)?;
     let identity = folder.map_or_else(|| Ok(Identity::generate()), store::key::load)?;
     let (interruptions, fingerprint, rooms) = (super::interruptions()?, identity.fingerprint(), config.rooms.len());
+    let shelf = options.record.clone().map(|folder| Shelf { folder, budget_bytes: 2 << 30 });
+    if let Some(Shelf { folder, .. }) = &shelf {
+        let writable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+        writable.map_err(|error| format!("Cannot record to {}: {error}", folder.display()))?;
+    }
+    let recorder = shelf.map(|shelf| Recorder::start(Some(shelf), None).sink());
     let listen = Some(Listen { ip: options.bind, port: options.port });
     let host = Host::start(
         config,
-        HostOptions { listen, identity: Some(identity), records: folder.map(files::records).transpose()? },
+        HostOptions { listen, identity: Some(identity), records: folder.map(files::records).transpose()?, recorder },
     )?;
     host.announce(file.announce);
 

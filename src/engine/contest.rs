@@ -6,7 +6,7 @@ use super::geometry::Point;
 use super::keys::{KeyChange, Keys};
 use super::rules::Rules;
 use super::units::{Angle, TICKS_PER_SECOND, Tick};
-use super::{Picture, Side, WormId};
+use super::{Past, Picture, Side, WormId};
 use serde::{Deserialize, Serialize};
 
 /// All that a round depends on, apart from its map and the keys.
@@ -108,6 +108,9 @@ pub trait Contest: Sized {
 
     /// All that is drawn of it just now.
     fn picture(&self) -> Picture;
+
+    /// All that has happened so far.
+    fn past(&self) -> Past<'_>;
 
     /// Adds a worm, in a mode that takes drop-ins. Until its first change of keys it changes nothing.
     fn admit(&mut self, _: Side) {}

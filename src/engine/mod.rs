@@ -7,6 +7,7 @@ mod chance;
 pub mod circuit;
 mod contest;
 pub mod driving;
+pub mod film;
 pub mod geometry;
 pub mod keys;
 mod modes;
@@ -15,7 +16,8 @@ pub mod survival;
 pub mod units;
 
 pub use contest::{Body, Contest, Deed, Goal, Outcome, Prediction, Setup, Solo};
-pub use modes::{Layout, Mode, Picture, Round};
+pub use film::Film;
+pub use modes::{Layout, Mode, Past, Picture, Round};
 
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,7 @@
 //! The list of modes. Each is a folder whose `Round` is a [`Contest`]; only this file tells them apart.
 
 use super::bots::Look;
+use super::film::{Darkroom, Filmed, Highlight, Note, Still};
 use super::geometry::Point;
 use super::keys::{KeyChange, Keys};
 use super::rules::{Rules, Unplayable, choice};
@@ -58,6 +59,16 @@ impl Picture {
     }
 }
 
+impl Past<'_> {
+    pub fn event_count(self) -> usize {
+        match self {
+            Past::Survival(past) => past.events.len(),
+            Past::Circuit(events) => events.len(),
+            Past::Arena(events) => events.len(),
+        }
+    }
+}
+
 impl Round {
     pub fn new(setup: &Setup, layout: Option<&Layout>) -> Result<Round, Unplayable> {
         if setup.sides.len() > WORMS_MAX {
@@ -79,6 +90,10 @@ macro_rules! modes {
         impl Mode {
             pub const ALL: &[Mode] = &[$(Mode::$mode),*];
 
+            pub fn darkroom(self) -> Box<dyn Darkroom> {
+                match self { $(Mode::$mode => Box::<$folder::Darkroom>::default()),* }
+            }
+
             pub fn about(self) -> &'static About {
                 match self { $(Mode::$mode => &$folder::ABOUT),* }
             }
@@ -89,6 +104,9 @@ macro_rules! modes {
 
         #[derive(Clone, Debug, PartialEq, Eq)]
         pub enum Picture { $($mode($folder::Picture)),* }
+
+        #[derive(Clone, Copy)]
+        pub enum Past<'a> { $($mode($folder::Past<'a>)),* }
 
         #[derive(Default)]
         pub struct Minds { $($folder: <$folder::Round as Contest>::Minds),* }
@@ -109,6 +127,12 @@ macro_rules! modes {
             ($any:expr, $round:ident => $then:expr) => { match $any { $(Round::$mode($round) => $then),* } };
         }
 
+        impl Filmed for Round {
+            fn still(&self) -> Still { each!(self, round => round.still()) }
+            fn note(&self, event: usize) -> Note { each!(self, round => round.note(event)) }
+            fn highlight(&self) -> Option<Highlight> { each!(self, round => round.highlight()) }
+        }
+
         impl Contest for Round {
             type Minds = Minds;
 
@@ -122,6 +146,7 @@ macro_rules! modes {
             fn deed(&self, event: usize) -> Option<Deed> { each!(self, round => round.deed(event)) }
             fn picture(&self) -> Picture { each!(self, round => round.picture()) }
             fn step(&mut self, changes: &[KeyChange]) -> bool { each!(self, round => round.step(changes)) }
+            fn past(&self) -> Past<'_> { each!(self, round => round.past()) }
             fn admit(&mut self, side: Side) { each!(self, round => round.admit(side)) }
             fn guess_for(&mut self, own: &[WormId]) { each!(self, round => round.guess_for(own)) }
             fn take_back(&mut self) { each!(self, round => round.take_back()) }

@@ -133,7 +133,7 @@ impl Design {
         let kinds = [self.line.is_some(), self.tiles.is_some(), self.seed.is_some()];
         Err(Fault::Mixed(match &self {
             _ if kinds.into_iter().filter(|&is_given| is_given).count() != 1 => {
-                "map.toml needs one of line (for a track), tiles or seed (for an arena)."
+                "map.toml needs exactly one of line (for a track), tiles or seed (for an arena)."
             }
             Design { mode: Some(mode), .. } if !is_word(self.mode().about().name, mode) => {
                 "The mode is \"circuit\" for a map with a line, and \"arena\" for one with tiles or a seed."
@@ -155,6 +155,10 @@ impl Design {
     /// If it is to be new in each round, how it is with this seed.
     pub fn drawn_with(&self, seed: u64) -> Option<Design> {
         matches!(self.seed, Some(Seed::Word(_))).then(|| Design { seed: Some(Seed::Fixed(seed)), ..self.clone() })
+    }
+
+    pub fn with_tiles(&self, tiles: &str) -> Design {
+        Design { line: None, tiles: Some(tiles.into()), seed: None, ..self.clone() }
     }
 
     fn knots(&self) -> Vec<Knot> {

@@ -22,7 +22,7 @@ const TOML_BYTES_MAX: usize = 256 << 10;
 pub struct MapId(pub [u8; 16]);
 
 impl MapId {
-    pub(super) fn of(content: &[u8]) -> MapId {
+    pub fn of(content: &[u8]) -> MapId {
         MapId(*ring::digest::digest(&ring::digest::SHA256, content).as_ref().first_chunk().expect("it has 32 bytes"))
     }
 }

@@ -11,4 +11,5 @@ pub mod reach;
 pub mod room;
 pub mod server;
 pub mod shell;
+pub mod take;
 pub mod time;

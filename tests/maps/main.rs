@@ -167,7 +167,7 @@ fn each_fault_is_named() {
             "runs over itself",
         ),
         (folder(RING, &[("background.jpg", blank(800, 800))]), "Save it as a PNG"),
-        (folder(&format!("{RING}seed = 1"), &[]), "needs one of line"),
+        (folder(&format!("{RING}seed = 1"), &[]), "needs exactly one of line"),
         (folder("seed = 'often'", &[]), "a whole number, or \"random\""),
         (
             folder("seed = 1", &[("background.png", blank(800, 800))]),

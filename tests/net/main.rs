@@ -8,6 +8,7 @@ mod joining;
 mod lag;
 mod operating;
 mod racing;
+mod replays;
 mod rooms;
 mod sim;
 mod sockets;

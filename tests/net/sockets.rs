@@ -21,7 +21,7 @@ fn host(ip: IpAddr, port: u16, hosting: Hosting) -> Result<Host, HostError> {
 }
 
 fn join(address: SocketAddr, name: &str) -> Session {
-    Session::start(Destination::Remote(address.into()), entry(&[name]), None, || {}).unwrap()
+    Session::start(Destination::Remote(address.into()), entry(&[name]), Default::default(), || {}).unwrap()
 }
 
 /// The limit only keeps a failure from hanging.
@@ -40,7 +40,7 @@ fn a_host_and_a_guest_play_a_game_and_the_port_is_free_at_once_afterwards() {
     let address = server.address().unwrap();
     assert!(matches!(host(V4, address.port(), Hosting::Open), Err(HostError::PortInUse(_))));
     let guest = join(address, "Ann");
-    let own = Session::start(Destination::Own(&server), entry(&["Host"]), None, || {}).unwrap();
+    let own = Session::start(Destination::Own(&server), entry(&["Host"]), Default::default(), || {}).unwrap();
     let order = |order| own.act(|client| client.request(&Request::Order(order)));
 
     until(&own, |client| !client.view().door.applicants.is_empty());
@@ -72,7 +72,7 @@ fn host_names_work_and_leaving_is_seen() {
     let server = host(V4, 0, Hosting::Open).unwrap();
     let by_name = format!("localhost:{}", server.address().unwrap().port()).parse().unwrap();
     let (bob, cat) = (
-        Session::start(Destination::Remote(by_name), entry(&["Bob"]), None, || {}).unwrap(),
+        Session::start(Destination::Remote(by_name), entry(&["Bob"]), Default::default(), || {}).unwrap(),
         join(server.address().unwrap(), "Cat"),
     );
     until(&bob, |client| client.view().players.len() == 2);
@@ -87,7 +87,7 @@ fn a_game_on_one_computer_opens_no_socket() {
         HostOptions::default(),
     )
     .unwrap();
-    let own = Session::start(Destination::Own(&server), entry(&["Ann", "Bob"]), None, || {}).unwrap();
+    let own = Session::start(Destination::Own(&server), entry(&["Ann", "Bob"]), Default::default(), || {}).unwrap();
     until(&own, |client| client.view().players.len() == 2);
     assert_eq!((server.address(), own.bytes()), (None, [0, 0]));
 }
@@ -95,7 +95,7 @@ fn a_game_on_one_computer_opens_no_socket() {
 #[test]
 fn a_client_whose_address_changes_keeps_its_seat() {
     let server = host(V4, 0, Hosting::Embedded { ask_first: false }).unwrap();
-    let own = Session::start(Destination::Own(&server), entry(&["Host"]), None, || {}).unwrap();
+    let own = Session::start(Destination::Own(&server), entry(&["Host"]), Default::default(), || {}).unwrap();
     // A router that can be told to use another outside port, or to stop.
     let [inside, first, second] = [(); 3].map(|()| UdpSocket::bind((V4, 0)).unwrap());
     [&inside, &first, &second].into_iter().for_each(|socket| socket.set_nonblocking(true).unwrap());

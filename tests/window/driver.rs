@@ -54,7 +54,7 @@ pub fn guest(address: &Address, name: &str, always_ready: bool) -> Session {
     Session::start(
         Destination::Remote(address.clone()),
         Entry::Join(Application { party, os: Os::MacOs, always_ready }),
-        None,
+        Default::default(),
         || {},
     )
     .unwrap()

@@ -6,5 +6,6 @@ mod lobby;
 mod my_settings;
 mod playing;
 mod racing;
+mod replays;
 mod rooms;
 mod stored;

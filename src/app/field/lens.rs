@@ -2,6 +2,7 @@
 
 use super::chase::Eye;
 use crate::engine::geometry::{self, Point};
+use crate::replay::Reel;
 use egui::emath::GuiRounding;
 use egui::{Pos2, Rect, Vec2};
 
@@ -74,6 +75,11 @@ impl Lens {
         Rect::from_min_max(self.at(area.min.to_f32()), self.at(area.max.to_f32()))
     }
 
+    /// From above, the part of the field that it shows.
+    pub fn view(self) -> Rect {
+        self.rect.translate(-self.origin.to_vec2()) / self.scale
+    }
+
     pub fn hears(self, place: Pos2) -> bool {
         self.eye.map_or_else(
             || self.rect.expand(60.0).contains(self.at(place)),
@@ -88,5 +94,24 @@ impl Lens {
             None => (self.at(place).x - self.rect.center().x) * 2.0 / self.rect.width(),
         };
         aside.clamp(-1.0, 1.0)
+    }
+}
+
+/// A part of the field that must be in view.
+#[derive(Clone, Copy, PartialEq)]
+pub struct CloseUp(Rect);
+
+impl CloseUp {
+    pub fn on(at: Point, reel: &Reel) -> CloseUp {
+        let side_px = if reel.map.is_some() { 260.0 } else { 20.0 * reel.header.setup.rules.worm_width().to_f32() };
+        CloseUp(Rect::from_center_size(at.to_f32().into(), Vec2::splat(side_px)))
+    }
+
+    pub fn whole(size: Point) -> CloseUp {
+        CloseUp(Rect::from_min_max(Pos2::ZERO, size.to_f32().into()))
+    }
+
+    pub fn lens(self, room: Rect) -> Lens {
+        Lens::centred_on(self.0.center(), (room.size() / self.0.size()).min_elem(), room)
     }
 }

@@ -9,13 +9,15 @@ mod following;
 mod introductions;
 mod lens;
 mod marks;
+mod showing;
 mod sight;
 pub mod sprites;
 mod survival;
 
 pub use canvas::{Brush, Canvas, Pattern};
 pub use chase::Renderer;
-pub use lens::Lens;
+pub use lens::{CloseUp, Lens};
+pub use showing::Showing;
 pub use sight::{Look, Sight};
 pub use survival::{Subject, TrailTexture};
 
@@ -23,10 +25,10 @@ use super::gallery::Gallery;
 use super::input::Controls;
 use super::sound::Speaker;
 use super::store::Settings;
-use crate::engine::{Mode, WormId};
-use crate::net::client::Play;
+use crate::engine::{Contest, Mode, Past, WormId};
 use crate::net::protocol::RoundHeader;
 use crate::net::shell::Session;
+use crate::replay::Ghost;
 use chase::{Chase, World};
 use egui::{Rect, Ui};
 use following::Following;
@@ -54,6 +56,11 @@ pub struct Frame<'a> {
     pub speaker: &'a Speaker,
     pub gallery: &'a Gallery,
     pub renderer: &'a Renderer,
+    /// A fixed view from above, with no panels over it.
+    pub close_up: Option<CloseUp>,
+    /// The whole picture is wanted in this frame, however long that takes.
+    pub is_patient: bool,
+    pub ghost: Option<&'a Ghost>,
 }
 
 /// One picture of the round, and the worms that it follows.
@@ -68,14 +75,15 @@ impl Frame<'_> {
     }
 
     fn chases(&self, sight: &Sight) -> bool {
-        self.settings.chase_camera && sight.own.len() <= chase::PANES_MAX
+        self.close_up.is_none() && self.settings.chase_camera && sight.own.len() <= chase::PANES_MAX
     }
 }
 
 /// A mode's picture of one round.
 trait View {
-    /// Copies out what is new in the confirmed round. The client waits meanwhile.
-    fn gather(&mut self, frame: &Frame, sight: &Sight, play: &Play);
+    /// Copies out what is new in the past, of whose events the first `missed` are no news. A client
+    /// waits meanwhile.
+    fn gather(&mut self, frame: &Frame, sight: &Sight, past: Past, missed: usize);
 
     /// From above.
     fn paint(&mut self, frame: &Frame, sight: &Sight, followed: &[WormId]) -> Option<Lens>;
@@ -104,7 +112,7 @@ pub fn wording(mode: Mode) -> &'static Wording {
 
 #[derive(Default)]
 pub struct Field {
-    /// A snapshot starts it afresh, since what it knew of the round may have been wrong.
+    /// A snapshot or a seek starts it afresh, since what it knew of the round no longer holds.
     view: Option<(u64, Box<dyn View>)>,
     pub following: Following,
     chase: Chase,
@@ -113,36 +121,48 @@ pub struct Field {
 }
 
 impl Field {
-    /// Returns what it drew, and where.
+    /// Returns what it drew of the session's round, and where.
     pub fn show(&mut self, frame: &Frame, session: &Session) -> Option<(Sight, Lens)> {
         let sight = session.look(|client| {
             let sight = Sight::take(client, frame.now, frame.settings.trail_patterns)?;
-            if self.view.take_if(|(snapshots, _)| *snapshots != client.tally().snapshots).is_some() {
-                (self.following, self.chase) = Default::default();
+            let (play, snapshots) = (client.play()?, client.tally().snapshots);
+            if self.view.as_ref().is_some_and(|&(known, _)| known != snapshots) {
+                self.following = Following::default();
             }
-            let (_, view) = self.view.get_or_insert_with(|| (client.tally().snapshots, of(sight.mode()).1()));
-            view.gather(frame, &sight, client.play()?);
+            self.gather(frame, &sight, snapshots, (play.round().past(), play.events_missed));
             Some(sight)
         })?;
         self.sound_countdown(&sight, frame.speaker);
+        self.draw(frame, &sight).map(|lens| (sight, lens))
+    }
+
+    fn gather(&mut self, frame: &Frame, sight: &Sight, cuts: u64, (past, missed): (Past, usize)) {
+        if self.view.take_if(|(known, _)| *known != cuts).is_some() {
+            self.chase = Chase::default();
+        }
+        let (_, view) = self.view.get_or_insert_with(|| (cuts, of(sight.mode()).1()));
+        view.gather(frame, sight, past, missed);
+    }
+
+    fn draw(&mut self, frame: &Frame, sight: &Sight) -> Option<Lens> {
         let (_, view) = self.view.as_mut()?;
-        let subjects = self.following.each(frame.now, &sight);
-        let panes = if frame.chases(&sight) {
-            self.chase.show(frame, &sight, &subjects, view.world(frame, &sight, &subjects)?)
+        let subjects = self.following.each(frame.now, sight);
+        let panes = if frame.chases(sight) {
+            self.chase.show(frame, sight, &subjects, view.world(frame, sight, &subjects)?)
         } else {
-            let lens = view.paint(frame, &sight, &Following::together(subjects.clone(), &sight))?;
+            let lens = view.paint(frame, sight, &Following::together(subjects.clone(), sight))?;
             vec![Pane { lens, worms: subjects }]
         };
-        view.overlay(frame, &sight, &panes);
-        for &Pane { lens, .. } in panes.iter().filter(|_| sight.shows_names()) {
-            introductions::introduce(&frame.ui.painter_at(lens.rect), lens, &sight, frame.settings, frame.controls);
+        view.overlay(frame, sight, &panes);
+        for &Pane { lens, .. } in panes.iter().filter(|_| sight.shows_names() && frame.close_up.is_none()) {
+            introductions::introduce(&frame.ui.painter_at(lens.rect), lens, sight, frame.settings, frame.controls);
         }
         let mut lens = panes[0].lens;
         lens.rect = if panes.len() > 1 { frame.room } else { lens.rect };
         if !sight.is_paused || view.is_busy(frame.now) {
             super::widgets::keep_animating(frame.ui.ctx());
         }
-        Some((sight, lens))
+        Some(lens)
     }
 
     fn sound_countdown(&mut self, sight: &Sight, speaker: &Speaker) {

@@ -5,7 +5,7 @@ use crate::app::widgets;
 use crate::engine::bots::{Crew, Level};
 use crate::engine::rules::{Preset, Rules};
 use crate::engine::survival::Round;
-use crate::engine::{Contest, Setup, Side, WormId};
+use crate::engine::{Contest, Past, Setup, Side, WormId};
 use crate::net::colour::Colour;
 use crate::net::protocol::PlayerId;
 use egui::emath::easing;
@@ -47,7 +47,9 @@ impl Backdrop {
             self.round.step(&self.crew.steer(&self.round));
         }
         let looks: Vec<Look> = (0..WORMS).map(|nth| Look::of(PlayerId(0), Colour::PALETTE[nth % 7], false)).collect();
-        let batch = self.trails.collect(Subject { erasures: 0, size: SIZE, looks: looks.clone() }, &self.round);
+        let Past::Survival(past) = self.round.past() else { return };
+        let view = Rect::from_min_max(egui::Pos2::ZERO, past.field.to_f32().into());
+        let batch = self.trails.collect(Subject { view, size: SIZE, looks: looks.clone() }, past, false);
         if part < 1.0 || !batch.is_last {
             widgets::keep_animating(ui.ctx());
         }

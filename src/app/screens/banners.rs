@@ -4,34 +4,18 @@ use crate::app::field::{self, Lens, Sight};
 use crate::app::visit::Visit;
 use crate::app::widgets::{banner, pill};
 use crate::app::{theme, widgets};
-use crate::engine::{Outcome, WormId};
+use crate::engine::{Goal, Outcome, WormId};
 use crate::net::client::{Head, LogEntry, Status};
-use crate::net::colour::Colour;
 use crate::net::protocol::Stage;
 use egui::emath::easing;
-use egui::{Align2, Area, Color32, Context, Id, Order, Rect, RichText, Ui, vec2};
+use egui::{Align2, Area, Context, Id, Order, Rect, RichText, Ui, vec2};
 use std::time::Duration;
 
 const REFUSAL_SHOWN_FOR: Duration = Duration::from_secs(5);
 
 pub fn over_field(ui: &Ui, lens: Lens, visit: &Visit, sight: &Sight, is_lively: bool) {
     let (context, field) = (ui.ctx(), lens.rect);
-    // At the height that is furthest from any head, so that it hides nothing that matters.
-    let is_in_the_way = |head: &&Head| {
-        (lens.at(head.at).x - field.center().x).abs() < 0.3 * field.width()
-            && (head.body.alive || sight.outcome.is_some())
-    };
-    let room = |share: &f32| {
-        let heights = sight
-            .scene
-            .heads
-            .iter()
-            .filter(is_in_the_way)
-            .map(|head| (lens.at(head.at).y - field.min.y) / field.height());
-        heights.map(|height| (height - share).abs()).fold(0.2, f32::min)
-    };
-    let share = [0.7, 0.3, 0.5, 0.88, 0.12].into_iter().max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(0.5);
-    let clearing = field.lerp_inside(vec2(0.5, share));
+    let clearing = clearing(lens, sight);
     let top = field.center_top() + vec2(0.0, 30.0);
 
     match (&visit.view.stage, sight.outcome) {
@@ -61,29 +45,51 @@ pub fn over_field(ui: &Ui, lens: Lens, visit: &Visit, sight: &Sight, is_lively: 
                 );
             }
         }
-        (_, Some(outcome)) if sight.mode().about().break_ms > 0 => {
-            let (words, colour) = verdict(outcome, sight);
-            banner(context, clearing, &words, colour, 28.0);
-        }
+        (_, Some(_)) => verdict(ui, lens, sight),
         _ if sight.countdown_s > -0.5 => countdown(ui, field, sight, is_lively),
         _ if sight.is_fast_forward => banner(context, top, "Only bots are left: fast-forward", theme::FAINT, 14.0),
         _ => {}
     }
 }
 
-fn verdict(outcome: Outcome, sight: &Sight) -> (String, Color32) {
-    let setup = &sight.header.setup;
-    match outcome {
-        Outcome::TrainingOver => (format!("Survived {}", widgets::stopwatch(sight.played_s)), theme::TEXT),
-        Outcome::Draw => ("Nobody wins the round".into(), theme::TEXT),
-        Outcome::Won(team) if setup.rules.teams > 0 => {
-            (format!("Team {} wins the round", Colour::team_name(team)), theme::ink(Colour::of_team(team, 0)))
+fn clearing(lens: Lens, sight: &Sight) -> egui::Pos2 {
+    let field = lens.rect;
+    // At the height that is furthest from any head, so that it hides nothing that matters.
+    let is_in_the_way = |head: &&Head| {
+        (lens.at(head.at).x - field.center().x).abs() < 0.3 * field.width()
+            && (head.body.alive || sight.outcome.is_some())
+    };
+    let room = |share: &f32| {
+        let heights = sight
+            .scene
+            .heads
+            .iter()
+            .filter(is_in_the_way)
+            .map(|head| (lens.at(head.at).y - field.min.y) / field.height());
+        heights.map(|height| (height - share).abs()).fold(0.2, f32::min)
+    };
+    let share = [0.7, 0.3, 0.5, 0.88, 0.12].into_iter().max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(0.5);
+    field.lerp_inside(vec2(0.5, share))
+}
+
+/// Who won, in a mode that stands still to say so.
+pub fn verdict(ui: &Ui, lens: Lens, sight: &Sight) {
+    let (setup, is_game) = (&sight.header.setup, matches!(sight.header.goal, Goal::Kills(_)));
+    let (words, colour) = match sight.outcome.filter(|_| sight.mode().about().break_ms > 0) {
+        None => return,
+        Some(Outcome::TrainingOver) => (format!("Survived {}", widgets::stopwatch(sight.played_s)), theme::TEXT),
+        Some(Outcome::Draw) => ("Nobody wins".into(), theme::TEXT),
+        Some(Outcome::Won(side)) => {
+            let first = setup
+                .sides
+                .iter()
+                .position(|&other| other == side)
+                .map(|index| sight.profile(WormId(index as u8)).colour);
+            (format!("{} wins", sight.header.name_of(side)), first.map_or(theme::TEXT, theme::ink))
         }
-        Outcome::Won(side) => {
-            let winner = sight.profile(WormId(setup.sides.iter().position(|&other| other == side).unwrap_or(0) as u8));
-            (format!("{} wins the round", winner.name), theme::ink(winner.colour))
-        }
-    }
+    };
+    let ending = if is_game || sight.outcome == Some(Outcome::TrainingOver) { "" } else { " the round" };
+    banner(ui.ctx(), clearing(lens, sight), &(words + ending), colour, 28.0);
 }
 
 fn countdown(ui: &Ui, field: Rect, sight: &Sight, is_lively: bool) {

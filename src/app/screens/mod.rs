@@ -7,6 +7,7 @@ mod dialogs;
 mod forms;
 mod game_settings;
 mod help;
+mod instant_replay;
 mod invite;
 mod join;
 mod lobby;
@@ -15,6 +16,8 @@ mod maps;
 mod my_settings;
 mod play;
 mod players;
+mod replay;
+mod replays;
 mod requests;
 mod results;
 mod rooms;
@@ -24,6 +27,7 @@ mod stats;
 mod title;
 
 pub use backdrop::Backdrop;
+pub use banners::verdict;
 pub use dialogs::{ask_to_leave, ask_to_play, ask_to_trust, capture, connecting, menu, notice};
 pub use forms::Form;
 pub use game_settings::game_settings;
@@ -31,19 +35,25 @@ pub use help::help;
 pub use invite::invite;
 pub use join::Join;
 pub use my_settings::MySettings;
+pub use play::split;
+pub use replay::replay;
+pub use replays::Replays;
 pub use rooms::rooms;
+pub use scoreboard::scoreboard;
 pub use stats::Stats;
 pub use title::title;
 
-use super::field::{Field, Renderer};
+use super::field::{Field, Frame, Renderer};
 use super::gallery::Gallery;
 use super::input::Controls;
 use super::intents::Intent;
 use super::sound::Speaker;
 use super::store::Settings;
 use super::visit::Visit;
-use egui::Ui;
+use crate::replay::Recorder;
+use egui::{Rect, Ui};
 use std::path::PathBuf;
+use std::time::Instant;
 
 /// What every screen gets.
 pub struct Env<'a> {
@@ -54,6 +64,7 @@ pub struct Env<'a> {
     pub speaker: &'a Speaker,
     pub gallery: &'a Gallery,
     pub renderer: &'a Renderer,
+    pub recorder: &'a Recorder,
     /// A panel or dialog lies over the screen and takes the keyboard.
     pub is_covered: bool,
     pub intents: Vec<Intent>,
@@ -62,6 +73,28 @@ pub struct Env<'a> {
 impl Env<'_> {
     pub fn intend(&mut self, intent: impl Into<Intent>) {
         self.intents.push(intent.into());
+    }
+
+    fn frame<'a>(&'a self, ui: &'a Ui, room: Rect) -> Frame<'a> {
+        let (now, settings, Env { controls, speaker, gallery, renderer, .. }) = (Instant::now(), &*self.settings, self);
+        Frame {
+            ui,
+            now,
+            room,
+            settings,
+            controls,
+            speaker,
+            gallery,
+            renderer,
+            close_up: None,
+            is_patient: false,
+            ghost: None,
+        }
+    }
+
+    /// A seek must show whole, and nobody is steering who could mind the wait.
+    fn film_frame<'a>(&'a self, ui: &'a Ui, room: Rect) -> Frame<'a> {
+        Frame { is_patient: true, ..self.frame(ui, room) }
     }
 
     /// Adds `widget`, which asks for `intent` when clicked.
@@ -78,6 +111,7 @@ impl Env<'_> {
 #[derive(Default)]
 pub struct RoomScreens {
     field: Field,
+    instant_replay: instant_replay::InstantReplay,
     chat: chat::Chat,
     rules: rules::RulesEditor,
     results: results::Podium,

@@ -24,7 +24,7 @@ pub struct MySettings {
 impl MySettings {
     pub fn show(&mut self, context: &Context, env: &mut Env, is_locked: bool) {
         let mut is_open = true;
-        widgets::window(context, "My settings", vec2(800.0, 440.0), Some(&mut is_open), |ui| {
+        widgets::window(context, "My settings", vec2(800.0, 520.0), Some(&mut is_open), |ui| {
             let (left, right) = ui.available_rect_before_wrap().split_left_right_at_fraction(0.6);
             ui.scope_builder(UiBuilder::new().max_rect(left), |ui| {
                 widgets::caption(ui, "Players at this computer");
@@ -147,6 +147,10 @@ fn options(ui: &mut Ui, env: &mut Env) {
     widgets::caption(ui, "Playing with others");
     ui.checkbox(&mut settings.always_ready, "I am always ready");
     ui.horizontal(|ui| port_field(ui, settings));
+    ui.add_space(12.0);
+    widgets::caption(ui, "Replays");
+    ui.checkbox(&mut settings.record_games, "Record my games");
+    ui.checkbox(&mut settings.instant_replay, "Replay each round's ending");
     ui.add_space(12.0);
     widgets::caption(ui, "Sound");
     let volume = percent(ui, "Volume", &mut settings.volume_percent);

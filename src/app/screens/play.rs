@@ -8,26 +8,15 @@ use crate::app::{Panel, theme};
 use crate::net::protocol::Request;
 use egui::{Align, CursorIcon, Event, Key, Layout, Rect, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
-use std::time::Instant;
 
 const MARGIN: f32 = 12.0;
 
 pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {
-    let screen = ui.max_rect();
-    let (room, side) = screen.split_left_right_at_x(screen.max.x - (screen.width() * 0.2).clamp(200.0, 270.0));
-    let (settings, controls, speaker, gallery) = (&*env.settings, env.controls, env.speaker, env.gallery);
-    let frame = Frame {
-        ui,
-        now: Instant::now(),
-        room: room.shrink(MARGIN),
-        settings,
-        controls,
-        speaker,
-        gallery,
-        renderer: env.renderer,
-    };
+    let ((room, side), ghost) = (split(ui.max_rect()), env.recorder.studio().ghost.clone());
+    let frame = Frame { ghost: ghost.as_deref(), ..env.frame(ui, room) };
     let Some((sight, lens)) = visit.screens.field.show(&frame, &visit.session) else { return };
     super::banners::over_field(ui, lens, visit, &sight, !env.settings.reduced_motion);
+    visit.screens.instant_replay.show(ui, env, &sight, lens);
     if ui.rect_contains_pointer(lens.rect) && ui.input(|input| input.pointer.time_since_last_movement() > 1.0) {
         ui.ctx().set_cursor_icon(CursorIcon::None);
     }
@@ -41,7 +30,7 @@ pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {
         if !visit.view.am_in_game() {
             watching(ui, env, visit);
         }
-        if let Some(worm) = super::scoreboard::scoreboard(ui, visit, &sight, !env.settings.reduced_motion) {
+        if let Some(worm) = super::scoreboard::scoreboard(ui, Some(visit), &sight, !env.settings.reduced_motion) {
             visit.screens.field.following.watch(worm);
         }
     });
@@ -66,12 +55,7 @@ pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {
             env.offer(ui, icon_button(Icon::CircleQuestionMark, "Help (F1)"), Panel::Help);
             let (icon, name) = if env.settings.muted { (Icon::VolumeX, "Sound on") } else { (Icon::Volume2, "Mute") };
             env.settings.muted ^= ui.add(icon_button(icon, name)).clicked();
-            let camera = if env.settings.chase_camera {
-                icon_button(Icon::Map, "View from above (C)")
-            } else {
-                icon_button(Icon::Video, "Chase camera (C)")
-            };
-            env.settings.chase_camera ^= ui.add(camera).clicked();
+            camera_button(ui, env);
             if let Some((icon, name, request)) = pause.clone() {
                 env.offer(ui, icon_button(icon, format!("{name} (P)")), request);
             }
@@ -90,7 +74,19 @@ pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {
     }
 }
 
-fn camera_keys(ui: &Ui, env: &mut Env, field: &mut Field, sight: &Sight, picture: Rect) {
+/// The room for the field, and the panel beside it.
+pub fn split(screen: Rect) -> (Rect, Rect) {
+    let (room, side) = screen.split_left_right_at_x(screen.max.x - (screen.width() * 0.2).clamp(200.0, 270.0));
+    (room.shrink(MARGIN), side)
+}
+
+pub fn camera_button(ui: &mut Ui, env: &mut Env) {
+    let (icon, name) =
+        if env.settings.chase_camera { (Icon::Map, "View from above (C)") } else { (Icon::Video, "Chase camera (C)") };
+    env.settings.chase_camera ^= ui.add(icon_button(icon, name)).clicked();
+}
+
+pub fn camera_keys(ui: &Ui, env: &mut Env, field: &mut Field, sight: &Sight, picture: Rect) {
     let (context, settings) = (ui.ctx(), &mut *env.settings);
     settings.chase_camera ^= widgets::pressed(context, Key::C);
     if widgets::pressed(context, Key::N) {

@@ -4,15 +4,14 @@ use crate::app::field::{self, Sight, sprites};
 use crate::app::visit::Visit;
 use crate::app::{theme, widgets};
 use crate::engine::{Goal, WormId};
-use crate::net::colour::Colour;
 use egui::accesskit::Role;
 use egui::{Align2, Id, Rect, RichText, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use std::cmp::Reverse;
 
 const SLIDE_S: f32 = 0.3;
 
-/// Returns the worm whose row was clicked.
-pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) -> Option<WormId> {
+/// Returns the worm whose row was clicked. A replay has no `visit`.
+pub fn scoreboard(ui: &mut Ui, visit: Option<&Visit>, sight: &Sight, is_lively: bool) -> Option<WormId> {
     let header = &sight.header;
     ui.spacing_mut().item_spacing.y = 2.0;
     if header.setup.is_training() && !sight.mode().about().takes_drop_ins {
@@ -76,7 +75,7 @@ pub fn scoreboard(ui: &mut Ui, visit: &Visit, sight: &Sight, is_lively: bool) ->
     clicked
 }
 
-fn row(ui: &Ui, rect: Rect, visit: &Visit, sight: &Sight, id: WormId, is_lively: bool) {
+fn row(ui: &Ui, rect: Rect, visit: Option<&Visit>, sight: &Sight, id: WormId, is_lively: bool) {
     let (painter, rect, is_roomy) = (ui.painter(), rect.shrink2(vec2(0.0, 1.5)), rect.height() >= 32.0);
     let (worm, entrant, look) =
         (&sight.scene.heads[id.index()].body, &sight.header.entrants[id.index()], sight.looks[id.index()]);
@@ -119,13 +118,13 @@ fn row(ui: &Ui, rect: Rect, visit: &Visit, sight: &Sight, id: WormId, is_lively:
             .x
             - 4.0;
     }
-    let player = visit.view.players.get(&entrant.player).filter(|player| player.driver == entrant.driver);
+    let player =
+        visit.map(|visit| visit.view.players.get(&entrant.player).filter(|player| player.driver == entrant.driver));
     let aside = match player {
-        None => Some(("Left".to_owned(), theme::FAINT)),
-        Some(player) if player.reconnecting => Some(("Reconnecting".to_owned(), theme::GOLD)),
-        Some(player) => {
-            player.team.filter(|_| is_roomy).map(|team| (format!("Team {}", Colour::team_name(team)), theme::FAINT))
-        }
+        Some(None) => Some(("Left".to_owned(), theme::FAINT)),
+        Some(Some(player)) if player.reconnecting => Some(("Reconnecting".to_owned(), theme::GOLD)),
+        _ => (is_roomy && sight.header.setup.rules.teams > 0)
+            .then(|| (sight.header.name_of(sight.header.setup.sides[id.index()]), theme::FAINT)),
     };
     let left = rect.min.x + token.x + 12.0;
     let mut name_y = rect.center().y;
@@ -144,9 +143,9 @@ fn row(ui: &Ui, rect: Rect, visit: &Visit, sight: &Sight, id: WormId, is_lively:
     painter.galley(pos2(left, name_y - name.size().y / 2.0), name, ink);
 }
 
-fn training(ui: &mut Ui, visit: &Visit, sight: &Sight) {
+fn training(ui: &mut Ui, visit: Option<&Visit>, sight: &Sight) {
     ui.heading(field::wording(sight.mode()).training);
-    let (best_s, is_laps) = (visit.records.best_before_s, sight.map.is_some());
+    let (best_s, is_laps) = (visit.and_then(|visit| visit.records.best_before_s), sight.map.is_some());
     sight.map.as_ref().map(|map| widgets::note(ui, map.info.name.as_str()));
     ui.add_space(8.0);
     let racer = sight.scene.picture.circuit().map(|picture| picture.racers[0]);

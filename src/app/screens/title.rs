@@ -51,7 +51,10 @@ pub fn title(ui: &mut Ui, env: &mut Env, ticket: Option<&(Ticket, SystemTime)>) 
         });
         env.offer(ui, big(Icon::Keyboard, "Play on this computer"), Intent::PlayLocally);
         env.offer(ui, big(Icon::Globe, "Create a new game"), Intent::Host { bind: None, port: None });
-        env.offer(ui, big(Icon::LogIn, "Join"), Panel::Join);
+        ui.allocate_ui_with_layout(vec2(WIDTH, 48.0), Layout::left_to_right(Align::Center), |ui| {
+            env.offer(ui, big(Icon::LogIn, "Join").size(WIDTH / 2.0 - 4.0, 48.0), Panel::Join);
+            env.offer(ui, big(Icon::Film, "Replays").size(WIDTH / 2.0 - 4.0, 48.0), Panel::Replays);
+        });
         ui.add_space(4.0);
         ui.allocate_ui_with_layout(vec2(WIDTH, 36.0), Layout::left_to_right(Align::Center), |ui| {
             env.offer(ui, button(Icon::Settings, "My settings").quiet().size(140.0, 36.0), Panel::MySettings);

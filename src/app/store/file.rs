@@ -1,9 +1,11 @@
 //! Reading and writing the files that players also edit.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 use toml_edit::{Item, TableLike};
+
+pub use crate::disk::write;
 
 const BYTES_MAX: u64 = 256 << 10;
 
@@ -21,18 +23,6 @@ pub fn lock(folder: &Path) -> io::Result<File> {
     let lock = File::create(folder.join(".lock"))?;
     lock.lock()?;
     Ok(lock)
-}
-
-/// All or nothing, and readable by its owner alone. A link keeps pointing at the file.
-pub fn write(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(content.as_ref())?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    Ok(())
 }
 
 /// Writes into `file` only what differs between `old` and `new`. Comments, unknown keys and what

@@ -8,6 +8,7 @@ pub mod ticket;
 
 pub use settings::{LocalPlayer, Percent, Settings};
 
+use crate::replay::Shelf;
 use crate::worker::Worker;
 use crossbeam_channel::{Receiver, Sender};
 use std::error::Error;
@@ -31,6 +32,17 @@ pub fn data_folder(config_dir: &Path) -> PathBuf {
 
 pub fn maps_folder(config_dir: &Path) -> PathBuf {
     data_folder(config_dir).join("maps")
+}
+
+pub fn replay_shelf(config_dir: &Path) -> Shelf {
+    Shelf { folder: data_folder(config_dir).join("replays"), budget_bytes: 200 << 20 }
+}
+
+/// In the system's own folder for pictures, unless all is kept beside the settings.
+pub fn pictures_folder(config_dir: &Path) -> PathBuf {
+    let user = directories::UserDirs::new().filter(|_| default_folder().as_deref() == Some(config_dir));
+    let system = user.and_then(|user| Some(user.picture_dir()?.join(super::TITLE)));
+    system.unwrap_or_else(|| data_folder(config_dir).join("pictures"))
 }
 
 /// The settings in force. [`Store::commit`] saves changes at once, on a thread of its own so that

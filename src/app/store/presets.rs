@@ -2,7 +2,6 @@
 
 use super::file;
 use crate::engine::rules::{Preset, Rules};
-use crate::text::Name;
 use std::path::{Path, PathBuf};
 
 const PRESETS_MAX: usize = 64;
@@ -29,13 +28,8 @@ pub fn load(config_dir: &Path) -> Vec<(String, Result<Preset, String>)> {
 
 /// Never replaces a preset. Returns the name that it has.
 pub fn save(config_dir: &Path, name: &str, rules: &Rules) -> Result<String, String> {
-    let name = Name::new(name).map_err(|bad| format!("That name will not do. {bad}"))?.to_string();
+    let name = crate::text::file_stem::<20>(name)?;
     let stem = name.to_uppercase();
-    let is_device =
-        ["CON", "PRN", "AUX", "NUL", "COM", "LPT"].contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit()));
-    if is_device || !name.chars().all(|c| c.is_alphanumeric() || " -_'".contains(c)) {
-        return Err("Use only letters, digits, spaces and dashes, since the name becomes a file name.".into());
-    }
     let saved = load(config_dir);
     if Preset::named(&name).is_some() || saved.iter().any(|(other, _)| other.to_uppercase() == stem) {
         return Err(format!("There is already a preset named \u{201c}{name}\u{201d}."));

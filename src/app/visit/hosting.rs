@@ -34,7 +34,7 @@ impl Hosting {
         let key = identity.as_ref().map(Identity::fingerprint);
         let mut config = Config::with_room(name, room::Hosting::Embedded { ask_first }, rules);
         config.rooms[0].maps = maps;
-        let host = Host::start(config, HostOptions { listen, identity, records: None })?;
+        let host = Host::start(config, HostOptions { listen, identity, ..HostOptions::default() })?;
         host.announce(store.settings.announce_on_lan);
         Ok(Hosting { host, key, mapping: None, map_faults: Vec::new(), loaded_maps: None })
     }

@@ -17,7 +17,8 @@ use crate::net::address::Address;
 use crate::net::client::{HallView, LogEntry, RoomView, Status};
 use crate::net::protocol::{Application, Entry, HallRequest, Order, Os, Refusal, Request, Token};
 use crate::net::reach::Mapping;
-use crate::net::shell::{Destination, HostError, Listen, Session};
+use crate::net::shell::{Destination, HostError, Keeping, Listen, Session};
+use crate::replay::Recorder;
 use egui::Context;
 use hosting::Hosting;
 use records::{Attempt, Records};
@@ -66,34 +67,53 @@ impl Visit {
         rules: Rules,
         opening: Vec<Request>,
         store: &Store,
+        recorder: &Recorder,
     ) -> Result<Visit, HostError> {
         // With no lobby to pass through, remembered players who are not here could not be left out.
         let is_solo = opening.contains(&Request::Order(Order::Start));
         let hosting =
             Hosting::start(listen, (rules, if is_solo { Vec::new() } else { store.settings.maps.clone() }), store)?;
-        let mut visit =
-            Visit::start(context, store, Destination::Own(&hosting.host), application(&store.settings, is_solo))?;
+        let mut visit = Visit::start(
+            context,
+            (store, recorder),
+            Destination::Own(&hosting.host),
+            application(&store.settings, is_solo),
+        )?;
         visit.is_solo = is_solo;
         visit.addresses = hosting.host.address().map(Address::to_share).unwrap_or_default();
         (visit.hosting, visit.own_rules, visit.opening) = (Some(hosting), Some(rules), opening);
         Ok(visit)
     }
 
-    pub fn join(context: &Context, address: Address, token: Option<Token>, store: &Store) -> io::Result<Visit> {
+    pub fn join(
+        context: &Context,
+        address: Address,
+        token: Option<Token>,
+        store: &Store,
+        recorder: &Recorder,
+    ) -> io::Result<Visit> {
         Visit::start(
             context,
-            store,
+            (store, recorder),
             Destination::Remote(address),
             token.map_or_else(|| application(&store.settings, false), Entry::Rejoin),
         )
     }
 
-    fn start(context: &Context, store: &Store, destination: Destination, entry: Entry) -> io::Result<Visit> {
+    fn start(
+        context: &Context,
+        (store, recorder): (&Store, &Recorder),
+        destination: Destination,
+        entry: Entry,
+    ) -> io::Result<Visit> {
         let (context, cache) = (context.clone(), Cache(super::store::data_folder(store.folder()).join("map-cache")));
         Ok(Visit {
-            session: Arc::new(Session::start(destination, entry, Some(cache), move || {
-                super::widgets::keep_animating(&context)
-            })?),
+            session: Arc::new(Session::start(
+                destination,
+                entry,
+                Keeping { maps: Some(cache), recorder: Some(recorder.sink()) },
+                move || super::widgets::keep_animating(&context),
+            )?),
             hosting: None,
             addresses: Vec::new(),
             status: Status::Connecting,

@@ -294,6 +294,12 @@ pub fn shortened(
     painter.layout_job(job)
 }
 
+/// Tells a screen reader what is painted there.
+pub fn name_area(ui: &Ui, area: Rect, words: &str) {
+    let response = ui.interact(area, Id::unique(("area", area.min.x as i32, area.min.y as i32)), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, words));
+}
+
 pub fn paint_progress(painter: &Painter, bar: Rect, share: f32) {
     painter.rect_filled(bar, 4, theme::BACKGROUND);
     painter.rect_filled(bar.with_max_x(bar.min.x + bar.width() * share.clamp(0.0, 1.0)), 4, theme::ACCENT);

@@ -125,7 +125,9 @@ impl Round {
             (victim.life, victim.deaths) = (Life::Dead { until: tick + RESPAWN }, victim.deaths + 1);
         }
         for (by, with, damage) in shares {
-            self.state.fighters[id.index()].last_hurt = Some((by, tick));
+            if Some(damage) == most {
+                self.state.fighters[id.index()].last_hurt = Some((by, tick));
+            }
             self.report(id, at, EventKind::Hurt { by, damage });
             if is_killed && Some(damage) == most {
                 self.state.fighters[by.index()].kills += 1;

@@ -91,6 +91,10 @@ impl Contest for Round {
         self.state.fighters.push(Fighter::awaited(WormId(self.fighters().len() as u8), side));
     }
 
+    fn past(&self) -> modes::Past<'_> {
+        modes::Past::Arena(&self.events)
+    }
+
     fn step(&mut self, changes: &[KeyChange]) -> bool {
         let known = self.events.len();
         self.play(changes);

@@ -5,6 +5,7 @@ mod bots;
 mod combat;
 mod contest;
 mod fighter;
+mod film;
 mod generator;
 mod plan;
 mod round;
@@ -14,6 +15,7 @@ mod weapons;
 pub use blocks::Blocks;
 pub use contest::{ABOUT, Picture};
 pub use fighter::{Fighter, Life};
+pub use film::Darkroom;
 pub use generator::generate;
 pub use plan::{Flaw, Pad, Plan, Stock, TILE, Tile};
 pub use round::Round;
@@ -42,6 +44,7 @@ pub enum PickUp {
     Weapon(Weapon),
 }
 
+pub type Past<'a> = &'a [Event];
 pub type Event = driving::Event<EventKind>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -146,3 +146,18 @@ impl Plan {
         Point { x: TILE * column + TILE / 2, y: TILE * row + TILE / 2 }
     }
 }
+
+/// As [`Plan::read`] takes it.
+impl std::fmt::Display for Plan {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.cells().try_for_each(|cell| {
+            let letter = match self.pads.iter().find(|pad| Plan::cell(pad.at) == cell).map(|pad| pad.stock) {
+                Some(Stock::Health) => "H",
+                Some(Stock::AnyWeapon) => "W",
+                Some(Stock::Weapon(weapon)) => &weapon.about().name[..1],
+                None => [".", "~", "+", "#"][self.tile(cell) as usize],
+            };
+            write!(f, "{letter}{}", if cell[0] + 1 == self.columns { "\n" } else { "" })
+        })
+    }
+}

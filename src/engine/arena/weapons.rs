@@ -25,7 +25,7 @@ pub struct About {
     pub spread_deg: u32,
     pub speed: Px,
     pub flight: Tick,
-    /// Within this it does up to as much damage again, and breaks tiles at once.
+    /// Within this it does up to as much damage again, and breaks crates at once.
     pub blast: Px,
 }
 
@@ -37,7 +37,7 @@ impl Weapon {
             Weapon::Peashooter => ("Peashooter", "Never runs out", 0, 18, 20, 1, 0, 720, 50, 0),
             Weapon::Stinger => ("Stinger", "A stream of fast, weak shots", 45, 5, 10, 1, 3, 960, 34, 0),
             Weapon::Buckshot => ("Buckshot", "A wide fan, deadly up close", 8, 40, 14, 7, 13, 900, 19, 0),
-            Weapon::Rocket => ("Rocket", "Slow, with a blast that breaks tiles", 4, 52, 40, 1, 0, 480, 110, 84),
+            Weapon::Rocket => ("Rocket", "Slow, with a blast that breaks crates", 4, 52, 40, 1, 0, 480, 110, 84),
             Weapon::Laser => ("Laser", "Hits at once, and far away", 4, 62, 65, 1, 0, 9000, 7, 0),
         };
         let (speed, blast) = (Px::per_tick(speed_px_s), Px::new(blast_px));

@@ -112,6 +112,10 @@ impl Contest for Round {
         })
     }
 
+    fn past(&self) -> modes::Past<'_> {
+        modes::Past::Circuit(&self.events)
+    }
+
     fn step(&mut self, changes: &[KeyChange]) -> bool {
         let known = self.events.len();
         self.play(changes);

@@ -2,6 +2,7 @@
 
 mod bots;
 mod contest;
+mod film;
 mod gates;
 mod grid;
 mod line;
@@ -11,6 +12,7 @@ mod route;
 mod track;
 
 pub use contest::{ABOUT, Picture};
+pub use film::Darkroom;
 pub use gates::Gate;
 pub use line::{Knot, Line};
 pub use racer::{Guidance, Racer};
@@ -56,6 +58,7 @@ impl RaceTime {
     }
 }
 
+pub type Past<'a> = &'a [Event];
 pub type Event = driving::Event<EventKind>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -40,12 +40,12 @@ pub struct Racer {
     pub(super) spared_until: Tick,
     /// The point of the route that it is at.
     pub(super) nearest: i32,
-    has_missed: bool,
-    wrong_way_for: Tick,
+    pub(super) has_missed: bool,
+    pub(super) wrong_way_for: Tick,
 }
 
 impl Racer {
-    pub(super) fn new(id: WormId, side: Side, start: Start, track: &Track) -> Racer {
+    pub(super) fn new(id: WormId, side: Side, start: Start, nearest: i32) -> Racer {
         Racer {
             id,
             side,
@@ -61,7 +61,7 @@ impl Racer {
             points: 0,
             armed_at: 0,
             spared_until: 0,
-            nearest: track.route.index_on_grid(start.at, Point::unit(start.heading)),
+            nearest,
             has_missed: false,
             wrong_way_for: 0,
         }

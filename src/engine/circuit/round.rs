@@ -78,7 +78,11 @@ impl Round {
     pub fn staged(setup: &Setup, track: &Arc<Track>, starts: &[Start]) -> Round {
         let (rules, training) = (setup.rules, setup.is_training());
         let places = WormId::first(starts.len()).zip(&setup.sides).zip(starts);
-        let mut racers: Vec<Racer> = places.map(|((id, &side), &start)| Racer::new(id, side, start, track)).collect();
+        let mut racers: Vec<Racer> = places
+            .map(|((id, &side), &start)| {
+                Racer::new(id, side, start, track.route.index_on_grid(start.at, Point::unit(start.heading)))
+            })
+            .collect();
         racers.iter_mut().filter(|_| !training).for_each(|racer| racer.restock(&rules));
         let crawl = (60 + rules.laps * track.route.length_px() / CRAWL_PX_S) * TICKS_PER_SECOND;
         let state = State { tick: 0, racers, shots: Vec::new(), slicks: Vec::new(), deadline: crawl.min(TICKS_MAX) };

@@ -2,6 +2,7 @@
 //! and shooting.
 
 mod bumps;
+pub(super) mod film;
 pub mod hands;
 mod layer;
 pub mod paths;

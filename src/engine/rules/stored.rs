@@ -80,6 +80,10 @@ impl Visitor<'_> for ValueOf<'_> {
         write!(f, "{} to be {}", self.0.key, self.0.kind)
     }
 
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<u32, E> {
+        self.visit_i64(value.try_into().unwrap_or(i64::MAX))
+    }
+
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<u32, E> {
         let allowed = u32::try_from(number).ok().filter(|&value| self.0.kind.allows(value));
         allowed.ok_or_else(|| E::invalid_value(de::Unexpected::Signed(number), &self))

@@ -1,8 +1,9 @@
 //! Survival as the netcode sees it.
 
+use super::trails::Trails;
 use super::{Drop, Event, Hit, Mark, Round, Worm, bots, starts};
 use crate::engine::bots::Look;
-use crate::engine::geometry::Rect;
+use crate::engine::geometry::{Point, Rect};
 use crate::engine::keys::{KeyChange, Keys};
 use crate::engine::modes::{self, About};
 use crate::engine::rules::{Rules, Unplayable};
@@ -36,6 +37,15 @@ pub struct Picture {
     pub tips: Vec<Vec<Mark>>,
     pub drops: Vec<Drop>,
     pub walls: Rect,
+    pub walls_close_at: Tick,
+}
+
+#[derive(Clone, Copy)]
+pub struct Past<'a> {
+    pub field: Point,
+    pub trails: &'a Trails,
+    pub erasures: u32,
+    pub events: &'a [Event],
 }
 
 impl Hit {
@@ -96,6 +106,16 @@ impl Contest for Round {
             tips: self.worms().iter().map(tip).collect(),
             drops: self.drops().to_vec(),
             walls: self.walls_at(self.tick()),
+            walls_close_at: self.tuning().walls_close_at,
+        })
+    }
+
+    fn past(&self) -> modes::Past<'_> {
+        modes::Past::Survival(Past {
+            field: self.field(),
+            trails: &self.trails,
+            erasures: self.erasures(),
+            events: self.events(),
         })
     }
 

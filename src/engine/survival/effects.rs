@@ -44,6 +44,11 @@ impl Mods {
         mods
     }
 
+    /// With only what shows in a picture.
+    pub fn looking(ghost: bool, wraps: bool) -> Mods {
+        Mods { ghost, wraps, ..Mods::default() }
+    }
+
     /// Opposites cancel, and a third of one kind adds nothing.
     pub fn speed(self, plain: Px) -> Px {
         let percent = [35, 55, 100, 170, 230][(self.faster.clamp(-2, 2) + 2) as usize];

@@ -5,6 +5,7 @@ mod bots;
 mod contest;
 mod drops;
 mod effects;
+mod film;
 mod gaps;
 mod judge;
 mod power_ups;
@@ -15,9 +16,10 @@ pub mod trails;
 mod tuning;
 mod worm;
 
-pub use contest::{ABOUT, Picture};
+pub use contest::{ABOUT, Past, Picture};
 pub use drops::{DROP_RADIUS, Drop};
 pub use effects::Effect;
+pub use film::Darkroom;
 pub use power_ups::{PowerUp, Target};
 pub use round::Round;
 pub use steering::Turning;
@@ -62,5 +64,6 @@ pub enum Event {
     Blasted {
         worm: WormId,
         at: Point,
+        radius: super::units::Px,
     },
 }

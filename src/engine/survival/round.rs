@@ -179,7 +179,7 @@ impl Round {
         holes.sort_by_key(|&(worm, _)| worm);
         for (worm, (at, radius)) in holes {
             self.trails.blast(at, radius);
-            self.events.extend(own.is_none().then_some(Event::Blasted { worm, at }));
+            self.events.extend(own.is_none().then_some(Event::Blasted { worm, at, radius }));
         }
         let mut verdicts = judge(&self.sweeps, walls, (!self.state.erase_predicted).then_some(&self.trails), is_judged);
         for sweep in &self.sweeps {

@@ -100,6 +100,10 @@ impl Trails {
         &self.trails[worm.index()].marks
     }
 
+    pub fn worms(&self) -> usize {
+        self.trails.len()
+    }
+
     pub fn since(&self, checkpoint: &Checkpoint, worm: WormId) -> &[Mark] {
         &self.of(worm)[checkpoint.marks_and_newest_run[worm.index()].0..]
     }

@@ -12,10 +12,11 @@ pub use link::LinkStats;
 pub use maps::{MapChore, MapChoreDone, MapStatus, Maps};
 pub use pilot::Pilot;
 pub use play::{Play, Tally};
-pub use scene::{Head, LEAP_PX, Scene};
+pub use scene::{Head, LEAP_PX, Scene, between};
 pub use view::{HallView, Line, LogEntry, RoomView};
 
 use super::protocol::*;
+use super::take::Take;
 use super::time::Moment;
 use crate::engine::Contest;
 use crate::engine::keys::Keys;
@@ -73,6 +74,8 @@ pub struct Client {
     view: RoomView,
     play: Option<Play>,
     pub maps: Maps,
+    /// For a recorder, if there is one to fetch them.
+    pub takes: Option<Vec<Take>>,
     /// A round whose map has not come yet.
     unplayed: Option<Box<Snapshot>>,
     held: [Keys; LOCAL_PLAYERS_MAX],
@@ -95,6 +98,7 @@ impl Client {
             view: RoomView::default(),
             play: None,
             maps: Maps::default(),
+            takes: None,
             unplayed: None,
             held: Default::default(),
             tally: Tally::default(),
@@ -179,6 +183,7 @@ impl Client {
     }
 
     pub fn end(&mut self, ending: Ending) {
+        self.film(|| Take::Over { is_complete: false });
         self.set_status(Status::Ended(ending));
     }
 
@@ -283,6 +288,7 @@ impl Client {
                 (self.entry, self.link, self.play, self.view) =
                     (Entry::Browse(None), Link::default(), None, RoomView::default());
                 self.unplayed = None;
+                self.film(|| Take::Over { is_complete: false });
                 self.want_maps();
                 why.into_iter().for_each(|why| self.view.apply(now, Update::Refused(why.into())));
                 self.set_status(Status::Outside);
@@ -303,7 +309,10 @@ impl Client {
                 self.unplayed.iter_mut().for_each(|snapshot| snapshot.pace = pace);
             }
             Update::DropIn { round, entrant, side } => match (&mut self.play, &mut self.unplayed) {
-                (Some(play), _) if play.header().id == round => play.admit(entrant, side, self.view.member),
+                (Some(play), _) if play.header().id == round => {
+                    play.admit(entrant, side, self.view.member);
+                    self.film_round(false);
+                }
                 (_, Some(snapshot)) if snapshot.header.id == round => _ = snapshot.header.admit(entrant, side),
                 _ => {}
             },
@@ -312,10 +321,30 @@ impl Client {
                 if matches!(update, Update::Stage(Stage::Lobby { .. })) {
                     (self.play, self.unplayed) = (None, None);
                 }
+                if matches!(update, Update::GameOver(_) | Update::Stage(Stage::Lobby { .. })) {
+                    self.film(|| Take::Over { is_complete: matches!(update, Update::GameOver(_)) });
+                }
                 let is_playlist = matches!(update, Update::Playlist(_));
                 self.view.apply(now, update);
                 is_playlist.then(|| self.want_maps());
             }
+        }
+    }
+
+    fn film(&mut self, take: impl FnOnce() -> Take) {
+        if let Some(takes) = &mut self.takes {
+            takes.push(take());
+        }
+    }
+
+    fn film_round(&mut self, is_snapshot: bool) {
+        if let Some((takes, play)) = self.takes.as_mut().zip(self.play.as_ref()) {
+            takes.push(Take::Round {
+                header: play.header().clone(),
+                map: play.map().cloned(),
+                viewer: Some(self.view.member),
+                is_snapshot,
+            });
         }
     }
 
@@ -329,8 +358,12 @@ impl Client {
         let Some(snapshot) = self.unplayed.take() else { return };
         match snapshot.header.map.as_ref().map(|info| self.maps.get(info.id).cloned()) {
             Some(None) => (self.play, self.unplayed) = (None, Some(snapshot)),
-            map => match Play::new(*snapshot, map.flatten(), self.view.member, &mut self.play, &mut self.tally) {
-                Ok(play) => self.play = Some(play),
+            map => match Play::new(&snapshot, map.flatten(), self.view.member, &mut self.play, &mut self.tally) {
+                Ok(play) => {
+                    self.play = Some(play);
+                    self.film_round(true);
+                    self.film(|| Take::Ticks(snapshot.history));
+                }
                 Err(fault) => log::warn!("Dropped a bad snapshot from the server: {fault}"),
             },
         }
@@ -340,7 +373,11 @@ impl Client {
         self.link.hear(now, down, self.play.as_ref());
         if let (Some(moment), Some(play), Some(progress)) = (self.moment(now), &mut self.play, &down.progress) {
             let (was_missing, known_events) = (play.is_missing_ticks(), play.round().event_count());
+            let before = play.round().tick();
             play.confirm(moment, progress, &mut self.tally);
+            if let Some(takes) = self.takes.as_mut().filter(|_| play.round().tick() > before && !play.has_diverged()) {
+                takes.push(Take::Ticks(progress.ticks.clone()));
+            }
             for event in known_events..play.round().event_count() {
                 play.round().deed(event).into_iter().for_each(|deed| self.view.log_deed(now, play.header(), deed));
                 self.revision += 1;

@@ -8,8 +8,8 @@ use std::time::Instant;
 
 pub struct Pilot {
     seed: u64,
-    /// With the count of snapshots when it was formed.
-    crew: Option<(u64, Crew<Round>)>,
+    /// With the counts of snapshots and of our worms when it was formed: a drop-in brings no snapshot.
+    crew: Option<((u64, usize), Crew<Round>)>,
 }
 
 impl Pilot {
@@ -21,10 +21,12 @@ impl Pilot {
     pub fn fly(&mut self, now: Instant, client: &mut Client) -> bool {
         let Some(own) = client.play().map(|play| play.own_worms().collect::<Vec<_>>()) else { return false };
         let snapshots = client.tally().snapshots;
-        if self.crew.as_ref().is_none_or(|&(formed, _)| formed != snapshots) {
+        if self.crew.as_ref().is_none_or(|&(formed, _)| formed != (snapshots, own.len())) {
             own.iter().for_each(|&(slot, _)| client.hold(now, slot, Default::default()));
-            self.crew =
-                Some((snapshots, Crew::new(own.iter().map(|&(_, worm)| (worm, Level::Normal)), self.seed ^ snapshots)));
+            self.crew = Some((
+                (snapshots, own.len()),
+                Crew::new(own.iter().map(|&(_, worm)| (worm, Level::Normal)), self.seed ^ snapshots),
+            ));
         }
         let (Some((_, crew)), Some(moment), Some(play)) = (&mut self.crew, client.moment(now), &mut client.play) else {
             return false;

@@ -80,7 +80,7 @@ pub struct Play {
 impl Play {
     /// A snapshot of the round that is `current` takes over its changes on the way.
     pub(super) fn new(
-        snapshot: Snapshot,
+        snapshot: &Snapshot,
         map: Option<Arc<Map>>,
         member: MemberId,
         current: &mut Option<Play>,
@@ -103,8 +103,8 @@ impl Play {
                 .worms_of(member)
                 .map(|(slot, worm)| OwnWorm { slot, worm, keys: None, alive_until: 0 })
                 .collect(),
-            header: Arc::new(header),
-            pace,
+            header: Arc::new(header.clone()),
+            pace: *pace,
             pending: Pending::default(),
             echoes: Vec::new(),
             awaits_snapshot: false,
@@ -119,7 +119,7 @@ impl Play {
         {
             (play.own, play.pending) = (current.own, current.pending);
         }
-        play.play_ticks(&history, tally);
+        play.play_ticks(history, tally);
         play.events_missed = play.round.event_count();
         tally.snapshots += 1;
         Ok(play)
@@ -276,13 +276,12 @@ impl Play {
     }
 
     fn play_ticks(&mut self, ticks: &Ticks, tally: &mut Tally) {
-        let (first, end) = (self.round.tick(), ticks.range().end);
-        let mut all = ticks.changes().skip_while(|&(tick, _)| tick < first).peekable();
-        let mut changes = Vec::new();
-        while self.round.tick() < end.min(Round::TICKS_MAX) && self.round.outcome().is_none() {
+        let end = ticks.range().end;
+        for changes in ticks.each_from(self.round.tick()) {
             let tick = self.round.tick();
-            changes.clear();
-            changes.extend(std::iter::from_fn(|| all.next_if(|&(at, _)| at == tick)).map(|(_, change)| change));
+            if tick >= Round::TICKS_MAX || self.round.outcome().is_some() {
+                break;
+            }
             for own in self.own.iter_mut().filter(|own| self.round.body(own.worm).alive) {
                 own.alive_until = tick;
                 let is_awaited = self.pending.changes.front().is_some_and(|oldest| oldest.tick <= tick);

@@ -293,6 +293,15 @@ impl RoundHeader {
         })
     }
 
+    /// A team, or the player of the side's worm.
+    pub fn name_of(&self, side: Side) -> String {
+        let first = self.setup.sides.iter().position(|&other| other == side).filter(|_| self.setup.rules.teams == 0);
+        first.map_or_else(
+            || format!("Team {}", Colour::team_name(side)),
+            |index| self.entrants[index].profile.name.to_string(),
+        )
+    }
+
     pub fn is_of_same_round(&self, other: &RoundHeader) -> bool {
         (self.id, self.setup.seed) == (other.id, other.setup.seed)
     }

@@ -40,6 +40,15 @@ impl Ticks {
         u16::from_le_bytes(self.checksum)
     }
 
+    /// The changes of each tick from `first` on, or nothing if it begins later than that.
+    pub fn each_from(&self, first: Tick) -> impl Iterator<Item = Vec<KeyChange>> {
+        let mut all = self.changes().skip_while(move |&(tick, _)| tick < first).peekable();
+        let end = if self.from <= first { self.range().end } else { first };
+        (first..end).map(move |tick| {
+            std::iter::from_fn(|| all.next_if(|&(at, _)| at == tick)).map(|(_, change)| change).collect()
+        })
+    }
+
     pub fn changes(&self) -> impl Iterator<Item = (Tick, KeyChange)> {
         let mut tick = self.from;
         self.words.iter().filter_map(move |&bytes| {

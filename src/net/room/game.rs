@@ -227,7 +227,7 @@ impl Game {
         }
         let standings = header.latest_worms().filter_map(|(_, entrant)| {
             let scores = self.scores.get(&entrant.player)?.clone();
-            let won = leaders.len() == 1 && total(&scores) == best;
+            let won = !header.setup.is_training() && leaders.len() == 1 && total(&scores) == best;
             Some(Standing { profile: entrant.profile.clone(), team: roster.players[&entrant.player].team, scores, won })
         });
         let mut standings: Vec<Standing> = standings.collect();
@@ -273,5 +273,5 @@ fn line_up(
         entrants: entrants.collect(),
         setup: Setup { rules: *rules, seed: draw.seed, sides },
     };
-    Ok(Live::new(now, header, map.as_deref(), &draw)?)
+    Ok(Live::new(now, header, map, &draw)?)
 }

@@ -4,12 +4,14 @@ use super::inbox::Inbox;
 use crate::engine::bots::Crew;
 use crate::engine::keys::{KeyChange, Keys};
 use crate::engine::rules::Unplayable;
-use crate::engine::units::Tick;
+use crate::engine::units::{TICKS_PER_SECOND, Tick};
 use crate::engine::{Contest, Round, Side, WormId};
 use crate::map::Map;
 use crate::net::protocol::*;
+use crate::net::take::Take;
 use crate::net::time::{Moment, Pace};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// A server that stood still for longer counts down again, rather than playing all the missed
@@ -28,7 +30,10 @@ pub struct Draw {
 }
 
 pub struct Live {
-    header: RoundHeader,
+    header: Arc<RoundHeader>,
+    map: Option<Arc<Map>>,
+    /// What a recorder has been given: how many worms, and how many ticks.
+    filmed: (usize, Tick),
     round: Round,
     pace: Pace,
     changes: Vec<(Tick, KeyChange)>,
@@ -46,8 +51,13 @@ pub struct Live {
 }
 
 impl Live {
-    pub(super) fn new(now: Moment, header: RoundHeader, map: Option<&Map>, draw: &Draw) -> Result<Live, Unplayable> {
-        let round = header.round(map)?;
+    pub(super) fn new(
+        now: Moment,
+        header: RoundHeader,
+        map: Option<Arc<Map>>,
+        draw: &Draw,
+    ) -> Result<Live, Unplayable> {
+        let round = header.round(map.as_deref())?;
         let drivers = || header.worms().map(|(worm, entrant)| (worm, entrant.driver));
         let bots = drivers()
             .filter_map(|(worm, driver)| if let Driver::Bot(level) = driver { Some((worm, level)) } else { None });
@@ -64,7 +74,9 @@ impl Live {
             has_thought: false,
             person_last_contended: 0,
             round,
-            header,
+            map,
+            filmed: (0, 0),
+            header: Arc::new(header),
         };
         live.count_down(now);
         Ok(live)
@@ -98,8 +110,25 @@ impl Live {
         Ticks::pack(from..end, &rest[..rest.partition_point(|&(tick, _)| tick < end)], self.checksums[end as usize])
     }
 
+    /// What is new for a recorder, once there is a second of it or if it `is_urgent`.
+    pub(super) fn film(&mut self, is_urgent: bool, takes: &mut Vec<Take>) {
+        let (worms, tick) = (self.header.entrants.len(), self.round.tick());
+        if std::mem::replace(&mut self.filmed.0, worms) != worms {
+            takes.push(Take::Round {
+                header: self.header.clone(),
+                map: self.map.clone(),
+                viewer: None,
+                is_snapshot: false,
+            });
+        }
+        if tick >= self.filmed.1 + if is_urgent || self.round.outcome().is_some() { 1 } else { TICKS_PER_SECOND } {
+            takes.push(Take::Ticks(self.ticks_from(self.filmed.1, usize::MAX)));
+            self.filmed.1 = tick;
+        }
+    }
+
     pub(super) fn snapshot(&self) -> Snapshot {
-        Snapshot { header: self.header.clone(), pace: self.pace, history: self.ticks_from(0, usize::MAX) }
+        Snapshot { header: self.header().clone(), pace: self.pace, history: self.ticks_from(0, usize::MAX) }
     }
 
     pub(super) fn steer(&mut self, member: MemberId, steering: &Steering) {
@@ -116,7 +145,7 @@ impl Live {
     /// False if the round takes no more.
     pub(super) fn admit(&mut self, entrant: Entrant, side: Side) -> bool {
         let driver = entrant.driver;
-        let Some(worm) = self.header.admit(entrant, side) else { return false };
+        let Some(worm) = Arc::make_mut(&mut self.header).admit(entrant, side) else { return false };
         self.round.admit(side);
         match driver {
             Driver::Bot(level) => self.crew.hire(worm, level),

@@ -12,8 +12,8 @@ pub use live::Live;
 
 use super::protocol::*;
 use super::server::RoomPlan;
+use super::take::Take;
 use super::time::Moment;
-use crate::engine::Contest;
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
 use crate::map::{Library, Map, MapId};
@@ -114,6 +114,8 @@ pub struct Room {
     rounds_begun: u8,
     seeds: Pcg32,
     board: Noticeboard,
+    /// For a recorder, if there is one to fetch them.
+    pub takes: Option<Vec<Take>>,
     outbox: VecDeque<(MemberId, Notice)>,
 }
 
@@ -136,6 +138,7 @@ impl Room {
             rounds_begun: seed as u8,
             seeds: Pcg32::seed_from_u64(seed),
             board: Noticeboard::default(),
+            takes: None,
             outbox: VecDeque::new(),
         }
     }
@@ -371,14 +374,16 @@ impl Room {
 
     fn advance_game(&mut self, now: Moment) {
         let Phase::Playing(game) = &mut self.phase else { return };
+        let drop_ins = game.drop_in(&self.roster);
         // With no gamemaster to end it, training must not keep a newcomer waiting.
         let is_in_the_way = self.hosting == Hosting::Open
-            && game.live.round().solo().is_some()
+            && game.live.header().setup.is_training()
             && self.roster.ready_players().len() > 1;
         if self.roster.members.is_empty() || game.is_deserted() || is_in_the_way {
             return self.end_game(None);
         }
-        let (drop_ins, step) = (game.drop_in(&self.roster), game.advance(now, &self.roster));
+        let step = game.advance(now, &self.roster);
+        self.takes.iter_mut().for_each(|takes| game.live.film(false, takes));
         for news in drop_ins {
             self.broadcast(&news);
             self.board.touch();
@@ -398,7 +403,16 @@ impl Room {
         }
     }
 
+    /// Tells a recorder that the game, if there is one, goes no further.
+    pub fn wrap_film(&mut self, is_complete: bool) {
+        if let (Phase::Playing(game), Some(takes)) = (&mut self.phase, &mut self.takes) {
+            game.live.film(true, takes);
+            takes.push(Take::Over { is_complete });
+        }
+    }
+
     fn end_game(&mut self, results: Option<Results>) {
+        self.wrap_film(results.is_some());
         let Phase::Playing(game) = std::mem::replace(&mut self.phase, Phase::FRESH_LOBBY) else { return };
         // Whoever got ready while watching has been waiting for the next game.
         let played = |member: &&mut roster::Member| member.players.iter().any(|&player| game.includes(player));

@@ -19,6 +19,7 @@ pub use peer::PeerId;
 use super::bucket::Rate;
 use super::protocol::*;
 use super::room::{Origin, Room};
+use super::take::Take;
 use super::time::Moment;
 use crate::map::Library;
 use feed::Feed;
@@ -112,6 +113,11 @@ impl Server {
         self.outbox.pop_front()
     }
 
+    /// What has been played since the last call. Nothing is kept for a recorder until the first.
+    pub fn takes(&mut self) -> Vec<(RoomId, Take)> {
+        self.rooms.takes.replace(Vec::new()).unwrap_or_default()
+    }
+
     pub fn poll_chore(&mut self) -> Option<Chore> {
         self.chores.pop_front()
     }
@@ -188,6 +194,7 @@ impl Server {
     }
 
     pub fn stop(&mut self) {
+        self.rooms.each(|room| room.wrap_film(false));
         let farewell = if self.config.info.is_dedicated { Farewell::ServerStopped } else { Farewell::GamemasterLeft };
         self.outbox
             .extend(std::mem::take(&mut self.peers).into_keys().map(|id| (id, Traffic::Close(Some(farewell.clone())))));

@@ -6,6 +6,7 @@ use crate::engine::rules::Preset;
 use crate::map::Library;
 use crate::net::protocol::*;
 use crate::net::room::{Hosting, Notice, Room};
+use crate::net::take::Take;
 use crate::net::time::Moment;
 use crate::text::Name;
 use std::collections::{BTreeMap, VecDeque};
@@ -28,6 +29,8 @@ pub enum Mail {
 pub struct Rooms {
     entries: BTreeMap<RoomId, Entry>,
     library: Library,
+    /// If games are recorded.
+    pub takes: Option<Vec<(RoomId, Take)>>,
     opened: u32,
     mail: VecDeque<Mail>,
 }
@@ -48,7 +51,11 @@ impl Rooms {
     }
 
     pub fn close(&mut self, id: RoomId, farewell: Farewell) {
-        if let Some(entry) = self.entries.remove(&id) {
+        if let Some(mut entry) = self.entries.remove(&id) {
+            entry.room.wrap_film(false);
+            self.takes
+                .iter_mut()
+                .for_each(|all| all.extend(entry.room.takes.take().into_iter().flatten().map(|take| (id, take))));
             log::info!("Room {} ({}) is closed", id.0, entry.plan.name);
             self.mail.push_back(Mail::Closed(id, farewell));
         }
@@ -81,15 +88,22 @@ impl Rooms {
     /// None if there is no such room, or `act` broke it.
     pub fn with<R>(&mut self, id: RoomId, act: impl FnOnce(&mut Room) -> R) -> Option<R> {
         let Entry { room, plan, created_from } = self.entries.get_mut(&id)?;
+        room.takes = self.takes.as_ref().map(|_| room.takes.take().unwrap_or_default());
         // A room that panicked is thrown away whole, so nothing half changed is ever seen.
         let result = catch_unwind(AssertUnwindSafe(|| act(room))).ok();
         if result.is_none() {
             let fresh = created_from.is_none().then(|| plan.clone()).filter(|plan| plan.hosting == Hosting::Open);
+            room.takes = None;
+            self.takes.iter_mut().for_each(|all| all.push((id, Take::Over { is_complete: false })));
             self.close(id, Farewell::RoomFault);
             fresh.map(|plan| self.open(plan, None, id.0.into()));
             return None;
         }
         self.mail.extend(std::iter::from_fn(|| room.poll_notice()).map(|(member, notice)| Mail::To(member, notice)));
+        self.takes
+            .iter_mut()
+            .zip(&mut room.takes)
+            .for_each(|(all, new)| all.extend(new.drain(..).map(|take| (id, take))));
         if created_from.is_some() && room.is_empty() {
             self.close(id, Farewell::RoomClosed(None));
         }

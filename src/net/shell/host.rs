@@ -7,6 +7,7 @@ use super::{Identity, Records};
 use crate::map::Library;
 use crate::net::protocol::Traffic;
 use crate::net::server::{Config, Server, Verification};
+use crate::net::take::TakeSink;
 use crossbeam_channel::Receiver;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -19,6 +20,7 @@ pub struct HostOptions {
     /// Without one, a new key is made.
     pub identity: Option<Identity>,
     pub records: Option<Records>,
+    pub recorder: Option<TakeSink>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +61,10 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn start(config: Config, HostOptions { listen, identity, records }: HostOptions) -> Result<Host, HostError> {
+    pub fn start(
+        config: Config,
+        HostOptions { listen, identity, records, recorder }: HostOptions,
+    ) -> Result<Host, HostError> {
         let (sleeper, bell) = Sleeper::new()?;
         let players_max = config.limits.players.into();
         let mut quic =
@@ -67,7 +72,7 @@ impl Host {
         quic.as_mut().map(|quic| quic.wake(&sleeper)).transpose()?;
         let address = quic.as_ref().map(Quic::local_address).transpose()?;
         let ((commands, inbox), (until_ended, ended)) = (Pipe::to(bell), crossbeam_channel::bounded(0));
-        let serving = Serving::new(Server::new(config, rand::random()), quic, records, &commands, inbox);
+        let serving = Serving::new(Server::new(config, rand::random()), quic, records, recorder, &commands, inbox);
         let thread = thread::Builder::new().name("server".into()).spawn(move || {
             let _until_ended = until_ended;
             serving.run(sleeper);

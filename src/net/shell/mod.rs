@@ -15,4 +15,4 @@ mod session;
 pub use chores::{Records, hash_password};
 pub use host::{Host, HostError, HostOptions, Listen};
 pub use identity::{Fingerprint, Identity};
-pub use session::{Destination, Session};
+pub use session::{Destination, Keeping, Session};

@@ -8,6 +8,7 @@ use crate::net::protocol::{Packet, Traffic};
 use crate::net::reach::{Advert, Announcer};
 use crate::net::room::{Origin, Room};
 use crate::net::server::{Account, Chore, PeerId, Server};
+use crate::net::take::TakeSink;
 use crate::net::time::Moment;
 use crate::worker::Worker;
 use crossbeam_channel::Receiver;
@@ -30,6 +31,7 @@ pub struct Serving {
     keeping: Option<(ChangedAccounts, Worker<Chore>)>,
     /// With when to look whether its advert is still true, if anything has happened.
     announcer: Option<(Announcer, Option<Instant>)>,
+    recorder: Option<TakeSink>,
     lateness: Lateness,
     epoch: Instant,
 }
@@ -39,6 +41,7 @@ impl Serving {
         server: Server,
         quic: Option<Quic>,
         records: Option<Records>,
+        recorder: Option<TakeSink>,
         commands: &Pipe<Command>,
         inbox: Receiver<Command>,
     ) -> Serving {
@@ -51,6 +54,7 @@ impl Serving {
             inbox,
             keeping,
             announcer: None,
+            recorder,
             lateness: Lateness::default(),
             epoch: Instant::now(),
         }
@@ -127,6 +131,9 @@ impl Serving {
     }
 
     fn send_out(&mut self, now: Instant) -> Option<Instant> {
+        if let Some(recorder) = &self.recorder {
+            self.server.takes().into_iter().for_each(|(room, take)| recorder(room, take));
+        }
         while let Some(chore) = self.server.poll_chore() {
             if let Some((_, worker)) = &self.keeping {
                 worker.give(chore);

@@ -7,7 +7,8 @@ use super::pipe::{Bell, Pipe, Sleeper};
 use crate::map::Cache;
 use crate::net::address::Address;
 use crate::net::client::{Action, Client, Ending, Status};
-use crate::net::protocol::{Entry, Traffic};
+use crate::net::protocol::{Entry, RoomId, Traffic};
+use crate::net::take::TakeSink;
 use crossbeam_channel::{Receiver, TryRecvError};
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -20,9 +21,16 @@ pub enum Destination<'a> {
     Remote(Address),
 }
 
+/// What a client keeps of its games.
+#[derive(Default)]
+pub struct Keeping {
+    pub maps: Option<Cache>,
+    pub recorder: Option<TakeSink>,
+}
+
 struct Shared {
     client: Mutex<Client>,
-    cache: Option<Cache>,
+    keeping: Keeping,
     bell: Bell,
     fingerprint: OnceLock<Fingerprint>,
     /// Received and sent, at IP level.
@@ -47,7 +55,7 @@ impl Session {
     pub fn start(
         destination: Destination,
         entry: Entry,
-        cache: Option<Cache>,
+        keeping: Keeping,
         on_news: impl Fn() + Send + 'static,
     ) -> io::Result<Session> {
         let (sleeper, bell) = Sleeper::new()?;
@@ -61,8 +69,11 @@ impl Session {
                 (Route::Network(Box::new(Network::new(address.clone(), bell.clone())?)), Some(address))
             }
         };
-        let client = Mutex::new(Client::new(Instant::now(), entry, address.is_none()));
-        let shared = Arc::new(Shared { client, cache, bell, fingerprint: OnceLock::new(), bytes: Default::default() });
+        let mut client = Client::new(Instant::now(), entry, address.is_none());
+        client.takes = keeping.recorder.as_ref().map(|_| Vec::new());
+        let client = Mutex::new(client);
+        let shared =
+            Arc::new(Shared { client, keeping, bell, fingerprint: OnceLock::new(), bytes: Default::default() });
         let for_thread = shared.clone();
         let thread =
             thread::Builder::new().name("client".into()).spawn(move || run(&for_thread, route, sleeper, on_news))?;
@@ -154,7 +165,7 @@ fn run(shared: &Arc<Shared>, mut route: Route, mut sleeper: Sleeper, on_news: im
         if let Some(chore) = client.maps.poll_chore() {
             let shared = shared.clone();
             thread::spawn(move || {
-                let done = chore.work(shared.cache.as_ref());
+                let done = chore.work(shared.keeping.maps.as_ref());
                 shared.client().map_chore_done(done);
                 shared.bell.ring();
             });
@@ -162,6 +173,9 @@ fn run(shared: &Arc<Shared>, mut route: Route, mut sleeper: Sleeper, on_news: im
         client.advance(Instant::now());
         let actions: Vec<Action> = std::iter::from_fn(|| client.poll_action()).collect();
         let (mut wake, revision, has_ended) = (client.next_wake(now), client.revision(), client.has_ended());
+        if let Some((recorder, takes)) = shared.keeping.recorder.as_ref().zip(client.takes.as_mut()) {
+            takes.drain(..).for_each(|take| recorder(RoomId(0), take));
+        }
         drop(client);
 
         for action in actions {

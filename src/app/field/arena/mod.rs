@@ -1,5 +1,6 @@
 //! A shoot-out on the screen.
 
+mod beams;
 mod blocks;
 mod card;
 mod feed;
@@ -10,12 +11,11 @@ use super::chase::{Pass, World};
 use super::driving::{self, Camera, Cast, Decal, Effects, News, Streak, Tails, hud, place};
 use super::{Frame, Lens, Pane, Sight, View, Wording, sprites};
 use crate::app::theme;
-use crate::engine::WormId;
 use crate::engine::arena::{Bullet, EventKind, Picture, Weapon};
 use crate::engine::driving::Ground;
 use crate::engine::geometry::Point;
 use crate::engine::units::{Px, Tick};
-use crate::net::client::Play;
+use crate::engine::{Past, WormId};
 use egui::{Painter, Pos2, Vec2};
 use std::time::Instant;
 
@@ -39,14 +39,17 @@ pub struct Arena {
     tails: Tails,
     news: News<EventKind>,
     effects: Effects,
+    beams: beams::Beams,
     blocks: blocks::Raised,
     feed: feed::Feed,
     wounds: vitals::Wounds,
 }
 
 impl View for Arena {
-    fn gather(&mut self, _: &Frame, _: &Sight, play: &Play) {
-        play.round().arena().inspect(|round| self.news.gather(round.events(), play.events_missed));
+    fn gather(&mut self, _: &Frame, _: &Sight, past: Past, missed: usize) {
+        if let Past::Arena(events) = past {
+            self.news.gather(events, missed);
+        }
     }
 
     fn paint(&mut self, frame: &Frame, sight: &Sight, followed: &[WormId]) -> Option<Lens> {
@@ -60,7 +63,7 @@ impl View for Arena {
         driving::paint_layer(&painter, lens, backdrop.as_deref(), false);
         blocks::paint_crates(&painter, lens, &picture.blocks);
         pick_ups(&painter, lens, sight, picture, frame.is_lively());
-        self.cast(sight, picture).paint(&painter, lens);
+        self.cast(frame, sight, picture).paint(&painter, lens);
         driving::paint_layer(&painter, lens, backdrop.as_deref(), true);
         Some(lens)
     }
@@ -68,7 +71,7 @@ impl View for Arena {
     fn world(&mut self, frame: &Frame, sight: &Sight, _: &[WormId]) -> Option<World> {
         let (picture, backdrop) =
             (sight.scene.picture.arena()?, frame.gallery.backdrop(frame.ui.ctx(), sight.map.as_ref()?));
-        let mut world = driving::world(backdrop.as_deref(), &self.cast(sight, picture));
+        let mut world = driving::world(backdrop.as_deref(), &self.cast(frame, sight, picture));
         backdrop.inspect(|backdrop| world.add(Pass::Solid, self.blocks.mesh(&picture.blocks, backdrop.colours)));
         Some(world)
     }
@@ -78,6 +81,7 @@ impl View for Arena {
         for event in self.news.take(sight, &picture.guessed) {
             self.effects.add(frame, panes, news::effect(event, sight));
             self.feed.note(frame.now, event);
+            self.beams.note(frame.now, event, sight, picture);
             self.wounds.note(frame.now, event, picture);
         }
         for Pane { lens, worms } in panes {
@@ -123,7 +127,7 @@ impl View for Arena {
                 card::paint(painter, sight, fighter(worm))
             });
         }
-        self.feed.paint(frame, sight);
+        frame.close_up.is_none().then(|| self.feed.paint(frame, sight));
     }
 
     fn is_busy(&self, _: Instant) -> bool {
@@ -141,14 +145,14 @@ fn pick_ups(painter: &Painter, lens: Lens, sight: &Sight, picture: &Picture, is_
     let pulse = if is_lively { 1.0 + 0.07 * (sight.scene.position as f32 / 9.0).sin() } else { 1.0 };
     for &(at, pick_up) in picture.pick_ups.iter().filter(|&&(at, _)| is_in_view(lens, picture, at)) {
         if let Some((at, scale)) = lens.see(place(at)) {
-            let radius = if lens.chased().is_some() { 10.0 } else { 13.0 } * scale * pulse;
+            let radius = if lens.chased().is_some() { 10.0 * scale.min(2.2) } else { 13.0 * scale } * pulse;
             sprites::pick_up(painter, pick_up, at, radius);
         }
     }
 }
 
 impl Arena {
-    fn cast(&mut self, sight: &Sight, picture: &Picture) -> Cast {
+    fn cast(&mut self, frame: &Frame, sight: &Sight, picture: &Picture) -> Cast {
         let (mut cast, tick) = (Cast::default(), sight.scene.position as Tick);
         for (head, fighter) in sight.scene.heads.iter().zip(&picture.fighters) {
             let mut creature = self.tails.creature(head, &fighter.worm, sight.looks[head.id.index()], 1.0);
@@ -172,6 +176,7 @@ impl Arena {
             }
             cast.creatures.push(creature);
         }
+        cast.decals.extend(self.beams.decals(frame.now));
         cast.streaks.extend(picture.bullets.iter().map(|&Bullet { shot, weapon }| {
             let radius = match weapon {
                 Weapon::Stinger | Weapon::Buckshot => 2.6,

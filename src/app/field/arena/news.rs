@@ -16,6 +16,10 @@ impl Telling for EventKind {
         )
     }
 
+    fn comes_in_numbers(self) -> bool {
+        matches!(self, EventKind::Missed | EventKind::BrokeTile)
+    }
+
     fn same_within(self) -> Tick {
         match self {
             EventKind::Fired(weapon) => weapon.about().reload - 1,
@@ -37,7 +41,7 @@ pub fn effect(Event { worm, at, kind, .. }: Event, sight: &Sight) -> Effect {
                 Weapon::Rocket => Cue::Sweep,
                 Weapon::Laser => Cue::Zap,
             };
-            (paint, 0.0, Some(cue), None)
+            (paint, if weapon == Weapon::Laser { 24.0 } else { 0.0 }, Some(cue), None)
         }
         EventKind::Missed => (paint, 12.0, None, None),
         EventKind::Exploded => (theme::GOLD, 100.0, Some(Cue::Crash), None),

@@ -23,13 +23,13 @@ pub fn over_heads(painter: &Painter, lens: Lens, sight: &Sight, picture: &Pictur
         let Some((at, scale)) = lens.see(head.at) else { continue };
         let shielded_ticks = f64::from(fighter.protected_until) - sight.scene.position;
         if shielded_ticks > 0.0 {
-            let colour = theme::FOR_ALL.gamma_multiply((shielded_ticks as f32 / 40.0).min(1.0));
+            let colour = theme::TEXT.gamma_multiply((shielded_ticks as f32 / 40.0).min(1.0));
             painter.circle(at, 19.0 * scale, colour.gamma_multiply(0.18), Stroke::new(2.0, colour));
         }
         if fighter.health < Fighter::HEALTH {
             health_bar(
                 painter,
-                Rect::from_center_size(at + vec2(0.0, 6.0 + 12.0 * scale), vec2(30.0, 4.0)),
+                Rect::from_center_size(at + vec2(0.0, 6.0 + 12.0 * scale), vec2(30.0, 4.0) * scale.clamp(1.0, 1.8)),
                 fighter.health,
             );
         }

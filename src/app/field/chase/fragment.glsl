@@ -22,7 +22,7 @@ void main() {
     // A hole round the worm in all that stands before it, with a stippled rim.
     float off = length(v_view.xy * subject.z / v_view.z - subject.xy);
     float is_odd = mod(floor(gl_FragCoord.x) + floor(gl_FragCoord.y), 2.0);
-    if (v_height > cut_above && v_view.z < subject.z - 0.3 * cut_radius && off < cut_radius * (1.0 + 0.35 * is_odd)) discard;
+    if (v_height > cut_above && v_view.z < subject.z - min(0.3 * cut_radius, 6.0) && off < cut_radius * (1.0 + 0.35 * is_odd)) discard;
 #endif
 #ifdef ROUND
     float out_squared = dot(v_uv, v_uv);

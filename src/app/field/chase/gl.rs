@@ -49,7 +49,13 @@ impl Renderer {
 impl Device {
     unsafe fn new(gl: &glow::Context) -> Result<Device, String> {
         unsafe {
-            let array = (gl.version().major >= 3).then(|| gl.create_vertex_array()).transpose()?;
+            // egui uses one wherever there is one, and sets up its attributes only once.
+            let has_arrays = gl.version().major >= 3
+                || gl
+                    .supported_extensions()
+                    .iter()
+                    .any(|name| name.ends_with("ARB_vertex_array_object") || name.ends_with("OES_vertex_array_object"));
+            let array = has_arrays.then(|| gl.create_vertex_array()).transpose()?;
             Ok(Device {
                 programs: KINDS.iter().map(|kind| link(gl, kind)).collect::<Result<_, _>>()?,
                 array,

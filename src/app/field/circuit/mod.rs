@@ -5,16 +5,15 @@ mod news;
 mod standings;
 
 use super::chase::{Mesh, Pass, World};
-use super::driving::{self, Camera, Cast, Decal, Effects, News, Streak, Tails, hud, place};
+use super::driving::{self, Camera, Cast, Creature, Decal, Effects, News, Streak, Tails, hud, place};
 use super::{Frame, Lens, Pane, Sight, View, Wording, sprites};
 use crate::app::gallery::Backdrop;
 use crate::app::sound::Cue;
 use crate::app::{theme, widgets};
-use crate::engine::WormId;
 use crate::engine::circuit::{EventKind, Guidance, Picture, Racer, Slick, Track};
 use crate::engine::driving::Ground;
 use crate::engine::geometry::Point;
-use crate::net::client::Play;
+use crate::engine::{Past, WormId};
 use egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use std::sync::Arc;
 use std::time::Instant;
@@ -44,8 +43,10 @@ pub struct Circuit {
 }
 
 impl View for Circuit {
-    fn gather(&mut self, _: &Frame, _: &Sight, play: &Play) {
-        play.round().circuit().inspect(|round| self.news.gather(round.events(), play.events_missed));
+    fn gather(&mut self, _: &Frame, _: &Sight, past: Past, missed: usize) {
+        if let Past::Circuit(events) = past {
+            self.news.gather(events, missed);
+        }
     }
 
     fn paint(&mut self, frame: &Frame, sight: &Sight, followed: &[WormId]) -> Option<Lens> {
@@ -106,7 +107,7 @@ impl View for Circuit {
         if self.warned.iter().any(|warning| !warned.contains(warning)) {
             frame.speaker.play(Cue::Curse, 0.0);
         }
-        standings::show(frame, sight, picture);
+        frame.close_up.is_none().then(|| standings::show(frame, sight, picture));
     }
 
     fn is_busy(&self, _: Instant) -> bool {
@@ -123,6 +124,11 @@ impl Circuit {
         });
         let mut present: Vec<_> = all.filter(|(racer, _)| !racer.is_gone).collect();
         present.sort_by_key(|(racer, _)| sight.slot_of(racer.id));
+        let ghost =
+            frame.ghost.zip(picture.racers.first().filter(|racer| racer.is_racing())).and_then(|(ghost, racer)| {
+                let lap_s = sight.played_s - racer.lap_began.seconds();
+                Creature::ghost(|before_s| ghost.at(lap_s - before_s), sight.looks[0]).filter(|_| sight.played_s > 0.0)
+            });
         let gates = followed.iter().filter_map(|worm| next_gate(track, &picture.racers[worm.index()])).flatten();
         let slicks = picture.slicks.iter().flat_map(|slick| puddle(slick, sight));
         let streak = |shot: &crate::engine::driving::Shot| {
@@ -130,7 +136,7 @@ impl Circuit {
         };
         Cast {
             decals: gates.chain(slicks).chain(self.effects.puffs(frame.now)).collect(),
-            creatures: present.into_iter().map(|(_, creature)| creature).collect(),
+            creatures: ghost.into_iter().chain(present.into_iter().map(|(_, creature)| creature)).collect(),
             streaks: picture.shots.iter().map(streak).collect(),
         }
     }

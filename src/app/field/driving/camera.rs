@@ -29,6 +29,9 @@ pub struct Camera {
 impl Camera {
     /// `subjects` come with their velocities. There is at least one.
     pub fn follow(&mut self, frame: &Frame, sight: &Sight, map: Vec2, subjects: &[(WormId, Vec2)]) -> Lens {
+        if let Some(close_up) = frame.close_up {
+            return close_up.lens(frame.room);
+        }
         // Several players' cards fill the top of the picture.
         let cards = CARDS_HEIGHT * (sight.own.len().div_ceil(4) * usize::from(sight.own.len() > 1)) as f32;
         let (room, elapsed_s) = (

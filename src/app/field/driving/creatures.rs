@@ -53,6 +53,20 @@ impl Tails {
 }
 
 impl Creature {
+    /// `pose` gives its place and heading, so many seconds ago.
+    pub fn ghost(pose: impl Fn(f64) -> Option<([f32; 2], f32)>, look: Look) -> Option<Creature> {
+        let (at, heading_rad) = pose(0.0)?;
+        let tail = std::array::from_fn(|nth| pose(0.022 * (nth + 1) as f64).map_or(at, |(at, _)| at).into());
+        Some(Creature {
+            at: at.into(),
+            heading_rad,
+            tail,
+            look: Look { colour: theme::TEXT, ..look },
+            opacity: 0.3,
+            gaze_rad: Some(0.0),
+        })
+    }
+
     /// The place, radius and colour of each ball of the tail, from its tip.
     pub fn joints(&self) -> impl Iterator<Item = (Pos2, f32, Color32)> + Clone {
         self.tail.iter().enumerate().rev().map(|(nth, &at)| {

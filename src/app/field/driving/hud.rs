@@ -4,9 +4,8 @@ use crate::app::field::{Frame, Lens, Sight};
 use crate::app::input::{Binding, Control};
 use crate::app::{theme, widgets};
 use crate::engine::WormId;
-use egui::accesskit::Role;
 use egui::emath::TSTransform;
-use egui::{Color32, Id, Painter, Pos2, Rect, Sense, Stroke, StrokeKind, Vec2, WidgetInfo, vec2};
+use egui::{Color32, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
 
 const MARGIN: f32 = 10.0;
 const MINIMAP: Vec2 = vec2(190.0, 130.0);
@@ -21,6 +20,7 @@ pub fn cards(
     size: Vec2,
     paint: impl Fn(&Painter, WormId) -> String,
 ) {
+    let worms = if frame.close_up.is_some() { &[] } else { worms };
     let across = worms.len().clamp(1, 4);
     let scale =
         ((lens.rect.width() - MARGIN) / ((size.x + MARGIN) * across as f32)).min(lens.rect.height() / 460.0).min(1.0);
@@ -35,12 +35,7 @@ pub fn cards(
         let words = paint(&painter, worm);
         let (place, end) = (TSTransform::new(corner.to_vec2(), scale), painter.add(egui::Shape::Noop));
         frame.ui.ctx().graphics_mut(|graphics| graphics.entry(painter.layer_id()).transform_range(first, end, place));
-        let response = frame.ui.interact(
-            place * card,
-            Id::unique(("card", nth, lens.rect.min.x as i32, lens.rect.min.y as i32)),
-            Sense::hover(),
-        );
-        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &words));
+        widgets::name_area(frame.ui, place * card, &words);
     }
 }
 
@@ -72,14 +67,19 @@ pub fn minimap(
     is_shown: impl Fn(WormId) -> bool,
     more: impl FnOnce(&Painter, Lens),
 ) {
-    if pane.chased().is_none()
-        && pane.rect.expand(1.0).contains_rect(Rect::from_min_max(pane.at(Pos2::ZERO), pane.at(map.to_pos2())))
+    if frame.close_up.is_some()
+        || (pane.chased().is_none() && pane.view().expand(1.0).contains_rect(Rect::from_min_size(Pos2::ZERO, map)))
     {
         return;
     }
     let scale = (MINIMAP * (pane.rect.size().min_elem() / 700.0).min(1.0) / map).min_elem();
     let rect = Rect::from_min_size(pane.rect.left_bottom() + vec2(MARGIN, -MARGIN - map.y * scale), map * scale);
-    let (painter, lens) = (frame.ui.painter_at(rect.expand(4.0)), Lens::centred_on((map / 2.0).to_pos2(), scale, rect));
+    let (mut painter, lens) =
+        (frame.ui.painter_at(rect.expand(4.0)), Lens::centred_on((map / 2.0).to_pos2(), scale, rect));
+    // It fades as a worm nears it, and so never hides one.
+    let worms = sight.scene.heads.iter().filter(|head| pane.chased().is_none() && is_shown(head.id));
+    let nearest = worms.map(|head| rect.distance_to_pos(pane.at(head.at))).fold(f32::INFINITY, f32::min);
+    painter.set_opacity((nearest / 60.0).clamp(0.15, 1.0));
     painter.rect(rect.expand(3.0), 6, theme::VEIL, Stroke::new(1.0, theme::OUTLINE), StrokeKind::Inside);
     more(&painter, lens);
     let mut heads: Vec<_> = sight.scene.heads.iter().filter(|head| is_shown(head.id)).collect();

@@ -9,7 +9,7 @@ mod news;
 
 pub use camera::Camera;
 pub use cast::{Cast, Decal, Streak};
-pub use creatures::Tails;
+pub use creatures::{Creature, Tails};
 pub use effects::{Effect, Effects};
 pub use news::{News, Telling};
 

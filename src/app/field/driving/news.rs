@@ -3,10 +3,11 @@
 
 use crate::app::field::Sight;
 use crate::engine::driving::Event;
-use crate::engine::units::Tick;
+use crate::engine::units::{Px, Tick};
 
 /// Older news is not shown, as after a hidden window.
 const FRESH_FOR: Tick = 150;
+const APART: Px = Px(Px::ONE.0 * 12);
 
 pub trait Telling: Copy + PartialEq {
     /// Whether a guess of it, for one's own worm, is nearly always right.
@@ -14,6 +15,10 @@ pub trait Telling: Copy + PartialEq {
 
     /// The same of the same worm within this time is one event, guessed or confirmed.
     fn same_within(self) -> Tick;
+    /// Whether several can happen at once, which only their places tell apart.
+    fn comes_in_numbers(self) -> bool {
+        false
+    }
 }
 
 pub struct News<Kind> {
@@ -46,6 +51,7 @@ impl<Kind: Telling> News<Kind> {
             let is_same = |told: &Event<Kind>| {
                 (told.worm, told.kind) == (event.worm, event.kind)
                     && told.tick.abs_diff(event.tick) < event.kind.same_within()
+                    && (!event.kind.comes_in_numbers() || told.at.is_within(APART, event.at))
             };
             if !self.told.iter().any(is_same) {
                 self.told.push(event);

@@ -73,7 +73,7 @@ impl Effects {
         for (index, &(event, shown)) in self.events.iter().enumerate().rev() {
             let age_s = shown.map_or(f32::MAX, |shown| (now - shown).as_secs_f32());
             let (worm, at, colour) = match event {
-                Event::Crashed { worm, at, .. } | Event::Blasted { worm, at } => {
+                Event::Crashed { worm, at, .. } | Event::Blasted { worm, at, .. } => {
                     (worm, at, sight.looks[worm.index()].colour)
                 }
                 Event::Took { worm, drop } => (worm, drop.at, theme::target_colour(drop.power_up.about().target)),
@@ -93,7 +93,11 @@ impl Effects {
             let is_told = is_own || (words.count() < WORDS_MAX && (concerns_us || sight.looks.len() <= CROWD));
             if let Event::Crashed { .. } = event {
                 if is_own || sight.looks.len() <= CROWD {
-                    painter.circle_stroke(at, 9.0, Stroke::new(1.5, theme::TEXT.gamma_multiply(0.55)));
+                    painter.circle_stroke(
+                        at,
+                        9.0 * scale.max(1.0).sqrt(),
+                        Stroke::new(1.5, theme::TEXT.gamma_multiply(0.55)),
+                    );
                 }
                 sprites::cross(painter, at, 2.0, Stroke::new(1.5, theme::TEXT));
             }

@@ -71,7 +71,15 @@ pub fn paint(painter: &Painter, lens: Lens, sight: &Sight, picture: &Picture) {
         if body.alive {
             painter.circle_filled(at, radius * 2.0 + 2.0, colour.gamma_multiply(0.14));
         }
-        sprites::head(painter, at, radius * 1.1 + 2.0, head.heading_rad, colour, gaze);
+        // Close up, a head has its true size, since that is what touched.
+        sprites::head(
+            painter,
+            at,
+            if lens.scale > 2.5 { radius } else { radius * 1.1 + 2.0 },
+            head.heading_rad,
+            colour,
+            gaze,
+        );
         // In a crowd, your own worm is the one with a ring.
         if body.alive && sight.scene.heads.len() > 8 && sight.slot_of(worm.id).is_some() {
             painter.circle(at, radius + 20.0, colour.gamma_multiply(0.12), Stroke::new(2.0, colour));

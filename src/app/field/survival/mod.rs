@@ -2,6 +2,7 @@
 
 mod effects;
 mod figures;
+mod joiner;
 mod ridges;
 mod texture;
 
@@ -12,10 +13,10 @@ use super::driving::{hud, place};
 use super::{Frame, Lens, Pane, Sight, View, Wording, sprites};
 use crate::app::sound::Cue;
 use crate::app::{theme, widgets};
-use crate::engine::WormId;
-use crate::engine::survival::{Picture, Tuning};
+use crate::engine::geometry::{self, Point};
+use crate::engine::survival::Picture;
 use crate::engine::units::TICKS_PER_SECOND;
-use crate::net::client::Play;
+use crate::engine::{Past, WormId};
 use effects::Effects;
 use egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, Vec2, pos2};
 use std::time::Instant;
@@ -38,38 +39,45 @@ pub struct Survival {
     ridges: ridges::Ridges,
     effects: Effects,
     gathered: Option<(Lens, texture::Batch)>,
+    field: Point,
     has_warned: bool,
 }
 
 impl View for Survival {
-    fn gather(&mut self, frame: &Frame, sight: &Sight, play: &Play) {
-        let Some(round) = play.round().survival() else { return };
+    fn gather(&mut self, frame: &Frame, sight: &Sight, past: Past, missed: usize) {
+        let Past::Survival(past) = past else { return };
         let (pixels_per_point, side_max) =
             (frame.ui.pixels_per_point(), frame.ui.input(|input| input.max_texture_side));
-        let lens = Lens::fit(round.field(), frame.room, pixels_per_point);
+        let lens = frame
+            .close_up
+            .map_or_else(|| Lens::fit(past.field, frame.room, pixels_per_point), |close_up| close_up.lens(frame.room));
         // Through the chase camera, the texture is the minimap.
         let pixels = lens.rect.size() * pixels_per_point * if frame.chases(sight) { 0.3 } else { 1.0 };
         let pixels = (pixels * (side_max as f32 / pixels.x).min(1.0)).round().max(Vec2::splat(1.0));
-        let subject = Subject {
-            erasures: round.erasures(),
-            size: [pixels.x as usize, pixels.y as usize],
-            looks: sight.looks.clone(),
-        };
-        self.gathered = Some((lens, self.trails.collect(subject, round)));
+        let subject =
+            Subject { view: lens.view(), size: [pixels.x as usize, pixels.y as usize], looks: sight.looks.clone() };
+        (self.field, self.gathered) = (past.field, Some((lens, self.trails.collect(subject, past, frame.is_patient))));
         if frame.chases(sight) {
-            self.ridges.collect(round, &sight.looks);
+            self.ridges.collect(past, &sight.looks, frame.is_patient);
         }
-        self.effects.gather(frame.now, round.events(), play.events_missed);
+        self.effects.gather(frame.now, past.events, missed);
     }
 
     fn paint(&mut self, frame: &Frame, sight: &Sight, _: &[WormId]) -> Option<Lens> {
         let (&(lens, ref batch), picture) = (self.gathered.as_ref()?, sight.scene.picture.survival()?);
         let painter = frame.ui.painter_at(lens.rect);
-        ground(&painter, lens);
+        let field = lens.area(geometry::Rect::sized(self.field));
+        ground(&painter, field, lens.scale);
         if let Some(texture) = self.trails.paint(frame.ui.ctx(), batch) {
             painter.image(texture, lens.rect, sprites::WHOLE_TEXTURE, Color32::WHITE);
         }
-        walls(frame.ui.painter(), lens, picture, walls_close_in_s(sight) <= 0.0);
+        walls(
+            &frame.ui.painter_at(lens.rect.expand(4.0)),
+            field,
+            lens.area(picture.walls),
+            picture,
+            walls_close_in_s(sight, picture) <= 0.0,
+        );
         figures::power_ups(&painter, lens, sight, picture, frame.is_lively());
         figures::paint(&painter, lens, sight, picture);
         Some(lens)
@@ -93,12 +101,12 @@ impl View for Survival {
         let level = lines(field.min.y, field.max.y).map(|y| [pos2(field.min.x, y), pos2(field.max.x, y)]);
         upright.chain(level).for_each(|ends| floor.line(ends, 1.2, 0.0, theme::RAISED));
         world.add(Pass::Ground, floor);
-        let (rim, colour) = (field.expand(2.0), wall_colour(picture, walls_close_in_s(sight) <= 0.0));
+        let (rim, colour) = (field.expand(2.0), wall_colour(picture, walls_close_in_s(sight, picture) <= 0.0));
         let corners = [rim.left_top(), rim.right_top(), rim.right_bottom(), rim.left_bottom(), rim.left_top()];
         corners.windows(2).for_each(|ends| {
             passing.wall([ends[0], ends[1]], 2.0, if colour == theme::FOR_ALL { 2.0 } else { 18.0 }, colour)
         });
-        self.ridges.add_to(&mut world, &mut passing);
+        self.ridges.add_to(&mut world, &mut passing, &sight.looks);
         figures::add_to(&mut world, &mut passing, sight, picture);
         world.add(Pass::Solid, passing);
         Some(world)
@@ -112,7 +120,7 @@ impl View for Survival {
             let painter = frame.ui.painter_at(lens.rect);
             if let Some(texture) = minimap {
                 figures::power_ups(&painter, lens, sight, picture, frame.is_lively());
-                let size = place(sight.header.setup.rules.field_size(sight.looks.len())).to_vec2();
+                let size = place(self.field).to_vec2();
                 hud::minimap(
                     lens,
                     frame,
@@ -127,7 +135,10 @@ impl View for Survival {
             figures::timers(&painter, lens, sight, picture);
             self.effects.draw(&painter, lens, frame.now, sight, frame.is_lively());
         }
-        if sight.outcome.is_none() && (0.0..WALL_WARNING_S).contains(&walls_close_in_s(sight)) {
+        if sight.outcome.is_none()
+            && frame.close_up.is_none()
+            && (0.0..WALL_WARNING_S).contains(&walls_close_in_s(sight, picture))
+        {
             let top =
                 pos2(frame.room.center().x, panes[0].lens.rect.min.y + if sight.is_fast_forward { 74.0 } else { 30.0 });
             widgets::banner(frame.ui.ctx(), top, "The walls are closing in!", theme::DANGER, 18.0);
@@ -144,8 +155,8 @@ impl View for Survival {
     }
 }
 
-fn walls_close_in_s(sight: &Sight) -> f64 {
-    f64::from(Tuning::new(&sight.header.setup).walls_close_at / TICKS_PER_SECOND) - sight.played_s
+fn walls_close_in_s(sight: &Sight, picture: &Picture) -> f64 {
+    f64::from(picture.walls_close_at / TICKS_PER_SECOND) - sight.played_s
 }
 
 fn wall_colour(picture: &Picture, are_closing: bool) -> Color32 {
@@ -159,23 +170,23 @@ fn wall_colour(picture: &Picture, are_closing: bool) -> Color32 {
     }
 }
 
-fn ground(painter: &Painter, lens: Lens) {
-    let (rect, stroke) = (lens.rect, Stroke::new(1.0, theme::FIELD_GRID));
+fn ground(painter: &Painter, rect: Rect, scale: f32) {
+    let stroke = Stroke::new(1.0, theme::FIELD_GRID);
     painter.rect_filled(rect, 0, theme::FIELD);
-    let apart = GRID_PX * lens.scale * (24.0 / (GRID_PX * lens.scale)).ceil();
+    let apart = GRID_PX * scale * (24.0 / (GRID_PX * scale)).ceil();
     let lines = |half: f32| (-(half / apart) as i32..=(half / apart) as i32).map(|nth| nth as f32 * apart);
     painter.extend(lines(rect.width() / 2.0).map(|x| Shape::vline(rect.center().x + x, rect.y_range(), stroke)));
     painter.extend(lines(rect.height() / 2.0).map(|y| Shape::hline(rect.x_range(), rect.center().y + y, stroke)));
 }
 
 /// The line lies just outside the field, so that what touches it has crashed.
-fn walls(painter: &Painter, lens: Lens, picture: &Picture, are_closing: bool) {
-    let inner = lens.area(picture.walls).intersect(lens.rect);
+fn walls(painter: &Painter, field: Rect, inner: Rect, picture: &Picture, are_closing: bool) {
+    let inner = inner.intersect(field);
     if are_closing {
-        let [left, right] = [lens.rect.with_max_x(inner.min.x), lens.rect.with_min_x(inner.max.x)];
+        let [left, right] = [field.with_max_x(inner.min.x), field.with_min_x(inner.max.x)];
         let [top, bottom] = [
-            inner.with_min_y(lens.rect.min.y).with_max_y(inner.min.y),
-            inner.with_min_y(inner.max.y).with_max_y(lens.rect.max.y),
+            inner.with_min_y(field.min.y).with_max_y(inner.min.y),
+            inner.with_min_y(inner.max.y).with_max_y(field.max.y),
         ];
         let fill = theme::VEIL.blend(theme::DANGER.gamma_multiply(0.13));
         painter.extend([left, right, top, bottom].map(|lost| Shape::rect_filled(lost, 0, fill)));

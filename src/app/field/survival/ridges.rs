@@ -1,11 +1,12 @@
 //! Trails with height. Confirmed marks are joined into straight pieces of wall, which go to the
 //! graphics card once, so a frame costs the same however full the field is.
 
+use super::joiner::Joiner;
 use crate::app::field::Look;
 use crate::app::field::chase::{Mesh, Pass, World};
 use crate::app::field::driving::place;
 use crate::engine::WormId;
-use crate::engine::survival::{Mark, Round};
+use crate::engine::survival::{Mark, Past};
 use egui::{Color32, Pos2};
 use std::sync::Arc;
 
@@ -14,15 +15,6 @@ const MARKS_A_FRAME: usize = 10_000;
 const VERTICES_A_MESH: usize = 4096;
 /// A piece ends before it is this far off the marks that it stands for.
 const SLACK_PX: f32 = 0.35;
-
-#[derive(Clone, Copy)]
-struct Piece {
-    ends: [Pos2; 2],
-    /// Of its first mark.
-    direction: egui::Vec2,
-    radius: f32,
-    colour: Color32,
-}
 
 pub fn add_wall(mesh: &mut Mesh, ends: [Pos2; 2], radius: f32, colour: Color32) {
     mesh.wall(ends, radius, height_px(radius), colour);
@@ -37,7 +29,7 @@ pub struct Ridges {
     /// How many erasures and blasts there had been when it last started again.
     changes: (u32, usize),
     /// For each worm: how many of its marks are in, and the piece that is still growing.
-    worms: Vec<(usize, Option<Piece>)>,
+    worms: Vec<(usize, Joiner)>,
     full: Vec<Arc<Mesh>>,
     filling: Arc<Mesh>,
     /// What was there before it started again, until it has caught up.
@@ -46,20 +38,27 @@ pub struct Ridges {
 }
 
 impl Ridges {
-    pub fn collect(&mut self, round: &Round, looks: &[Look]) {
-        let changes = (round.erasures(), round.trails().blasted().len());
+    /// Unless it `is_patient`, it leaves what is too much for one frame to the next.
+    pub fn collect(&mut self, past: Past, looks: &[Look], is_patient: bool) {
+        let changes = (past.erasures, past.trails.blasted().len());
         if changes != self.changes {
             let stand_ins = self.stand_ins.drain(..).chain(self.full.drain(..)).chain([self.filling.clone()]).collect();
             *self = Ridges { changes, stand_ins, ..Ridges::default() };
         }
-        self.worms.resize(round.worms().len(), (0, None));
-        let mut allowed = MARKS_A_FRAME;
-        for worm in WormId::first(round.worms().len()) {
-            let (known, mut growing) = self.worms[worm.index()];
-            let new = &round.trails().of(worm)[known..];
+        self.worms.resize(past.trails.worms(), Default::default());
+        let mut allowed = if is_patient { usize::MAX } else { MARKS_A_FRAME };
+        for (worm, (known, joiner)) in WormId::first(past.trails.worms()).zip(&mut self.worms) {
+            let new = &past.trails.of(worm)[*known..];
             let new = &new[..new.len().min(allowed)];
-            new.iter().filter(|mark| !mark.is_blasted).for_each(|mark| self.add(&mut growing, mark, looks));
-            (self.worms[worm.index()], allowed) = ((known + new.len(), growing), allowed - new.len());
+            for done in
+                new.iter().filter(|mark| !mark.is_blasted).filter_map(|mark| joiner.push(mark, SLACK_PX, f32::INFINITY))
+            {
+                add_mark(Arc::make_mut(&mut self.filling), &done, looks);
+                if self.filling.vertex_count() >= VERTICES_A_MESH {
+                    self.full.push(std::mem::take(&mut self.filling));
+                }
+            }
+            (*known, allowed) = (*known + new.len(), allowed - new.len());
         }
         self.is_behind = allowed == 0;
         if !self.is_behind {
@@ -71,36 +70,17 @@ impl Ridges {
         self.is_behind
     }
 
-    fn add(&mut self, growing: &mut Option<Piece>, mark: &Mark, looks: &[Look]) {
-        let (ends, radius, colour) =
-            ([mark.path.from, mark.path.to].map(place), mark.radius.to_f32(), looks[mark.look.index()].colour);
-        // A chord strays from its arc a quarter as far as the arc does from its first tangent.
-        let goes_on = |piece: &Piece| {
-            (piece.ends[1], piece.radius, piece.colour) == (ends[0], radius, colour)
-                && (ends[1] - piece.ends[0]).dot(piece.direction.rot90()).abs() < 4.0 * SLACK_PX
-        };
-        if let Some(piece) = growing.as_mut().filter(|piece| goes_on(piece)) {
-            piece.ends[1] = ends[1];
-        } else if let Some(done) =
-            growing.replace(Piece { ends, direction: (ends[1] - ends[0]).normalized(), radius, colour })
-        {
-            add_wall(Arc::make_mut(&mut self.filling), done.ends, done.radius, done.colour);
-            if self.filling.vertex_count() >= VERTICES_A_MESH {
-                self.full.push(std::mem::take(&mut self.filling));
-            }
-        }
-    }
-
     /// The pieces that are still growing go into `passing`.
-    pub fn add_to(&self, world: &mut World, passing: &mut Mesh) {
+    pub fn add_to(&self, world: &mut World, passing: &mut Mesh, looks: &[Look]) {
         self.stand_ins
             .iter()
             .chain(&self.full)
             .chain([&self.filling])
             .for_each(|mesh| world.add(Pass::Solid, mesh.clone()));
-        self.worms
-            .iter()
-            .filter_map(|&(_, growing)| growing)
-            .for_each(|piece| add_wall(passing, piece.ends, piece.radius, piece.colour));
+        self.worms.iter().filter_map(|(_, joiner)| joiner.growing()).for_each(|mark| add_mark(passing, &mark, looks));
     }
+}
+
+fn add_mark(mesh: &mut Mesh, mark: &Mark, looks: &[Look]) {
+    add_wall(mesh, [mark.path.from, mark.path.to].map(place), mark.radius.to_f32(), looks[mark.look.index()].colour)
 }

@@ -1,20 +1,24 @@
 //! Confirmed trails, painted once at the screen's resolution. Only what changed is uploaded, so a
 //! frame costs the same however full the field is.
 
+use super::joiner::Joiner;
 use crate::app::field::{Brush, Canvas, Look};
 use crate::engine::WormId;
-use crate::engine::survival::Round;
-use crate::engine::survival::trails::Mark;
+use crate::engine::survival::Past;
+use crate::engine::survival::trails::{Mark, Trails};
 use crate::engine::units::Px;
 use egui::{Context, Pos2, Rect, TextureHandle, TextureId, TextureOptions};
 
 /// A resize or a late join repaints over a few frames rather than stalling one.
 const PIXELS_A_FRAME: f32 = 900_000.0;
+/// Too little to see.
+const SLACK_PIXELS: f32 = 0.15;
 
 /// When any of this changes, the picture starts again.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subject {
-    pub erasures: u32,
+    /// The part of the field that it shows.
+    pub view: Rect,
     pub size: [usize; 2],
     pub looks: Vec<Look>,
 }
@@ -22,6 +26,7 @@ pub struct Subject {
 /// Marks copied out of a round, so that painting them does not hold it up.
 pub struct Batch {
     restarts: bool,
+    view: Rect,
     scale: f32,
     /// Where trails have been blasted, in the field, with the marks there that are left.
     holes: Vec<(Rect, Vec<Mark>)>,
@@ -33,6 +38,7 @@ pub struct Batch {
 pub struct TrailTexture {
     subject: Option<Subject>,
     collected: Vec<usize>,
+    erasures: u32,
     blasted: usize,
     picture: Option<(Canvas, TextureHandle)>,
 }
@@ -42,13 +48,13 @@ pub fn glow(radius: f32) -> f32 {
 }
 
 /// All that a blasted mark had coloured, and the marks whose colour reaches into that.
-fn hole(blasted: &Mark, round: &Round, scale: f32) -> (Rect, Vec<Mark>) {
-    let reach = |radius: f32| radius + (glow(radius * scale) + 2.0) / scale;
+fn hole(blasted: &Mark, trails: &Trails, scale: f32) -> (Rect, Vec<Mark>) {
     let [from, to] = [blasted.path.from, blasted.path.to].map(|end| Pos2::from(end.to_f32()));
-    let (hole, mut left) = (Rect::from_two_pos(from, to).expand(reach(blasted.radius.to_f32())), Vec::new());
-    let around =
-        hole.size().length() / 2.0 + reach(3.0 * round.tuning().width.to_f32()) - 3.0 * round.tuning().width.to_f32();
-    _ = round.trails().visit_touching(blasted.path.at(1, 2), Px::new(around.ceil() as u32), None, |_, mark| {
+    let (radius, mut left) = (blasted.radius.to_f32(), Vec::new());
+    let hole = Rect::from_two_pos(from, to).expand(radius + (glow(radius * scale) + 2.0) / scale);
+    // The glow of the fattest trail there can be.
+    let around = hole.size().length() / 2.0 + (glow(36.0 * scale) + 2.0) / scale;
+    _ = trails.visit_touching(blasted.path.at(1, 2), Px::new(around.min(500.0) as u32), None, |_, mark| {
         left.push(*mark);
         std::ops::ControlFlow::Continue(())
     });
@@ -56,33 +62,52 @@ fn hole(blasted: &Mark, round: &Round, scale: f32) -> (Rect, Vec<Mark>) {
 }
 
 impl TrailTexture {
-    pub fn collect(&mut self, subject: Subject, round: &Round) -> Batch {
-        let scale = subject.size[0] as f32 / round.field().x.to_f32();
-        let restarts = self.subject.as_ref() != Some(&subject);
+    /// Unless it `is_patient`, it leaves what is too much for one frame to the next.
+    pub fn collect(&mut self, subject: Subject, past: Past, is_patient: bool) -> Batch {
+        let (view, scale) = (subject.view, subject.size[0] as f32 / subject.view.width());
+        let restarts = self.subject.as_ref() != Some(&subject) || self.erasures != past.erasures;
         if restarts {
-            (self.collected, self.subject) = (vec![0; round.worms().len()], Some(subject));
+            (self.collected, self.subject, self.erasures) =
+                (vec![0; past.trails.worms()], Some(subject), past.erasures);
         }
-        let known = std::mem::replace(&mut self.blasted, round.trails().blasted().len());
-        let blasted = round.trails().blasted().skip(known).filter(|_| !restarts);
-        let holes = blasted.map(|mark| hole(mark, round, scale)).collect();
-        let radius = round.tuning().width.to_f32() / 2.0 * scale;
-        let mut allowed =
-            (PIXELS_A_FRAME / (2.0 * (radius + glow(radius)) + 4.0).powi(2)) as usize + round.worms().len();
-        let trails = WormId::first(round.worms().len()).zip(&mut self.collected).map(|(worm, collected)| {
-            let new: Vec<Mark> = round.trails().of(worm).iter().skip(*collected).take(allowed).copied().collect();
-            (*collected, allowed) = (*collected + new.len(), allowed - new.len());
-            new
+        let known = std::mem::replace(&mut self.blasted, past.trails.blasted().len());
+        let holes = past
+            .trails
+            .blasted()
+            .skip(known)
+            .filter(|_| !restarts)
+            .map(|mark| hole(mark, past.trails, scale))
+            .collect();
+        let mut pixels_left = if is_patient { f32::INFINITY } else { PIXELS_A_FRAME };
+        let trails = WormId::first(past.trails.worms()).zip(&mut self.collected).map(|(worm, collected)| {
+            let (mut joiner, mut joined) = (Joiner::default(), Vec::new());
+            for mark in &past.trails.of(worm)[*collected..] {
+                if pixels_left < 0.0 {
+                    break;
+                }
+                let reach = mark.radius.to_f32() + (glow(mark.radius.to_f32() * scale) + 2.0) / scale;
+                *collected += 1;
+                if !mark.is_blasted && view.expand(reach + 16.0).contains(mark.path.to.to_f32().into()) {
+                    joined.extend(
+                        joiner
+                            .push(mark, SLACK_PIXELS / scale, 2.0 * reach)
+                            .inspect(|_| pixels_left -= (3.0 * reach * scale).powi(2)),
+                    );
+                }
+            }
+            joined.into_iter().chain(joiner.growing()).collect()
         });
-        Batch { restarts, scale, holes, trails: trails.collect(), is_last: allowed > 0 }
+        Batch { restarts, view, scale, holes, trails: trails.collect(), is_last: pixels_left >= 0.0 }
     }
 
     pub fn paint(&mut self, context: &Context, batch: &Batch) -> Option<TextureId> {
         let Subject { size, looks, .. } = self.subject.as_ref()?;
         let mut fresh = batch.restarts.then(|| Canvas::new(*size));
         let canvas = fresh.as_mut().or(self.picture.as_mut().map(|(canvas, _)| canvas))?;
-        let place = |at: crate::engine::geometry::Point| Pos2::from(at.to_f32()) * batch.scale;
+        let place =
+            |at: crate::engine::geometry::Point| (Pos2::from(at.to_f32()) - batch.view.min.to_vec2()) * batch.scale;
         let paint_trail = |canvas: &mut Canvas, marks: &[Mark]| {
-            marks.iter().filter(|mark| !mark.is_blasted).fold(Rect::NOTHING, |changed, mark| {
+            marks.iter().fold(Rect::NOTHING, |changed, mark| {
                 let (from, to, radius) =
                     (place(mark.path.from), place(mark.path.to), (mark.radius.to_f32() * batch.scale).max(0.7));
                 let along = (mark.odometer.0 as f64 / f64::from(Px::ONE.0)) as f32 * batch.scale - from.distance(to);
@@ -90,7 +115,11 @@ impl TrailTexture {
                 changed.union(canvas.stroke(from, to, &Brush { radius, glow: glow(radius), colour, pattern, along }))
             })
         };
-        let mut changed: Vec<Rect> = batch.holes.iter().map(|&(hole, _)| canvas.clear(hole * batch.scale)).collect();
+        let mut changed: Vec<Rect> = batch
+            .holes
+            .iter()
+            .map(|&(hole, _)| canvas.clear(hole.translate(-batch.view.min.to_vec2()) * batch.scale))
+            .collect();
         let marks = batch.holes.iter().map(|(_, left)| left).chain(&batch.trails);
         changed.extend(marks.map(|marks| paint_trail(canvas, marks)));
         changed.retain(Rect::is_positive);

@@ -1,0 +1,64 @@
+//! `networmrace replay`, where it needs no window.
+
+use super::Failure;
+use crate::app::export::{self, Format};
+use crate::replay::Game;
+use std::io::Write;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A .wormreplay file
+    pub file: PathBuf,
+    /// Save the round's final picture
+    #[arg(long, value_name = "OUT")]
+    png: Option<PathBuf>,
+    /// Save the round's last seconds
+    #[arg(long, value_name = "OUT")]
+    gif: Option<PathBuf>,
+    /// The round for --png and --gif [default: the last]
+    #[arg(long, value_name = "N")]
+    round: Option<std::num::NonZeroUsize>,
+    /// Print its players, rounds, scores and ticks as one line
+    #[arg(long)]
+    json: bool,
+}
+
+impl Options {
+    pub fn wants_window(&self) -> bool {
+        self.png.is_none() && self.gif.is_none() && !self.json
+    }
+}
+
+pub fn run(Options { file, png, gif, round, json }: Options) -> Result<(), Failure> {
+    let game = Game::load(&file).map_err(|fault| format!("{}: {fault}", file.display()))?;
+    let reel = round.map_or(Some(game.last()), |round| game.reels.get(round.get() - 1));
+    let reel = reel.ok_or_else(|| format!("Its last round is number {}.", game.reels.len()))?;
+    for (path, format) in
+        [(png, Format::Png), (gif, Format::Gif)].into_iter().filter_map(|(path, format)| Some((path?, format)))
+    {
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(crate::replay::ENDING))
+            || path.canonicalize().ok() == file.canonicalize().ok()
+        {
+            return Err(format!("{} is the name of a replay. Choose another for the picture.", path.display()).into());
+        }
+        std::fs::write(&path, export::render(reel, format))
+            .map_err(|error| format!("Could not save {}: {error}", path.display()))?;
+    }
+    if json {
+        let summary = game.summary();
+        let (players, scores): (Vec<&str>, Vec<u32>) =
+            summary.players.iter().map(|(profile, score)| (profile.name.as_str(), *score)).unzip();
+        let line = serde_json::json!({
+            "mode": summary.mode.about().name,
+            "players": players,
+            "scores": scores,
+            "rounds": summary.rounds,
+            "ticks": summary.ticks,
+            "winner": summary.winner,
+            "complete": summary.is_complete,
+        });
+        writeln!(std::io::stdout(), "{line}")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,26 @@
+//! Saving a file so that nothing is lost: neither half of it in a crash, nor another of its name.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// All or nothing, and readable by its owner alone. A link keeps pointing at the file.
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(content.as_ref())?;
+    draft.as_file().sync_all()?;
+    draft.persist(&path)?;
+    Ok(())
+}
+/// A file named `stem.ending` in `folder`, or with a number after the stem if that is taken.
+pub fn create_new(folder: &Path, stem: &str, ending: &str) -> io::Result<(PathBuf, File)> {
+    fs::create_dir_all(folder)?;
+    let names = (1..).map(|nth| if nth == 1 { format!("{stem}.{ending}") } else { format!("{stem} ({nth}).{ending}") });
+    let mut attempts = names.map(|name| folder.join(name)).map(|path| File::create_new(&path).map(|file| (path, file)));
+    attempts
+        .find(|made| !made.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists))
+        .expect("it never ends")
+}

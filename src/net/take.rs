@@ -1,0 +1,24 @@
+//! What a client or a room hands to a recorder: enough to play each round again.
+
+use super::protocol::{MemberId, RoomId, RoundHeader, Ticks};
+use crate::map::Map;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Take {
+    /// A round begins, or has gained players. After a snapshot, its ticks come again from the first.
+    Round {
+        header: Arc<RoundHeader>,
+        map: Option<Arc<Map>>,
+        viewer: Option<MemberId>,
+        is_snapshot: bool,
+    },
+    /// They may overlap those before, but leave no hole.
+    Ticks(Ticks),
+    Over {
+        is_complete: bool,
+    },
+}
+
+/// It must not block.
+pub type TakeSink = Box<dyn Fn(RoomId, Take) + Send + Sync>;

@@ -1,0 +1,163 @@
+//! A whole replay, read from its file.
+
+use super::file::{Fault, Label, Line, Reader, Record};
+use super::reel::Reel;
+use super::strip;
+use crate::engine::{Mode, Side};
+use crate::map::{Map, MapId};
+use crate::net::protocol::Profile;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::sync::Arc;
+
+const BYTES_MAX: u64 = 1 << 30;
+pub(super) const MAPS_MAX: usize = 32;
+/// More rounds than any target score takes.
+pub(super) const ROUNDS_MAX: usize = 4000;
+
+pub struct Game {
+    /// Seconds since 1970.
+    pub recorded_at: i64,
+    /// At least one.
+    pub reels: Vec<Arc<Reel>>,
+    /// False if it was ended early, or left, or cut short.
+    pub is_complete: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Summary {
+    pub recorded_at: i64,
+    pub mode: Mode,
+    /// Everyone who played, with their last score. Best first.
+    pub players: Vec<(Profile, u32)>,
+    /// Of a complete game that had one.
+    pub winner: Option<String>,
+    pub is_complete: bool,
+    pub rounds: usize,
+    pub ticks: u64,
+}
+
+pub(super) fn open(path: &Path) -> Result<Reader<BufReader<File>>, Fault> {
+    let file = File::open(path)?;
+    if file.metadata()?.len() > BYTES_MAX { Err(Fault::TooLarge) } else { Reader::new(BufReader::new(file)) }
+}
+
+pub(super) fn label(reader: &mut Reader<impl BufRead>) -> Result<Label, Fault> {
+    if let Record::Line(Line::Label(label)) = reader.next()?.ok_or(Fault::Empty)? {
+        Ok(label)
+    } else {
+        Err(Fault::NoReplay)
+    }
+}
+
+impl Game {
+    pub fn load(path: &Path) -> Result<Game, Fault> {
+        Game::read(open(path)?)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Game, Fault> {
+        Game::read(Reader::new(bytes)?)
+    }
+
+    fn read(mut reader: Reader<impl BufRead>) -> Result<Game, Fault> {
+        let (recorded_at, mut is_complete) = (label(&mut reader)?.recorded_at, false);
+        let (mut reels, mut maps) = (Vec::<Reel>::new(), BTreeMap::<MapId, (bytes::Bytes, Option<Arc<Map>>)>::new());
+        while let Some(record) = reader.next()? {
+            match (record, reels.last_mut()) {
+                (Record::Map(id, packed), _) => _ = maps.insert(id, (packed, None)),
+                (Record::Line(Line::Cast(cast)), Some(reel)) if cast.number == reel.header.number => {
+                    reel.recast(&cast)?
+                }
+                (Record::Line(Line::Cast(cast)), last) => {
+                    let rules = cast.rules.or(last.map(|reel| reel.header.setup.rules)).ok_or(Fault::Damaged)?;
+                    let map = cast.map.map(|id| -> Result<Arc<Map>, Fault> {
+                        let (packed, unpacked) = maps.get_mut(&id).ok_or(Fault::Damaged)?;
+                        let map =
+                            unpacked.insert(unpacked.clone().map_or_else(|| Map::unpack(id, packed.clone()), Ok)?);
+                        Ok(cast.tiles.as_deref().map_or(Ok(map.clone()), |tiles| map.with_tiles(tiles))?)
+                    });
+                    let map = map.transpose()?;
+                    if map.as_ref().map(|map| map.info.mode) != rules.mode.about().map_noun.map(|_| rules.mode) {
+                        return Err(Fault::Damaged);
+                    }
+                    reels.push(Reel::new(&cast, rules, map)?);
+                }
+                (Record::Strip(numbers), Some(reel)) => strip::read(reel, &numbers)?,
+                (Record::Line(Line::Ending(ending)), Some(reel)) => reel.ending = Some(ending),
+                (Record::Line(Line::Over), _) => is_complete = true,
+                _ => return Err(Fault::Damaged),
+            }
+            if maps.len() > MAPS_MAX || reels.len() > ROUNDS_MAX {
+                return Err(Fault::TooLarge);
+            }
+        }
+        let reels: Vec<Arc<Reel>> = reels.into_iter().filter(|reel| reel.ticks() > 0).map(Arc::new).collect();
+        if reels.is_empty() { Err(Fault::Empty) } else { Ok(Game { recorded_at, reels, is_complete }) }
+    }
+
+    pub fn last(&self) -> &Arc<Reel> {
+        &self.reels[self.reels.len() - 1]
+    }
+
+    pub fn summary(&self) -> Summary {
+        let (mut players, last) = (Vec::<(Profile, u32)>::new(), self.last());
+        for (reel, (worm, entrant)) in
+            self.reels.iter().flat_map(|reel| reel.header.worms().map(move |worm| (reel, worm)))
+        {
+            players.retain(|(known, _)| known.name != entrant.profile.name);
+            players.push((entrant.profile.clone(), reel.score(worm)));
+        }
+        players.sort_by_key(|&(_, score)| std::cmp::Reverse(score));
+        let best = last.header.worms().map(|(worm, _)| last.score(worm)).max();
+        let mut leaders = last.header.worms().filter(|&(worm, _)| Some(last.score(worm)) == best);
+        let side = |worm: crate::engine::WormId| -> Side { last.header.setup.sides[worm.index()] };
+        let leader = leaders.next().filter(|&(first, _)| {
+            self.is_complete && !last.header.setup.is_training() && leaders.all(|(worm, _)| side(worm) == side(first))
+        });
+        Summary {
+            recorded_at: self.recorded_at,
+            mode: last.header.setup.rules.mode,
+            winner: leader.map(|(worm, _)| last.header.name_of(side(worm))),
+            is_complete: self.is_complete,
+            rounds: self.reels.len(),
+            ticks: self.reels.iter().map(|reel| u64::from(reel.ticks())).sum(),
+            players,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::replay::{Projector, file};
+    use rand::seq::IndexedRandom;
+    use rand::{RngExt, SeedableRng};
+
+    #[test]
+    fn a_well_formed_file_with_absurd_numbers_is_refused_or_can_be_shown() {
+        let (mut rng, mut shown) = (rand_pcg::Pcg32::seed_from_u64(1), 0);
+        let seeds = std::env::var("SEEDS").map_or(60, |seeds| seeds.parse().unwrap());
+        for preset in ["party", "circuit", "arena"] {
+            let path = format!("{}/tests/replays/format-1-{preset}.wormreplay", env!("CARGO_MANIFEST_DIR"));
+            let mut reader = open(path.as_ref()).unwrap();
+            let records: Vec<Record> = std::iter::from_fn(|| reader.next().unwrap()).collect();
+            for _ in 0..seeds {
+                let mut bytes = file::start();
+                for mut record in records.iter().cloned() {
+                    if let (Record::Strip(numbers), true) = (&mut record, rng.random_bool(0.3)) {
+                        let at = rng.random_range(0..numbers.len());
+                        numbers[at] = *[i32::MIN, i32::MAX, -1, 0, 70, 1 << 20].choose(&mut rng).unwrap();
+                    }
+                    bytes.extend(record.to_bytes().0);
+                }
+                let Ok(game) = Game::from_bytes(&bytes) else { continue };
+                let mut projector = Projector::new(game.last().clone());
+                assert!((0..=game.last().ticks()).step_by(20).all(|tick| projector.scene(tick.into()).is_some()));
+                shown += game.summary().rounds;
+            }
+        }
+        assert!(shown > seeds / 2);
+    }
+}

@@ -1,0 +1,21 @@
+//! Replays: filming games as they are played, keeping them, and showing them again.
+//! docs/replays.md describes the file.
+
+mod camera;
+mod curve;
+mod file;
+mod game;
+mod ghost;
+mod projector;
+mod recorder;
+mod reel;
+mod shelf;
+mod strip;
+
+pub use file::Fault;
+pub use game::{Game, Summary};
+pub use ghost::Ghost;
+pub use projector::Projector;
+pub use recorder::{Recorder, Studio};
+pub use reel::Reel;
+pub use shelf::{ENDING, Shelf};

@@ -1,0 +1,187 @@
+//! Replays of games played in the simulator: what they show, their size, and what can befall their files.
+
+use crate::sim::*;
+use networmrace::engine::bots::Level;
+use networmrace::engine::rules::{Preset, Rules};
+use networmrace::engine::{Body, Contest, Film, Mode, WormId};
+use networmrace::net::client::Pilot;
+use networmrace::net::protocol::*;
+use networmrace::net::take::Take;
+use networmrace::replay::{Fault, Game, Projector, Recorder, Shelf};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::Command;
+
+const ANN: usize = 1;
+const PRESETS: [&str; 3] = ["party", "circuit", "arena"];
+
+/// What Ann's computer saw over a bad link with an outage, and the server's worms by round and tick.
+fn play(preset: &str, bots: usize, seconds: f64) -> (Vec<Take>, BTreeMap<(u32, u32), Vec<Body>>) {
+    let rules = Preset::named(preset).unwrap().rules;
+    let (mut sim, mut truth) = (Sim::lobby(Rules { countdown_s: 1, ..rules }, &["Ann"]), BTreeMap::new());
+    (0..bots).for_each(|_| sim.order(Order::AddBot(Level::Normal)));
+    sim.nodes.iter_mut().for_each(|node| node.pilot = Some(Pilot::new(1)));
+    sim.nodes[ANN].client.takes = Some(Vec::new());
+    sim.nodes[ANN].quality = Quality { round_trip_ms: 150, jitter_ms: 15, loss: 0.05, doubling: 0.02 };
+    sim.order(Order::Start);
+    sim.run(4.0);
+    sim.nodes[ANN].cut_until = sim.after(3.0);
+    let end = sim.after(seconds);
+    sim.run_until(seconds + 1.0, |sim| {
+        if let Some(live) = sim.room().live() {
+            let bodies = || WormId::first(bots + 2).map(|worm| live.round().body(worm)).collect();
+            truth.entry((live.header().number, live.round().tick())).or_insert_with(bodies);
+        }
+        sim.now >= end
+    });
+    (sim.nodes[ANN].client.takes.take().unwrap(), truth)
+}
+
+fn record(shelf: &Shelf, takes: &[Take]) {
+    let recorder = Recorder::start(Some(shelf.clone()), None);
+    let sink = recorder.sink();
+    takes.iter().for_each(|take| sink(RoomId(0), take.clone()));
+}
+
+fn shelf_in(folder: &Path) -> Shelf {
+    Shelf { folder: folder.into(), budget_bytes: u64::MAX }
+}
+
+fn bytes_of(takes: &[Take]) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    record(&shelf_in(folder.path()), takes);
+    std::fs::read(shelf_in(folder.path()).files().pop().unwrap()).unwrap()
+}
+
+fn released(preset: &str) -> String {
+    format!("{}/tests/replays/format-1-{preset}.wormreplay", env!("CARGO_MANIFEST_DIR"))
+}
+
+#[test]
+fn a_replay_shows_what_the_server_played_in_under_30_kb_a_minute() {
+    for preset in PRESETS {
+        let (takes, truth) = play(preset, 6, 40.0);
+        let bytes = bytes_of(&takes);
+        let (game, mut compared) = (Game::from_bytes(&bytes).unwrap(), 0);
+        for reel in &game.reels {
+            let (film, within_px): (&dyn Film, _) = (&**reel, if reel.map.is_some() { 1.0 } else { 0.2 });
+            for (&(_, tick), bodies) in truth.range((reel.header.number, 0)..=(reel.header.number, reel.ticks())) {
+                for (worm, real) in film.worms().zip(bodies) {
+                    let shown = film.body(worm, tick);
+                    let off_px = (shown.at.x - real.at.x).to_f32().abs().max((shown.at.y - real.at.y).to_f32().abs());
+                    assert!(off_px < within_px, "{preset}, tick {tick}: {off_px} px");
+                    assert_eq!((shown.alive, shown.points), (real.alive, real.points), "{preset}, tick {tick}");
+                    compared += 1;
+                }
+            }
+        }
+        let map_bytes = game.last().map.as_ref().map_or(0, |map| map.packed().len());
+        let bytes_a_minute = (bytes.len() - map_bytes) as u64 * 3600 / game.summary().ticks;
+        println!("{preset}: {bytes_a_minute} bytes a minute");
+        assert!(compared > 8 * 1500 && bytes_a_minute < 30_000, "{preset}: {compared}, {bytes_a_minute}");
+    }
+}
+
+#[test]
+fn a_seek_in_any_order_gives_the_picture_that_playing_through_does() {
+    for preset in PRESETS {
+        let reel = Game::load(released(preset).as_ref()).unwrap().reels[0].clone();
+        let mut through = Projector::new(reel.clone());
+        let mut at = |tick: u32| (through.scene(tick.into()).unwrap().picture, through.past().event_count());
+        let pictures: Vec<_> = (0..=reel.ticks()).map(&mut at).collect();
+        let (mut seeking, mut rng) = (Projector::new(reel), Pcg32::seed_from_u64(1));
+        for _ in 0..30 {
+            let tick = rng.random_range(0..pictures.len());
+            let shown = (seeking.scene(tick as f64).unwrap().picture, seeking.past().event_count());
+            assert!(shown == pictures[tick], "{preset}, tick {tick}");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_breaks_off_plays_up_to_there_and_a_damaged_one_says_so() {
+    let whole = std::fs::read(released("party")).unwrap();
+    let (ticks, mut before) = (|bytes: &[u8]| Game::from_bytes(bytes).map(|game| game.summary().ticks), 0);
+    for length in (0..whole.len()).step_by(37) {
+        let played = match ticks(&whole[..length]) {
+            Err(Fault::Empty) => 0,
+            other => other.unwrap(),
+        };
+        assert!((before..=before + 360).contains(&played), "{length} bytes");
+        if played > 0 {
+            assert_eq!(ticks(&[&whole[..length], &[0; 4096]].concat()).unwrap(), played, "{length} bytes, then zeros");
+        }
+        before = played;
+    }
+    assert!(before + 181 >= ticks(&whole).unwrap());
+    let changed = |at: usize, byte: u8| ticks(&[&whole[..at], &[byte], &whole[at + 1..]].concat());
+    assert!(matches!(changed(0, b'x'), Err(Fault::NoReplay)) && matches!(changed(11, 2), Err(Fault::Later)));
+    for at in (12..whole.len() - 200).step_by(53) {
+        assert!(matches!(changed(at, !whole[at]), Err(Fault::Damaged)), "byte {at}");
+    }
+    let huge = tempfile::NamedTempFile::new().unwrap();
+    huge.as_file().set_len((1 << 30) + 1).unwrap();
+    assert!(matches!(Game::load(huge.path()), Err(Fault::TooLarge)));
+}
+
+#[test]
+fn the_budget_takes_the_oldest_recordings_and_nothing_renamed_or_brought_in() {
+    let (folder, takes) = (tempfile::tempdir().unwrap(), play("classic", 0, 1.0).0);
+    let shelf = Shelf { budget_bytes: bytes_of(&takes).len() as u64 * 5 / 2, ..shelf_in(folder.path()) };
+    record(&shelf, &takes);
+    let kept = shelf.rename(&shelf.files()[0], "Mine").unwrap();
+    let brought = folder.path().join("2020-01-01 12.00.00 Survival.wormreplay");
+    std::fs::write(&brought, bytes_of(&takes)).unwrap();
+    (0..6).for_each(|_| record(&shelf, &takes));
+    let automatic: Vec<_> = shelf.files().into_iter().filter(|path| shelf.is_automatic(path)).collect();
+    assert!(kept.exists() && brought.exists());
+    // The budget is applied as a recording begins.
+    assert_eq!((automatic.len(), shelf.files().len()), (3, 5));
+    assert!(shelf.rename(&automatic[0], "Mine").unwrap_err().contains("already"));
+}
+
+#[test]
+fn a_time_trial_keeps_its_best_lap_as_a_ghost() {
+    let (folder, mut sim) = (tempfile::tempdir().unwrap(), Sim::lobby(Preset::first_of(Mode::Circuit).rules, &[]));
+    (sim.nodes[HOST].pilot, sim.nodes[HOST].client.takes) = (Some(Pilot::new(1)), Some(Vec::new()));
+    sim.order(Order::Start);
+    sim.run(30.0);
+    let takes = sim.nodes[HOST].client.takes.take().unwrap();
+    let start = |takes: &[Take]| {
+        let recorder = Recorder::start(None, Some(folder.path().into()));
+        let sink = recorder.sink();
+        takes.iter().for_each(|take| sink(RoomId(0), take.clone()));
+        recorder
+    };
+    drop(start(&takes));
+    let next_day = start(&takes[..1]);
+    let wait = || {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        next_day.studio().ghost.clone()
+    };
+    let ghost = std::iter::repeat_with(wait).take(4000).flatten().next().unwrap();
+    assert_eq!(Some(ghost.lap), sim.room().live().unwrap().round().circuit().unwrap().racers()[0].best_lap);
+    assert!(ghost.at(0.0) != ghost.at(5.0) && ghost.at(ghost.lap.seconds() + 0.1).is_none());
+}
+
+#[test]
+fn each_released_file_gives_its_summary_and_pictures_with_no_display() {
+    let folder = tempfile::tempdir().unwrap();
+    for preset in PRESETS {
+        let png = folder.path().join("last.png");
+        let mut command = Command::new(env!("CARGO_BIN_EXE_networmrace"));
+        let output = command
+            .env_remove("DISPLAY")
+            .args(["replay", &released(preset), "--json", "--png"])
+            .arg(&png)
+            .output()
+            .unwrap();
+        let summary = std::fs::read_to_string(Path::new(&released(preset)).with_extension("json")).unwrap();
+        assert_eq!(String::from_utf8(output.stdout).unwrap(), summary);
+        let colours: std::collections::BTreeSet<_> =
+            image::open(png).unwrap().to_rgb8().pixels().map(|pixel| pixel.0).collect();
+        assert!(colours.len() > 500, "{preset}");
+    }
+}
