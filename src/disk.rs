@@ -1,5 +1,6 @@
 //! Saving a file so that nothing is lost: neither half of it in a crash, nor another of its name.
 
+use crate::text::Text;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -23,4 +24,17 @@ pub fn create_new(folder: &Path, stem: &str, ending: &str) -> io::Result<(PathBu
     attempts
         .find(|made| !made.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists))
         .expect("it never ends")
+}
+
+/// A typed name that is safe to give a file on any system, or why it is not.
+pub fn file_stem<const MAX: usize>(typed: &str) -> Result<String, String> {
+    let name = Text::<MAX>::new(typed).map_err(|bad| format!("That name will not do. {bad}"))?.to_string();
+    let before_dots = name.split('.').next().unwrap_or_default().trim().to_uppercase();
+    let is_device = ["", "CON", "PRN", "AUX", "NUL", "COM", "LPT"]
+        .contains(&before_dots.trim_end_matches(|c: char| c.is_ascii_digit()))
+        && !before_dots.starts_with(|c: char| c.is_ascii_digit());
+    if is_device || !name.chars().all(|c| c.is_alphanumeric() || " -_'.()".contains(c)) {
+        return Err("Use only letters, digits, spaces and dashes, since the name becomes a file name.".into());
+    }
+    Ok(name)
 }

@@ -6,6 +6,7 @@ mod disk;
 pub mod engine;
 pub mod map;
 pub mod net;
+mod nickname;
 pub mod replay;
 pub mod text;
 mod worker;

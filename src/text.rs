@@ -62,11 +62,17 @@ impl<const MAX: usize> Text<MAX> {
 
     /// Whether a reader would take the two for the same.
     pub fn reads_like(&self, other: &Self) -> bool {
-        let folded = |text: &Self| -> String {
-            text.0.nfkc().filter(|&c| !is_unseen(c) && c != ' ').flat_map(char::to_lowercase).collect()
-        };
-        folded(self) == folded(other)
+        self.folded().eq(other.folded())
     }
+
+    fn folded(&self) -> impl Iterator<Item = char> {
+        self.0.nfkc().filter(|&c| !is_unseen(c) && c != ' ').flat_map(char::to_lowercase)
+    }
+}
+
+/// The start of a stranger's words, such as a line of their file, made fit to quote in a message.
+pub fn quote<const MAX: usize>(raw: &str) -> String {
+    Text::<{ usize::MAX }>::new(&raw.chars().take(MAX).collect::<String>()).map(|text| text.0).unwrap_or_default()
 }
 
 impl<const MAX: usize> TryFrom<String> for Text<MAX> {
@@ -87,33 +93,6 @@ impl<const MAX: usize> fmt::Display for Text<MAX> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(&self.0)
     }
-}
-
-/// A friendly name, the same for the same `number`.
-pub fn nickname(number: u32) -> Name {
-    const TRAITS: [&str; 16] = [
-        "Zippy", "Sly", "Jolly", "Dizzy", "Plucky", "Bendy", "Nimble", "Sunny", "Cosmic", "Lucky", "Fuzzy", "Bold",
-        "Turbo", "Merry", "Twisty", "Snappy",
-    ];
-    const THINGS: [&str; 16] = [
-        "Noodle", "Eel", "Pretzel", "Comet", "Ribbon", "Doodle", "Sprout", "Wriggle", "Spiral", "Lasso", "Slinker",
-        "Churro", "Zigzag", "Squiggle", "Twirl", "Inchling",
-    ];
-    let number = number as usize % 256;
-    Text(format!("{} {}", TRAITS[number % 16], THINGS[(number + number / 16) % 16]))
-}
-
-/// A typed name that is safe to give a file on any system, or why it is not.
-pub fn file_stem<const MAX: usize>(typed: &str) -> Result<String, String> {
-    let name = Text::<MAX>::new(typed).map_err(|bad| format!("That name will not do. {bad}"))?.0;
-    let before_dots = name.split('.').next().unwrap_or_default().trim().to_uppercase();
-    let is_device = ["", "CON", "PRN", "AUX", "NUL", "COM", "LPT"]
-        .contains(&before_dots.trim_end_matches(|c: char| c.is_ascii_digit()))
-        && !before_dots.starts_with(|c: char| c.is_ascii_digit());
-    if is_device || !name.chars().all(|c| c.is_alphanumeric() || " -_'.()".contains(c)) {
-        return Err("Use only letters, digits, spaces and dashes, since the name becomes a file name.".into());
-    }
-    Ok(name)
 }
 
 #[cfg(test)]

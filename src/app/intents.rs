@@ -122,11 +122,7 @@ impl App {
                 self.request(&Request::Order(Order::Maps(names)));
             }
             Intent::OpenReplay(_) if self.visit.is_some() => {
-                self.notice = Some(Notice {
-                    title: "You are in a game",
-                    text: "Leave it to watch a replay.".into(),
-                    retry_host: None,
-                })
+                self.notice = Some(Notice::new("You are in a game", "Leave it to watch a replay."))
             }
             Intent::OpenReplay(path) => self.loading = Some(super::theatre::load(path, &self.context)),
             Intent::CloseReplay => (self.theatre, self.panel) = (None, Some(Panel::Replays)),
@@ -159,15 +155,13 @@ impl App {
         }
         match self.loading.as_ref().and_then(|loading| loading.try_recv().ok()) {
             Some(Ok(theatre)) => (self.theatre, self.panel) = (Some((theatre, None)), None),
-            Some(Err(text)) => {
-                self.notice = Some(Notice { title: "Could not open the replay", text, retry_host: None })
-            }
+            Some(Err(text)) => self.notice = Some(Notice::new("Could not open the replay", text)),
             None => {}
         }
         // A box would take the keys from someone who is steering.
         let is_free = self.notice.is_none() && !self.visit.as_ref().is_some_and(Visit::is_in_round);
         if let Some(text) = is_free.then(|| self.recorder.studio().fault.take()).flatten() {
-            self.notice = Some(Notice { title: "Not recorded", text, retry_host: None });
+            self.notice = Some(Notice::new("Not recorded", text));
         }
     }
 
@@ -196,8 +190,7 @@ impl App {
             } else if let Refusal::KeptOut(why @ (Kicked(_) | Banned(_) | Refused | RoomClosed(_) | RoomFault)) =
                 refusal
             {
-                self.notice =
-                    Some(Notice { title: "You are not in that room", text: why.to_string(), retry_host: None });
+                self.notice = Some(Notice::new("You are not in that room", why));
             }
         }
         let Some(text) = visit.session.ending() else { return };
@@ -212,10 +205,10 @@ impl App {
         self.carry_out(Intent::Leave);
         match address {
             Some(address) if is_seat_gone && !has_entered => self.join(address, None),
-            _ if has_entered => self.notice = Some(Notice { title: "You are out of the game", text, retry_host: None }),
+            _ if has_entered => self.notice = Some(Notice::new("You are out of the game", text)),
             address => {
                 self.panel = address.map(|address| self.join.retry(&address)).map(|()| Panel::Join);
-                self.notice = Some(Notice { title: "Could not join", text, retry_host: None });
+                self.notice = Some(Notice::new("Could not join", text));
             }
         }
     }
@@ -280,9 +273,7 @@ impl App {
     fn join(&mut self, address: Address, token: Option<Token>) {
         match Visit::join(&self.context, address, token, &self.store, &self.recorder) {
             Ok(visit) => self.begin(visit),
-            Err(error) => {
-                self.notice = Some(Notice { title: "Could not join", text: error.to_string(), retry_host: None })
-            }
+            Err(error) => self.notice = Some(Notice::new("Could not join", error)),
         }
     }
 

@@ -8,6 +8,7 @@ mod gallery;
 mod icon;
 pub mod input;
 mod intents;
+pub mod mishap;
 mod native;
 mod screens;
 mod sound;
@@ -80,6 +81,12 @@ struct Notice {
     retry_host: Option<Option<IpAddr>>,
 }
 
+impl Notice {
+    fn new(title: &'static str, text: impl ToString) -> Notice {
+        Notice { title, text: text.to_string(), retry_host: None }
+    }
+}
+
 pub struct App {
     context: Context,
     store: Store,
@@ -130,11 +137,7 @@ impl App {
     pub fn new(context: &Context, config_dir: &Path, controls: Controls, launch: Launch) -> App {
         theme::install(context);
         let store = Store::open(config_dir);
-        let notice = store.load_fault().map(|fault| Notice {
-            title: "Playing with default settings",
-            text: fault.to_owned(),
-            retry_host: None,
-        });
+        let notice = store.load_fault().map(|fault| Notice::new("Playing with default settings", fault));
         let mut app = App {
             context: context.clone(),
             store,
@@ -296,8 +299,11 @@ impl eframe::App for App {
     /// Runs while the window is hidden too.
     fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
         self.follow_visit();
+        if let Some(text) = self.notice.is_none().then(mishap::untold).flatten() {
+            self.notice = Some(Notice::new("A part of the game has failed", text));
+        }
         if let Some(text) = self.notice.is_none().then(|| self.store.poll_save_fault()).flatten() {
-            self.notice = Some(Notice { title: "Settings not saved", text, retry_host: None });
+            self.notice = Some(Notice::new("Settings not saved", text));
         }
     }
 
@@ -334,6 +340,8 @@ impl eframe::App for App {
                 modifiers: Modifiers::NONE,
             })
         };
+        // eframe corrects what winit says of the focus on macOS.
+        self.controls.set_focused(input.focused);
         input.events.extend(self.controls.take_menu_keys().into_iter().flat_map(tap));
     }
 

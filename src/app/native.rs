@@ -2,6 +2,7 @@
 
 use super::input::{Binding, Controls, Press};
 use super::{App, Launch, TITLE, icon};
+use super::{mishap, store};
 use eframe::{EframeWinitApplication, UserEvent};
 use std::cell::OnceCell;
 use std::error::Error;
@@ -14,6 +15,11 @@ use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::window::WindowId;
 
 pub fn run(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {
+    let window = || open(config_dir, launch).map_err(|error| error.to_string());
+    Ok(mishap::watch(store::data_folder(config_dir), window).inspect_err(|words| mishap::tell(words))?)
+}
+
+fn open(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {
     let no_window = |cause: &dyn Error| format!("Could not open a window: {cause}");
     let event_loop = EventLoop::<UserEvent>::with_user_event().build().map_err(|error| no_window(&error))?;
     let viewport = egui::ViewportBuilder::default()
@@ -33,7 +39,9 @@ pub fn run(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {
     });
     let eframe = eframe::create_native(TITLE, options, create, &event_loop);
     event_loop.run_app(&mut Window { eframe, controls: &controls, context: &context })?;
-    context.get().map(drop).ok_or_else(|| "Could not open a window. The game needs OpenGL 2.1 or later.".into())
+    context.get().map(drop).ok_or_else(|| {
+        "Could not open a window. The game needs OpenGL 2.1 or later, which comes with your graphics driver.".into()
+    })
 }
 
 /// With both Shifts down, Windows tells a window of only the last release, and it fakes releases
@@ -73,8 +81,8 @@ impl Window<'_> {
                 };
                 (Press { binding: Binding::Mouse(number), character: None }, *state)
             }
-            WindowEvent::Focused(is_focused) => {
-                self.controls.set_focused(*is_focused);
+            WindowEvent::Focused(false) => {
+                self.controls.release_keys();
                 return false;
             }
             _ => return false,

@@ -10,6 +10,8 @@ mod serve;
 mod server_file;
 mod terminal;
 
+pub use server_file::ServerFile;
+
 use crate::app::{self, Launch, store::Store};
 use crate::net::address::Address;
 use clap::{Parser, Subcommand};
@@ -70,7 +72,10 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let is_server = matches!(arguments.command, Some(Command::Serve(_)));
     let filter = if is_server { "error,networmrace=info" } else { "error,networmrace=warn,pulseaudio=off" };
-    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or(filter)).format_target(false).init();
+    let logger =
+        env_logger::Builder::from_env(env_logger::Env::new().default_filter_or(filter)).format_target(false).build();
+    log::set_max_level(logger.filter());
+    log::set_boxed_logger(Box::new(app::mishap::Logbook(logger))).expect("it is set once");
     match run(arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {

@@ -78,7 +78,7 @@ impl Round {
             (Mode::Survival, _) => survival::Round::new(setup).map(Round::Survival),
             (Mode::Circuit, Some(Layout::Track(track))) => Ok(Round::Circuit(circuit::Round::new(setup, track))),
             (Mode::Arena, Some(Layout::Arena(plan))) => Ok(Round::Arena(arena::Round::new(setup, plan))),
-            _ => Err(Unplayable::NoMap),
+            (Mode::Circuit | Mode::Arena, _) => Err(Unplayable::NoMap),
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::engine::driving::Terrain;
 use crate::engine::geometry::{Point, Rect};
 use crate::engine::units::Px;
 use crate::engine::{Layout, Mode};
+use crate::text::quote;
 use crate::text::{ChatLine, Name};
 use serde::Deserialize;
 use std::sync::Arc;
@@ -111,13 +112,8 @@ impl Design {
     pub fn read(text: &str) -> Result<Design, Fault> {
         let fault = |start: usize, cause: &str| {
             let line = 1 + text.bytes().take(start).filter(|&byte| byte == b'\n').count();
-            let plain = |text: &str, most: usize| {
-                text.trim().chars().filter(|c| !c.is_control()).take(most).collect::<String>()
-            };
-            Fault::Toml(
-                line,
-                format!("{}\n    {}", plain(cause, 300), plain(text.lines().nth(line - 1).unwrap_or_default(), 60)),
-            )
+            let quoted = quote::<60>(text.lines().nth(line - 1).unwrap_or_default().trim());
+            Fault::Toml(line, format!("{}\n    {quoted}", quote::<300>(cause)))
         };
         let located = |error: toml_edit::de::Error| fault(error.span().map_or(0, |span| span.start), error.message());
         match toml_edit::de::from_str::<Version>(text).map_err(located)?.format {

@@ -12,4 +12,5 @@ pub mod room;
 pub mod server;
 pub mod shell;
 pub mod take;
+mod throttle;
 pub mod time;

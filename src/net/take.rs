@@ -20,5 +20,16 @@ pub enum Take {
     },
 }
 
+impl Take {
+    /// About how much memory it holds on to.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Take::Round { header, .. } => size_of_val(&header.entrants[..]),
+            Take::Ticks(ticks) => ticks.bytes(),
+            Take::Over { .. } => 0,
+        }
+    }
+}
+
 /// It must not block.
 pub type TakeSink = Box<dyn Fn(RoomId, Take) + Send + Sync>;

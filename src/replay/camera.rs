@@ -39,7 +39,7 @@ fn cast(header: &RoundHeader, map: Option<&Map>, viewer: Option<MemberId>, rules
         goal: header.goal,
         rules,
         map: map.map(|map| map.info.id),
-        tiles: map.filter(|map| map.seed.is_some()).and_then(|map| map.layout().arena()).map(ToString::to_string),
+        tiles: map.and_then(|map| map.layout().arena()).map(ToString::to_string),
         players: players.collect(),
     }
 }

@@ -2,6 +2,9 @@
 //! file that breaks off is good up to its last whole record.
 
 use crate::engine::rules::Rules;
+use crate::engine::rules::{Kind, Rule};
+use crate::engine::units::TICKS_PER_SECOND;
+use crate::engine::{Contest, Round, WORMS_MAX};
 use crate::engine::{Goal, Outcome, Side};
 use crate::map::{MapId, PACKED_BYTES_MAX};
 use crate::net::protocol::codec;
@@ -10,6 +13,9 @@ use bytes::Bytes;
 use flate2::Compression;
 use flate2::bufread::{ZlibDecoder, ZlibEncoder};
 use serde::{Deserialize, Serialize};
+use serde::{Deserializer, de};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read};
 
 const SIGNATURE: &[u8; 11] = b"wormreplay\x1a";
@@ -18,6 +24,10 @@ const FORMAT: u8 = 1;
 const RECORD_BYTES_MAX: usize = 2 << 20;
 /// Of all records but maps, unpacked. That is about five hours of 64 worms.
 pub const PLAIN_BYTES_MAX: usize = 96 << 20;
+
+// Released files rely on these.
+const _: () =
+    assert!(TICKS_PER_SECOND == 60 && Round::TICKS_MAX >= 115_200 && WORMS_MAX >= 64 && Name::CHARS_MAX >= 20);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
@@ -41,8 +51,6 @@ pub enum Fault {
 pub struct Label {
     /// Seconds since 1970.
     pub recorded_at: i64,
-    /// See [`super::Shelf`].
-    pub seal: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,11 +71,29 @@ pub struct Cast {
     pub number: u32,
     pub goal: Goal,
     /// Those that are left out are as in the round before.
+    #[serde(deserialize_with = "read_rules")]
     pub rules: Option<Rules>,
     pub map: Option<MapId>,
-    /// Of an arena that was generated for this round.
+    /// Of an arena, which may have been generated.
     pub tiles: Option<String>,
     pub players: Vec<Player>,
+}
+
+/// A rule only adorns a film, so one that today's game would refuse is taken as near as it can be.
+fn read_rules<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Rules>, D::Error> {
+    let Some(values) = Option::<BTreeMap<String, Value>>::deserialize(deserializer)? else { return Ok(None) };
+    let read = |key: &str, value: &Value| Rules::deserialize(json!({ key: value }));
+    let mut rules = read("mode", values.get("mode").unwrap_or(&Value::Null)).map_err(de::Error::custom)?;
+    for (rule, value) in values.iter().filter_map(|(key, value)| Some((Rule::keyed(key)?, value))) {
+        match (read(rule.key, value), rule.kind, value.as_u64()) {
+            (Ok(with_it), ..) => rule.set(&mut rules, rule.get(&with_it)),
+            (_, Kind::Number { min, max, .. }, Some(number)) => {
+                rule.set(&mut rules, number.clamp(min.into(), max.into()) as u32)
+            }
+            _ => {}
+        }
+    }
+    Ok(Some(rules))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -191,5 +217,20 @@ impl<R: BufRead> Reader<R> {
     fn broken(&mut self, last: &[u8]) -> Result<Option<Record>, Fault> {
         let is_blank = last.ends_with(&[0]) && self.source.by_ref().bytes().all(|byte| matches!(byte, Ok(0)));
         if is_blank { Ok(None) } else { Err(Fault::Damaged) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rules_of_another_release_are_read_as_near_as_they_can_be() {
+        let read = |rules| {
+            read_rules(rules).map(|rules| rules.map(|rules| (rules.mode.about().name, rules.laps, rules.teams)))
+        };
+        let old = json!({"mode": "circuit", "laps": 21, "teams": 2, "steering_style": "gone", "no_longer": 1});
+        assert_eq!(read(old).unwrap(), Some(("Circuit", 20, 2)));
+        assert!(read(json!({"mode": "chess"})).is_err());
     }
 }

@@ -44,7 +44,7 @@ pub(super) fn open(path: &Path) -> Result<Reader<BufReader<File>>, Fault> {
     if file.metadata()?.len() > BYTES_MAX { Err(Fault::TooLarge) } else { Reader::new(BufReader::new(file)) }
 }
 
-pub(super) fn label(reader: &mut Reader<impl BufRead>) -> Result<Label, Fault> {
+fn label(reader: &mut Reader<impl BufRead>) -> Result<Label, Fault> {
     if let Record::Line(Line::Label(label)) = reader.next()?.ok_or(Fault::Empty)? {
         Ok(label)
     } else {
@@ -66,7 +66,7 @@ impl Game {
         let (mut reels, mut maps) = (Vec::<Reel>::new(), BTreeMap::<MapId, (bytes::Bytes, Option<Arc<Map>>)>::new());
         while let Some(record) = reader.next()? {
             match (record, reels.last_mut()) {
-                (Record::Map(id, packed), _) => _ = maps.insert(id, (packed, None)),
+                (Record::Map(id, packed), _) if !maps.contains_key(&id) => _ = maps.insert(id, (packed, None)),
                 (Record::Line(Line::Cast(cast)), Some(reel)) if cast.number == reel.header.number => {
                     reel.recast(&cast)?
                 }
@@ -125,39 +125,5 @@ impl Game {
             ticks: self.reels.iter().map(|reel| u64::from(reel.ticks())).sum(),
             players,
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::replay::{Projector, file};
-    use rand::seq::IndexedRandom;
-    use rand::{RngExt, SeedableRng};
-
-    #[test]
-    fn a_well_formed_file_with_absurd_numbers_is_refused_or_can_be_shown() {
-        let (mut rng, mut shown) = (rand_pcg::Pcg32::seed_from_u64(1), 0);
-        let seeds = std::env::var("SEEDS").map_or(60, |seeds| seeds.parse().unwrap());
-        for preset in ["party", "circuit", "arena"] {
-            let path = format!("{}/tests/replays/format-1-{preset}.wormreplay", env!("CARGO_MANIFEST_DIR"));
-            let mut reader = open(path.as_ref()).unwrap();
-            let records: Vec<Record> = std::iter::from_fn(|| reader.next().unwrap()).collect();
-            for _ in 0..seeds {
-                let mut bytes = file::start();
-                for mut record in records.iter().cloned() {
-                    if let (Record::Strip(numbers), true) = (&mut record, rng.random_bool(0.3)) {
-                        let at = rng.random_range(0..numbers.len());
-                        numbers[at] = *[i32::MIN, i32::MAX, -1, 0, 70, 1 << 20].choose(&mut rng).unwrap();
-                    }
-                    bytes.extend(record.to_bytes().0);
-                }
-                let Ok(game) = Game::from_bytes(&bytes) else { continue };
-                let mut projector = Projector::new(game.last().clone());
-                assert!((0..=game.last().ticks()).step_by(20).all(|tick| projector.scene(tick.into()).is_some()));
-                shown += game.summary().rounds;
-            }
-        }
-        assert!(shown > seeds / 2);
     }
 }

@@ -11,11 +11,16 @@ use crate::map::MapId;
 use crate::net::protocol::{RoomId, RoundHeader};
 use crate::net::take::{Take, TakeSink};
 use crate::worker::Worker;
+use parking_lot::{Mutex, MutexGuard};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// A disk that hangs, or a server that sends rounds faster than they can be filmed, ends the recording.
+const BACKLOG_BYTES_MAX: usize = 32 << 20;
 
 /// What the recorder is told, and what it has for the screens.
 #[derive(Default)]
@@ -37,7 +42,7 @@ struct Shared(Arc<Mutex<Studio>>);
 
 impl Shared {
     fn get(&self) -> MutexGuard<'_, Studio> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     fn fail(&self, what: &std::path::Path, error: &io::Error) {
@@ -54,27 +59,38 @@ impl Shared {
 pub struct Recorder {
     studio: Shared,
     worker: Arc<Worker<(RoomId, Take)>>,
+    backlog_bytes: Arc<AtomicUsize>,
 }
 
 impl Recorder {
     pub fn start(shelf: Option<Shelf>, ghost_folder: Option<PathBuf>) -> Recorder {
         let studio = Shared(Arc::new(Mutex::new(Studio { shelf, ghost_folder, ..Studio::default() })));
-        let shared = studio.clone();
+        let (shared, backlog_bytes) = (studio.clone(), Arc::<AtomicUsize>::default());
+        let backlog = backlog_bytes.clone();
         let worker = Worker::start(move |inbox| {
             let mut games = BTreeMap::<RoomId, Filming>::new();
             for (room, take) in inbox {
+                backlog.fetch_sub(Take::bytes(&take), Ordering::Relaxed);
                 if !games.entry(room).or_default().take(take, &shared) {
                     games.remove(&room);
                 }
             }
             games.into_values().for_each(|mut game| game.finish(false, &shared));
         });
-        Recorder { studio, worker: Arc::new(worker) }
+        Recorder { studio, worker: Arc::new(worker), backlog_bytes }
     }
 
     pub fn sink(&self) -> TakeSink {
-        let worker = self.worker.clone();
-        Box::new(move |room, take| worker.give((room, take)))
+        let (worker, backlog) = (self.worker.clone(), self.backlog_bytes.clone());
+        Box::new(move |room, take| {
+            let take = if backlog.load(Ordering::Relaxed) < BACKLOG_BYTES_MAX {
+                take
+            } else {
+                Take::Over { is_complete: false }
+            };
+            backlog.fetch_add(take.bytes(), Ordering::Relaxed);
+            worker.give((room, take));
+        })
     }
 
     pub fn studio(&self) -> MutexGuard<'_, Studio> {

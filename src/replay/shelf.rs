@@ -1,16 +1,14 @@
-//! A folder of replays, and its budget. A recording is sealed with its own file name and a secret of
-//! the folder's. Only a file whose seal still fits is ever deleted, so one that was renamed, or came
-//! from elsewhere, is safe.
+//! A folder of replays, and its budget. Each recording has an empty marker of the same name, which
+//! goes as soon as the recording is renamed, deleted or missed. Only a marked file is ever deleted.
 
 use super::file::{self, Label, Line, Record};
-use super::game;
 use crate::engine::Mode;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 pub const ENDING: &str = "wormreplay";
-const SECRET: &str = ".recorder";
+const MARKERS: &str = ".automatic";
 
 #[derive(Clone, Debug)]
 pub struct Shelf {
@@ -31,35 +29,39 @@ impl Shelf {
         replays
     }
 
-    fn seal(&self, path: &Path) -> io::Result<String> {
-        let sealed =
-            [&fs::read(self.folder.join(SECRET))?, path.file_name().unwrap_or_default().as_encoded_bytes()].concat();
-        Ok(crate::map::MapId::of(&sealed).to_string())
+    fn marker(&self, path: &Path) -> PathBuf {
+        self.folder.join(MARKERS).join(path.file_name().unwrap_or_default())
+    }
+
+    fn unmark(&self, path: &Path) -> io::Result<()> {
+        if self.is_automatic(path) { fs::remove_file(self.marker(path)) } else { Ok(()) }
     }
 
     pub fn is_automatic(&self, path: &Path) -> bool {
-        let label = game::open(path).and_then(|mut reader| game::label(&mut reader));
-        label.is_ok_and(|label| self.seal(path).is_ok_and(|seal| seal == label.seal))
+        self.marker(path).exists()
     }
 
     /// Begins a recording.
     pub(super) fn create(&self, mode: Mode) -> io::Result<File> {
-        fs::create_dir_all(&self.folder)?;
-        if !fs::metadata(self.folder.join(SECRET)).is_ok_and(|secret| secret.len() > 0) {
-            fs::write(self.folder.join(SECRET), format!("{:032x}", rand::random::<u128>()))?;
-        }
+        fs::create_dir_all(self.folder.join(MARKERS))?;
         self.trim();
         let now = jiff::ZonedDateTime::now();
         let stem = format!("{} {}", now.strftime("%Y-%m-%d %H.%M.%S"), mode.about().name);
         let (path, mut file) = crate::disk::create_new(&self.folder, &stem, ENDING)?;
-        let label = Label { recorded_at: now.timestamp().as_second(), seal: self.seal(&path)? };
+        let label = Label { recorded_at: now.timestamp().as_second() };
         let written = file.write_all(&[file::start(), Record::Line(Line::Label(label)).to_bytes().0].concat());
-        // With no seal, nothing would ever clear it away.
-        written.inspect_err(|_| _ = fs::remove_file(&path)).map(|()| file)
+        // With no marker, nothing would ever clear it away.
+        written
+            .and_then(|()| fs::write(self.marker(&path), ""))
+            .inspect_err(|_| _ = fs::remove_file(&path))
+            .map(|()| file)
     }
 
     /// The oldest go first.
     fn trim(&self) {
+        let markers = fs::read_dir(self.folder.join(MARKERS)).into_iter().flatten().flatten();
+        let paths = markers.map(|marker| self.folder.join(marker.file_name()));
+        paths.filter(|path| !path.exists()).for_each(|path| _ = self.unmark(&path));
         let sized = |path: PathBuf| Some((path.metadata().ok()?.len(), path));
         let (files, mut bytes) = (self.files().into_iter().filter_map(sized).collect::<Vec<_>>(), 0);
         if files.iter().map(|(length, _)| length).sum::<u64>() <= self.budget_bytes {
@@ -68,19 +70,26 @@ impl Shelf {
         for (length, path) in files.into_iter().filter(|(_, path)| self.is_automatic(path)) {
             bytes += length;
             if bytes > self.budget_bytes {
-                fs::remove_file(&path)
-                    .unwrap_or_else(|error| log::warn!("Could not delete {}: {error}", path.display()));
+                self.delete(&path).unwrap_or_else(|fault| log::warn!("{}: {fault}", path.display()));
             }
         }
     }
 
+    pub fn delete(&self, path: &Path) -> Result<(), String> {
+        fs::remove_file(path).and_then(|()| self.unmark(path)).map_err(|error| format!("Could not delete it: {error}"))
+    }
+
     /// That keeps it for good. It never replaces another.
     pub fn rename(&self, path: &Path, name: &str) -> Result<PathBuf, String> {
-        let name = crate::text::file_stem::<60>(name)?;
+        let name = crate::disk::file_stem::<60>(name)?;
         let to = self.folder.join(format!("{name}.{ENDING}"));
         if to.try_exists().unwrap_or(true) {
             return Err(format!("There is already a replay named \u{201c}{name}\u{201d}."));
         }
-        fs::rename(path, &to).map(|()| to).map_err(|error| format!("Could not rename it: {error}"))
+        self.unmark(&to)
+            .and_then(|()| fs::rename(path, &to))
+            .and_then(|()| self.unmark(path))
+            .map(|()| to)
+            .map_err(|error| format!("Could not rename it: {error}"))
     }
 }

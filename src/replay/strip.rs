@@ -12,6 +12,9 @@ const THING_SHIFTS: [u32; 2] = [15, 9];
 /// More than can be in the air in a full room.
 const THINGS_AT_ONCE_MAX: usize = 20_000;
 
+/// So many notes in so many ticks are twice what a full room makes. Any more are left out.
+const NOTES_MAX: (usize, Tick) = (4000, 75);
+
 fn is_smooth(channel: usize) -> bool {
     [X, Y, HEADING].contains(&channel)
 }
@@ -194,7 +197,10 @@ fn read_sparse(reel: &mut Reel, from: Tick, numbers: &mut impl ExactSizeIterator
         let (origin, unit) = (anchor(reel, Some(worm), tick), note_unit(reel));
         let [x, y]: [Px; 2] =
             [0, 1].map(|axis| from_eighths([x, y][axis].wrapping_mul(unit).wrapping_add(origin[axis])));
-        reel.notes.push((tick.saturating_sub(1), Note { kind: kind as u8, worm, at: Point { x, y }, values: [a, b] }));
+        if reel.notes.iter().nth_back(NOTES_MAX.0).is_none_or(|&(earlier, _)| earlier + NOTES_MAX.1 < tick) {
+            reel.notes
+                .push((tick.saturating_sub(1), Note { kind: kind as u8, worm, at: Point { x, y }, values: [a, b] }));
+        }
     }
     if reel.things_lasting > THINGS_AT_ONCE_MAX { Err(Fault::TooLarge) } else { Ok(()) }
 }

@@ -134,11 +134,15 @@ fn the_budget_takes_the_oldest_recordings_and_nothing_renamed_or_brought_in() {
     let kept = shelf.rename(&shelf.files()[0], "Mine").unwrap();
     let brought = folder.path().join("2020-01-01 12.00.00 Survival.wormreplay");
     std::fs::write(&brought, bytes_of(&takes)).unwrap();
+    record(&shelf, &takes);
+    let (restored, backup) = (shelf.files().remove(0), std::fs::read(&shelf.files()[0]).unwrap());
+    shelf.delete(&restored).unwrap();
+    std::fs::write(&restored, backup).unwrap();
     (0..6).for_each(|_| record(&shelf, &takes));
     let automatic: Vec<_> = shelf.files().into_iter().filter(|path| shelf.is_automatic(path)).collect();
-    assert!(kept.exists() && brought.exists());
+    assert!(kept.exists() && brought.exists() && restored.exists());
     // The budget is applied as a recording begins.
-    assert_eq!((automatic.len(), shelf.files().len()), (3, 5));
+    assert_eq!((automatic.len(), shelf.files().len()), (3, 6));
     assert!(shelf.rename(&automatic[0], "Mine").unwrap_err().contains("already"));
 }
 

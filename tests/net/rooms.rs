@@ -303,7 +303,8 @@ fn changing_anything_or_seeing_addresses_needs_an_admin_who_still_is_one() {
 
 #[test]
 fn limits_hold_for_each_address_and_in_total_but_not_for_loopback() {
-    let limits = Limits { rooms: 4, players: 7, connections_per_address: 2, rooms_per_address: 1 };
+    let limits =
+        Limits { bots: 0, bots_per_address: 0, rooms: 4, players: 7, connections_per_address: 2, rooms_per_address: 1 };
     let mut sim = Sim::with(Config { limits, ..config() }, 1);
     let party = ["A", "B", "C"].map(|player| sim.join_from("192.0.2.1", player));
     let local = ["D", "E", "F", "G", "H", "I"].map(|player| sim.join_from("127.0.0.1", player));

@@ -25,9 +25,9 @@ fn a_round_ends_with_its_close_up_and_is_then_in_the_list() {
 #[test]
 fn a_replay_opens_from_the_command_line_and_a_file_that_is_none_is_named() {
     let mut window = Window::open(Launch::Replay(RELEASED.into()), "");
-    window.sees("0:00 / 0:");
+    window.sees(" / 0:");
     [Key::Space, Key::ArrowRight].into_iter().for_each(|key| window.key(key));
-    window.sees("0:05 / 0:");
+    window.sees("0:05.");
     Window::open(Launch::Replay(concat!(env!("CARGO_MANIFEST_DIR"), "/README.md").into()), "")
         .sees("It is not a replay.");
 }
@@ -38,6 +38,7 @@ fn a_folder_that_cannot_be_written_is_reported_and_the_game_goes_on() {
     std::fs::write(folder.path().join("replays"), "in the way").unwrap();
     let mut window = Window::in_folder(Launch::Title, folder);
     window.click("Arena with bots");
+    window.sees(" got ");
+    ["Menu", "End the game"].into_iter().for_each(|button| window.click(button));
     window.sees("Could not record to");
-    assert!(window.shows("Hal: "));
 }

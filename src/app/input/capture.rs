@@ -3,7 +3,8 @@
 use super::{Binding, Control, KeyMap, Press};
 use crate::app::store::{LocalPlayer, Settings};
 use crate::net::colour::Colour;
-use crate::text::{Name, nickname};
+use crate::nickname::nickname;
+use crate::text::Name;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Capture {

@@ -2,17 +2,25 @@
 
 use super::{Binding, Control, Controls, Press};
 use egui::Key;
-use gilrs::{Axis, Button, EventType, Gilrs};
+use gilrs::{Axis, Button, EventType, GilrsBuilder};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// A stick counts as pushed past the first and as released within the second, so it cannot flutter.
 const STICK: (f32, f32) = (0.5, 0.35);
 
 pub fn listen(controls: Controls, context: egui::Context) {
     std::thread::spawn(move || {
-        let Ok(mut gilrs) = Gilrs::new().inspect_err(|error| log::warn!("No gamepads: {error}")) else { return };
+        let Ok(mut gilrs) = GilrsBuilder::new()
+            .with_force_feedback(false)
+            .build()
+            .inspect_err(|error| log::warn!("No gamepads: {error}"))
+        else {
+            return;
+        };
         let mut pads = Pads { controls, pushed: Vec::new() };
         loop {
-            let Some(event) = gilrs.next_event_blocking(None) else { continue };
+            // On Windows it can panic on a pad's first input, if that overtakes the news of the pad.
+            let Ok(Some(event)) = catch_unwind(AssertUnwindSafe(|| gilrs.next_event_blocking(None))) else { continue };
             let pad = usize::from(event.id) as u16 + 1;
             match event.event {
                 EventType::ButtonPressed(button, _) => pads.set(pad, Source::Button(button), true),

@@ -15,7 +15,8 @@ use crate::engine::rules::Rules;
 use crate::net::protocol::LOCAL_PLAYERS_MAX;
 use crate::net::shell::Session;
 use assists::Assists;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use parking_lot::{Mutex, MutexGuard};
+use std::sync::{Arc, Weak};
 use std::time::Instant;
 
 /// Who gets a press besides the worm.
@@ -124,11 +125,14 @@ impl Controls {
         std::mem::take(&mut self.state().captured)
     }
 
-    /// Keys' releases go to the other window meanwhile. Gamepads are heard everywhere, and must not
-    /// work the menus of a window that is not in use.
+    /// Gamepads are heard everywhere, and must not work the menus of a window that is not in use.
     pub fn set_focused(&self, is_focused: bool) {
         self.state().is_in_background = !is_focused;
-        self.release(|binding| !is_focused && !matches!(binding, Binding::Pad(..)));
+    }
+
+    /// For when the window loses the focus: their releases go to the other window.
+    pub fn release_keys(&self) {
+        self.release(|binding| !matches!(binding, Binding::Pad(..)));
     }
 
     pub fn push_menu_key(&self, key: egui::Key) {
@@ -143,7 +147,7 @@ impl Controls {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

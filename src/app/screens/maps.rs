@@ -8,6 +8,7 @@ use crate::app::widgets::{self, button};
 use crate::app::{store, theme};
 use crate::map::MapInfo;
 use crate::net::client::MapStatus;
+use crate::net::protocol::MAPS_CHOSEN_MAX;
 use crate::net::protocol::PLAYLIST_MAX;
 use egui::accesskit::Role;
 use egui::{Align2, Color32, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
@@ -48,7 +49,7 @@ pub fn maps(ui: &mut Ui, env: &mut Env, visit: &Visit, is_editable: bool) {
                 // Those of other modes stay chosen.
                 let others =
                     env.settings.maps.iter().filter(|name| view.catalogue.iter().all(|info| info.name != **name));
-                let names = chosen.into_iter().map(|info| &info.name).chain(others).take(PLAYLIST_MAX + 8);
+                let names = chosen.into_iter().map(|info| &info.name).chain(others).take(MAPS_CHOSEN_MAX);
                 env.intend(Intent::SetMaps(names.cloned().collect()));
             }
             // So that it is painted by the time the game starts.

@@ -172,8 +172,7 @@ impl Replays {
             }
             Some((_, Editing::Deleting)) => {
                 let [stays, goes] = ["Cancel", "Delete for good"].map(|answer| ui.add(button(None, answer)).clicked());
-                goes.then(|| std::fs::remove_file(path).map_err(|error| format!("Could not delete it: {error}")))
-                    .or(stays.then_some(Ok(())))
+                goes.then(|| self.shelf.delete(path)).or(stays.then_some(Ok(())))
             }
             None => {
                 let watch = |ui: &mut Ui| ui.add_enabled(can_play, button(Icon::Play, "Watch").primary(true));

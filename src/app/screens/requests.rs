@@ -10,12 +10,14 @@ use egui::{Align2, Context, Id, Key, RichText, Sense, vec2};
 use lucide_icons::Icon;
 
 const WIDTH: f32 = 212.0;
+/// More would cover the scores.
+const SHOWN_MAX: usize = 3;
 
 pub fn requests(context: &Context, env: &mut Env, visit: &Visit) {
     let screen = context.content_rect().shrink(10.0);
     // Upward from the bottom right, where they hide the log rather than the field or a button.
     let mut corner = screen.right_bottom() - vec2(0.0, 96.0);
-    for (nth, applicant) in visit.view.door.applicants.iter().enumerate() {
+    for (nth, applicant) in visit.view.door.applicants.iter().take(SHOWN_MAX).enumerate() {
         let window =
             egui::Window::new("Request").id(Id::unique(("request", applicant.id))).title_bar(false).resizable(false);
         let frame = egui::Frame::window(&context.global_style()).inner_margin(12).stroke((1.5, theme::GOLD));

@@ -12,15 +12,7 @@ use crate::engine::rules::{Group, Kind, Preset, Rule, Rules};
 use crate::text::Name;
 use egui::{Align, CollapsingHeader, DragValue, Key, Label, Layout, RichText, Sense, Slider, Ui, vec2};
 use lucide_icons::Icon;
-
-const GROUPS: [(Group, &str); 6] = [
-    (Group::Race, "Race"),
-    (Group::Fight, "Fight"),
-    (Group::Game, "Game"),
-    (Group::Field, "Field"),
-    (Group::Worms, "Worms"),
-    (Group::PowerUps, "Power-ups"),
-];
+use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub struct RulesEditor {
@@ -45,8 +37,9 @@ impl RulesEditor {
             let shown = |group| {
                 Rule::all().iter().filter(move |rule| rule.group == group && rule.key != "mode" && before.use_for(rule))
             };
-            for (group, title) in GROUPS.into_iter().filter(|&(group, _)| shown(group).next().is_some()) {
-                let heading = RichText::new(title).font(theme::bold(15.0));
+            let groups: BTreeSet<Group> = Rule::all().iter().map(|rule| rule.group).collect();
+            for group in groups.into_iter().filter(|&group| shown(group).next().is_some()) {
+                let heading = RichText::new(title(group)).font(theme::bold(15.0));
                 let fold = CollapsingHeader::new(heading).show(ui, |ui| {
                     ui.spacing_mut().item_spacing.y = 2.0;
                     for rule in shown(group) {
@@ -144,6 +137,17 @@ fn modes(ui: &mut Ui, rules: &mut Rules, is_editable: bool) {
         if ui.add(tab).accessible_name(format!("Mode: {}", mode.about().name)).clicked() && mode != rules.mode {
             *rules = Preset::first_of(mode).rules;
         }
+    }
+}
+
+fn title(group: Group) -> &'static str {
+    match group {
+        Group::Race => "Race",
+        Group::Fight => "Fight",
+        Group::Game => "Game",
+        Group::Field => "Field",
+        Group::Worms => "Worms",
+        Group::PowerUps => "Power-ups",
     }
 }
 

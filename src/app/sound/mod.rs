@@ -6,7 +6,10 @@ mod synth;
 
 pub use synth::Cue;
 
+use crossbeam_channel::RecvTimeoutError;
 use crossbeam_channel::{Receiver, Sender};
+use kira::sound::PlaybackState;
+use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Panning};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -52,20 +55,48 @@ impl Speaker {
 }
 
 fn serve(inbox: &Receiver<Order>) {
-    let mut sounds = BTreeMap::new();
-    while let Ok(first) = inbox.recv() {
-        let mut device = AudioManager::<Backend>::new(AudioManagerSettings::default())
-            .inspect_err(|error| log::debug!("No sound: {error}"));
-        let mut next = Ok(first);
-        while let Ok(Order { cue, amplitude, pan }) = next {
-            let (sound, last_played) = sounds.entry(cue).or_insert_with(|| (cue.render(), None::<Instant>));
-            if let Some(device) =
-                device.as_mut().ok().filter(|_| last_played.is_none_or(|last| last.elapsed() > SAME_CUE_APART))
-            {
-                *last_played = Some(Instant::now());
-                _ = device.play(sound.volume(Decibels(20.0 * amplitude.log10())).panning(Panning(pan * 0.6)));
-            }
-            next = inbox.recv_timeout(CLOSE_AFTER);
+    let (mut sounds, mut output) = (BTreeMap::new(), None::<Output>);
+    loop {
+        let Order { cue, amplitude, pan } =
+            match inbox.recv_timeout(if output.is_some() { CLOSE_AFTER } else { Duration::MAX }) {
+                Ok(order) => order,
+                Err(RecvTimeoutError::Timeout) => {
+                    output = None;
+                    continue;
+                }
+                Err(RecvTimeoutError::Disconnected) => return,
+            };
+        let (sound, last_played) = sounds.entry(cue).or_insert_with(|| (cue.render(), None::<Instant>));
+        if last_played.is_none_or(|last| last.elapsed() > SAME_CUE_APART) {
+            *last_played = Some(Instant::now());
+            output.take_if(|output| output.has_failed());
+            let sound = sound.volume(Decibels(20.0 * amplitude.log10())).panning(Panning(pan * 0.6));
+            output.get_or_insert_with(Output::open).play(sound);
         }
+    }
+}
+
+/// kira does not say when its device has gone, but a sound then never ends.
+struct Output {
+    device: Option<AudioManager<Backend>>,
+    /// A sound, if it began at all, and when it must have ended.
+    probe: Option<(Option<StaticSoundHandle>, Instant)>,
+}
+
+impl Output {
+    fn open() -> Output {
+        let device = AudioManager::new(AudioManagerSettings::default());
+        Output { device: device.inspect_err(|error| log::debug!("No sound: {error}")).ok(), probe: None }
+    }
+
+    fn play(&mut self, sound: StaticSoundData) {
+        let ended_by = Instant::now() + sound.duration() + Duration::from_secs(2);
+        let playing = self.device.as_mut().and_then(|device| device.play(sound).ok());
+        self.probe.get_or_insert((playing, ended_by));
+    }
+
+    fn has_failed(&mut self) -> bool {
+        let probe = self.probe.take_if(|(_, ended_by)| *ended_by < Instant::now());
+        probe.is_some_and(|(sound, _)| sound.is_none_or(|sound| sound.state() != PlaybackState::Stopped))
     }
 }

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 use toml_edit::{Item, TableLike};
+use toml_parser::lexer::TokenKind;
 
 pub use crate::disk::write;
 
@@ -14,7 +15,19 @@ pub fn read(path: &Path) -> io::Result<String> {
     if File::open(path)?.take(BYTES_MAX + 1).read_to_string(&mut text)? as u64 > BYTES_MAX {
         return Err(io::Error::other("it is larger than 256 KiB"));
     }
-    Ok(text)
+    Ok(with_plain_booleans(text))
+}
+
+/// People type `True` and `FALSE`, which TOML does not allow.
+pub fn with_plain_booleans(mut text: String) -> String {
+    let bare = toml_parser::Source::new(&text).lex().filter(|token| token.kind() == TokenKind::Atom);
+    let words: Vec<_> = bare.map(|token| token.span().start()..token.span().end()).collect();
+    for word in words {
+        if ["true", "false"].iter().any(|plain| text[word.clone()].eq_ignore_ascii_case(plain)) {
+            text[word].make_ascii_lowercase();
+        }
+    }
+    text
 }
 
 /// Held while reading a file to change it, so that two copies do not undo each other.

@@ -28,7 +28,7 @@ pub fn load(config_dir: &Path) -> Vec<(String, Result<Preset, String>)> {
 
 /// Never replaces a preset. Returns the name that it has.
 pub fn save(config_dir: &Path, name: &str, rules: &Rules) -> Result<String, String> {
-    let name = crate::text::file_stem::<20>(name)?;
+    let name = crate::disk::file_stem::<20>(name)?;
     let stem = name.to_uppercase();
     let saved = load(config_dir);
     if Preset::named(&name).is_some() || saved.iter().any(|(other, _)| other.to_uppercase() == stem) {

@@ -10,15 +10,19 @@ const BULLET: u8 = 0;
 const PICK_UP: u8 = 1;
 const DAMAGED_TILE: u8 = 2;
 
-/// By their numbers in a film.
-const WEAPONS: [Weapon; 5] = [Weapon::Peashooter, Weapon::Stinger, Weapon::Buckshot, Weapon::Rocket, Weapon::Laser];
-
+/// Stored replays rely on these. A number that falls out of use is never given to another.
 fn number_of(weapon: Weapon) -> i32 {
-    WEAPONS.iter().position(|&other| other == weapon).expect("each weapon is listed") as i32
+    match weapon {
+        Weapon::Peashooter => 0,
+        Weapon::Stinger => 1,
+        Weapon::Buckshot => 2,
+        Weapon::Rocket => 3,
+        Weapon::Laser => 4,
+    }
 }
 
 fn weapon_of(number: i32) -> Option<Weapon> {
-    WEAPONS.get(usize::try_from(number).ok()?).copied()
+    Weapon::PICK_UPS.into_iter().chain([Weapon::Peashooter]).find(|&weapon| number_of(weapon) == number)
 }
 
 fn number_of_pick_up(pick_up: PickUp) -> i32 {

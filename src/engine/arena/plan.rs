@@ -82,8 +82,7 @@ impl Plan {
                     '#' => (Tile::Solid, None),
                     'H' => (Tile::Floor, Some(Stock::Health)),
                     'W' => (Tile::Floor, Some(Stock::AnyWeapon)),
-                    letter => match Weapon::PICK_UPS.into_iter().find(|weapon| weapon.about().name.starts_with(letter))
-                    {
+                    letter => match Weapon::PICK_UPS.into_iter().find(|weapon| weapon.letter() == letter) {
                         Some(weapon) => (Tile::Floor, Some(Stock::Weapon(weapon))),
                         None => return Err(Flaw::Unknown { row, column, found }),
                     },
@@ -152,10 +151,10 @@ impl std::fmt::Display for Plan {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         self.cells().try_for_each(|cell| {
             let letter = match self.pads.iter().find(|pad| Plan::cell(pad.at) == cell).map(|pad| pad.stock) {
-                Some(Stock::Health) => "H",
-                Some(Stock::AnyWeapon) => "W",
-                Some(Stock::Weapon(weapon)) => &weapon.about().name[..1],
-                None => [".", "~", "+", "#"][self.tile(cell) as usize],
+                Some(Stock::Health) => 'H',
+                Some(Stock::AnyWeapon) => 'W',
+                Some(Stock::Weapon(weapon)) => weapon.letter(),
+                None => ['.', '~', '+', '#'][self.tile(cell) as usize],
             };
             write!(f, "{letter}{}", if cell[0] + 1 == self.columns { "\n" } else { "" })
         })

@@ -13,7 +13,6 @@ pub enum Weapon {
 }
 
 pub struct About {
-    /// Its first letter stands for it in a map.
     pub name: &'static str,
     pub character: &'static str,
     /// 0 for no end.
@@ -42,6 +41,17 @@ impl Weapon {
         };
         let (speed, blast) = (Px::per_tick(speed_px_s), Px::new(blast_px));
         About { name, character, ammo, reload, damage, pellets, spread_deg, speed, flight, blast }
+    }
+
+    /// What stands for it in a map. Stored maps rely on it.
+    pub fn letter(self) -> char {
+        match self {
+            Weapon::Peashooter => 'P',
+            Weapon::Stinger => 'S',
+            Weapon::Buckshot => 'B',
+            Weapon::Rocket => 'R',
+            Weapon::Laser => 'L',
+        }
     }
 
     pub fn range(self) -> Px {

@@ -3,14 +3,15 @@
 use super::{Frequency, Mode, PowerUp, Rules};
 use std::sync::LazyLock;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// In the order that they are shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Group {
+    Race,
+    Fight,
     Game,
     Field,
     Worms,
     PowerUps,
-    Race,
-    Fight,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -12,21 +12,32 @@ const DROP: u8 = 0;
 const EFFECT: u8 = 1;
 /// More than a full room can lay, so only a made-up film is cut short.
 const MARKS_MAX: usize = 2_000_000;
+/// The same for events, each of which is drawn and may search the trails.
+const EVENTS_MAX: usize = 8000;
 /// A longer step is a wrap through a wall.
 const STEP_MAX: Px = Px::new(16);
 
-/// By their numbers in a film.
-const POWER_UPS: [PowerUp; PowerUp::ALL.len()] = {
-    use PowerUp::*;
-    [Sprint, Stroll, Slim, Ghost, Blast, Rush, Glue, Bloat, Mirror, Corners, Wrap, Erase, Swap]
-};
-
+/// Stored replays rely on these. A number that falls out of use is never given to another.
 fn number_of(power_up: PowerUp) -> i32 {
-    POWER_UPS.iter().position(|&other| other == power_up).expect("each power-up is listed") as i32
+    match power_up {
+        PowerUp::Sprint => 0,
+        PowerUp::Stroll => 1,
+        PowerUp::Slim => 2,
+        PowerUp::Ghost => 3,
+        PowerUp::Blast => 4,
+        PowerUp::Rush => 5,
+        PowerUp::Glue => 6,
+        PowerUp::Bloat => 7,
+        PowerUp::Mirror => 8,
+        PowerUp::Corners => 9,
+        PowerUp::Wrap => 10,
+        PowerUp::Erase => 11,
+        PowerUp::Swap => 12,
+    }
 }
 
 fn power_up_of(number: i32) -> Option<PowerUp> {
-    POWER_UPS.get(usize::try_from(number).ok()?).copied()
+    PowerUp::ALL.into_iter().find(|&power_up| number_of(power_up) == number)
 }
 
 impl Filmed for Round {
@@ -119,7 +130,7 @@ fn mark_of(film: &dyn Film, worm: WormId, tick: Tick, odometer: Odometer) -> Opt
     let (from, to) = (film.place(worm, tick - 1), film.place(worm, tick));
     let path = Segment { from: if has_laid != 0 && from.is_within(STEP_MAX, to) { from } else { to }, to };
     let (odometer, look) = (odometer.after(path.from.distance(to)), film.worm(look as i32)?);
-    (has_laid != 0 || !is_alive(tick)).then(|| Mark {
+    ((has_laid != 0 && from != to) || !is_alive(tick)).then(|| Mark {
         path,
         radius: radius_of(radius),
         odometer,
@@ -133,7 +144,8 @@ pub struct Darkroom {
     tick: Tick,
     trails: Option<(Trails, Point)>,
     marks: usize,
-    erasures: u32,
+    /// As the film counts them, and as they were seen here.
+    erasures: (i32, u32),
     events: Vec<Event>,
     notes: usize,
 }
@@ -149,7 +161,7 @@ impl film::Darkroom for Darkroom {
         for tick in std::mem::replace(&mut self.tick, to) + 1..=to {
             while let Some((_, note)) = film.notes().get(self.notes).filter(|&&(when, _)| when < tick) {
                 self.notes += 1;
-                self.events.extend(event_of(film, note).inspect(|event| {
+                self.events.extend(event_of(film, note).filter(|_| self.notes <= EVENTS_MAX).inspect(|event| {
                     if let Event::Blasted { at, radius, .. } = *event {
                         trails.blast(at, radius);
                     }
@@ -161,16 +173,17 @@ impl film::Darkroom for Darkroom {
                     self.marks += 1;
                 }
             }
-            let erasures = film.value(None, film::OWN + 4, tick) as u32;
-            if std::mem::replace(&mut self.erasures, erasures) != erasures {
+            let erasures = film.value(None, film::OWN + 4, tick);
+            if std::mem::replace(&mut self.erasures.0, erasures) != erasures {
                 trails.erase();
+                self.erasures.1 += 1;
             }
         }
     }
 
     fn past(&self) -> engine::Past<'_> {
         let (trails, field) = self.trails.as_ref().expect("it is developed first");
-        engine::Past::Survival(Past { field: *field, trails, erasures: self.erasures, events: &self.events })
+        engine::Past::Survival(Past { field: *field, trails, erasures: self.erasures.1, events: &self.events })
     }
 
     fn picture(&self, film: &dyn Film, tick: Tick) -> Option<engine::Picture> {

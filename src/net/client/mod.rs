@@ -1,5 +1,6 @@
 //! The client: joins, keeps in step with the server, and finds its way back after a dropped link.
 
+mod arrival;
 mod clock;
 mod link;
 mod maps;
@@ -20,6 +21,7 @@ use super::take::Take;
 use super::time::Moment;
 use crate::engine::Contest;
 use crate::engine::keys::Keys;
+use arrival::Arrival;
 use clock::Clock;
 use link::Link;
 use std::collections::VecDeque;
@@ -76,8 +78,8 @@ pub struct Client {
     pub maps: Maps,
     /// For a recorder, if there is one to fetch them.
     pub takes: Option<Vec<Take>>,
-    /// A round whose map has not come yet.
-    unplayed: Option<Box<Snapshot>>,
+    /// While there is one, `play` stands still.
+    arrival: Option<Arrival>,
     held: [Keys; LOCAL_PLAYERS_MAX],
     tally: Tally,
     revision: u64,
@@ -99,7 +101,7 @@ impl Client {
             play: None,
             maps: Maps::default(),
             takes: None,
-            unplayed: None,
+            arrival: None,
             held: Default::default(),
             tally: Tally::default(),
             revision: 0,
@@ -171,7 +173,6 @@ impl Client {
 
     pub fn map_chore_done(&mut self, done: MapChoreDone) {
         self.maps.chore_done(done);
-        self.begin_round();
         self.revision += 1;
     }
 
@@ -217,19 +218,23 @@ impl Client {
         if self.has_ended() {
             return;
         }
+        self.play_snapshot();
         self.steer(now);
         self.link.set_fetch(self.maps.fetch());
         if self.next_up(now).is_some_and(|due| due <= now) {
             self.send_up(now, false);
         }
         let has_asked = self.repair_asked.is_some_and(|asked| now - asked < REPAIR_EVERY);
-        if self.play.as_ref().is_some_and(Play::has_diverged) && !has_asked {
+        if self.play.as_ref().is_some_and(Play::has_diverged) && !has_asked && self.arrival.is_none() {
             self.repair_asked = Some(now);
             self.request(&Request::Repair);
         }
     }
 
     pub fn next_wake(&self, now: Instant) -> Instant {
+        if self.arrival.as_ref().is_some_and(Arrival::is_under_way) {
+            return now;
+        }
         // Keys held through a countdown are sent as it ends.
         let until_start = self.moment(now).zip(self.play.as_ref()).map(|(moment, play)| play.pace().at - moment);
         let start = until_start.filter(|wait| !wait.is_zero()).map(|wait| now + wait.min(ANSWER_WITHIN));
@@ -280,14 +285,14 @@ impl Client {
         self.revision += 1;
         match update {
             Update::Greeting { server, .. } => self.hall.server = Some(server),
-            Update::Listing(listing) => self.hall.listing = Arc::new(listing),
+            Update::Listing(listing) => self.hall.set_listing(listing),
             Update::LoggedIn(name) => self.hall.account = Some(name),
             Update::Admin(reply) => self.hall.reply = Some(Arc::new(reply)),
             Update::Waiting { game_running } => self.set_status(Status::Waiting { game_running }),
             Update::Outside(why) => {
                 (self.entry, self.link, self.play, self.view) =
                     (Entry::Browse(None), Link::default(), None, RoomView::default());
-                self.unplayed = None;
+                self.arrival = None;
                 self.film(|| Take::Over { is_complete: false });
                 self.want_maps();
                 why.into_iter().for_each(|why| self.view.apply(now, Update::Refused(why.into())));
@@ -299,27 +304,31 @@ impl Client {
                 self.view.welcome(member, room);
                 self.play.iter_mut().for_each(Play::forget_own_changes);
             }
-            Update::Round(snapshot) => {
-                self.unplayed = Some(snapshot);
-                self.want_maps();
-                self.begin_round();
-            }
+            Update::Round(snapshot) => match Arrival::new(snapshot) {
+                Ok(arrival) => {
+                    self.play.take_if(|play| !play.header().is_of_same_round(&arrival.snapshot.header));
+                    self.arrival = Some(arrival);
+                    self.want_maps();
+                    self.play_snapshot();
+                }
+                Err(fault) => log::warn!("Dropped a bad snapshot from the server: {fault}"),
+            },
             Update::Pace(pace) => {
                 self.play.iter_mut().for_each(|play| play.set_pace(pace));
-                self.unplayed.iter_mut().for_each(|snapshot| snapshot.pace = pace);
+                self.arrival.iter_mut().for_each(|arrival| arrival.snapshot.pace = pace);
             }
-            Update::DropIn { round, entrant, side } => match (&mut self.play, &mut self.unplayed) {
-                (Some(play), _) if play.header().id == round => {
+            Update::DropIn { round, entrant, side } => match (&mut self.arrival, &mut self.play) {
+                (Some(arrival), _) if arrival.snapshot.header.id == round => arrival.admit(entrant, side),
+                (None, Some(play)) if play.header().id == round => {
                     play.admit(entrant, side, self.view.member);
                     self.film_round(false);
                 }
-                (_, Some(snapshot)) if snapshot.header.id == round => _ = snapshot.header.admit(entrant, side),
                 _ => {}
             },
             Update::MapPiece { map, from, bytes } => self.maps.take_piece(map, from, &bytes),
             update => {
                 if matches!(update, Update::Stage(Stage::Lobby { .. })) {
-                    (self.play, self.unplayed) = (None, None);
+                    (self.play, self.arrival) = (None, None);
                 }
                 if matches!(update, Update::GameOver(_) | Update::Stage(Stage::Lobby { .. })) {
                     self.film(|| Take::Over { is_complete: matches!(update, Update::GameOver(_)) });
@@ -349,29 +358,32 @@ impl Client {
     }
 
     fn want_maps(&mut self) {
-        let urgent = self.unplayed.iter().filter_map(|snapshot| snapshot.header.map.as_ref());
+        let urgent = self.arrival.iter().filter_map(|arrival| arrival.snapshot.header.map.as_ref());
         self.maps.want(urgent.chain(&self.view.playlist).cloned().collect());
     }
 
-    /// Plays the snapshot that waits, if its map is here. The ticks since are asked for as missing.
-    fn begin_round(&mut self) {
-        let Some(snapshot) = self.unplayed.take() else { return };
-        match snapshot.header.map.as_ref().map(|info| self.maps.get(info.id).cloned()) {
-            Some(None) => (self.play, self.unplayed) = (None, Some(snapshot)),
-            map => match Play::new(&snapshot, map.flatten(), self.view.member, &mut self.play, &mut self.tally) {
-                Ok(play) => {
-                    self.play = Some(play);
-                    self.film_round(true);
-                    self.film(|| Take::Ticks(snapshot.history));
-                }
-                Err(fault) => log::warn!("Dropped a bad snapshot from the server: {fault}"),
-            },
+    /// The ticks since it was made are then asked for as missing.
+    fn play_snapshot(&mut self) {
+        let Some(mut arrival) = self.arrival.take() else { return };
+        match arrival.work(&self.maps) {
+            Ok(None) => self.arrival = Some(arrival),
+            Ok(Some(begun)) => {
+                self.play =
+                    Some(Play::new(&arrival.snapshot, begun, self.view.member, self.play.take(), &mut self.tally));
+                self.film_round(true);
+                self.film(|| Take::Ticks(arrival.snapshot.history));
+                self.revision += 1;
+            }
+            Err(fault) => log::warn!("Dropped a bad snapshot from the server: {fault}"),
         }
     }
 
     fn read_down(&mut self, now: Instant, down: &Down) {
         self.link.hear(now, down, self.play.as_ref());
-        if let (Some(moment), Some(play), Some(progress)) = (self.moment(now), &mut self.play, &down.progress) {
+        let play = self.play.as_mut().filter(|_| self.arrival.is_none());
+        if let (Some(moment), Some(play), Some(progress)) =
+            (self.link.clock.as_ref().map(|clock| clock.ahead(now)), play, &down.progress)
+        {
             let (was_missing, known_events) = (play.is_missing_ticks(), play.round().event_count());
             let before = play.round().tick();
             play.confirm(moment, progress, &mut self.tally);

@@ -1,10 +1,10 @@
 //! The round as the client plays it: confirmed ticks, and its own changes of keys on their way.
 
+use super::arrival::Begun;
 use super::scene::{Scene, Smoothing};
 use crate::engine::keys::{KeyChange, Keys};
-use crate::engine::rules::Unplayable;
 use crate::engine::units::Tick;
-use crate::engine::{Contest, Prediction, Round, Side, WORMS_MAX, WormId};
+use crate::engine::{Contest, Prediction, Round, Side, WormId};
 use crate::map::Map;
 use crate::net::protocol::*;
 use crate::net::time::{Moment, Pace};
@@ -32,14 +32,6 @@ pub struct Tally {
     pub desyncs: u64,
     /// Each one makes a new [`Play`].
     pub snapshots: u64,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum BadSnapshot {
-    #[error("its parts do not fit together")]
-    Inconsistent,
-    #[error(transparent)]
-    Unplayable(#[from] Unplayable),
 }
 
 struct OwnWorm {
@@ -80,24 +72,15 @@ pub struct Play {
 impl Play {
     /// A snapshot of the round that is `current` takes over its changes on the way.
     pub(super) fn new(
-        snapshot: &Snapshot,
-        map: Option<Arc<Map>>,
+        Snapshot { header, pace, history }: &Snapshot,
+        Begun { round, map, .. }: Begun,
         member: MemberId,
-        current: &mut Option<Play>,
+        current: Option<Play>,
         tally: &mut Tally,
-    ) -> Result<Play, BadSnapshot> {
-        let Snapshot { header, pace, history } = snapshot;
-        let slots_fit = header.worms_of(member).all(|(slot, _)| usize::from(slot) < LOCAL_PLAYERS_MAX);
-        if header.entrants.len() != header.setup.sides.len()
-            || !(1..=WORMS_MAX).contains(&header.entrants.len())
-            || history.range().start != 0
-            || !slots_fit
-        {
-            return Err(BadSnapshot::Inconsistent);
-        }
-        let map = map.map(|map| map.for_round(header.setup.seed));
+    ) -> Play {
         let mut play = Play {
-            round: header.round(map.as_deref())?,
+            events_missed: round.event_count(),
+            round,
             map,
             own: header
                 .worms_of(member)
@@ -111,18 +94,16 @@ impl Play {
             missing: false,
             diverged: false,
             last_news: None,
-            events_missed: 0,
             smoothing: Smoothing::default(),
         };
         if let Some(current) = current
-            .take_if(|current| current.header.is_of_same_round(&play.header) && current.own.len() == play.own.len())
+            .filter(|current| current.header.is_of_same_round(&play.header) && current.own.len() == play.own.len())
         {
             (play.own, play.pending) = (current.own, current.pending);
         }
-        play.play_ticks(history, tally);
-        play.events_missed = play.round.event_count();
+        play.check(history, tally);
         tally.snapshots += 1;
-        Ok(play)
+        play
     }
 
     pub fn header(&self) -> &Arc<RoundHeader> {
@@ -218,7 +199,11 @@ impl Play {
 
     pub(super) fn confirm(&mut self, now: Moment, progress: &Progress, tally: &mut Tally) {
         let (range, before) = (progress.ticks.range(), self.round.tick());
-        if progress.round != self.header.id || self.diverged || range.end < before {
+        if progress.round != self.header.id
+            || self.diverged
+            || range.end < before
+            || range.len() > Progress::TICKS_MAX as usize
+        {
             return;
         }
         // The news of a drop-in comes on the stream, and may be behind its first keys.
@@ -276,7 +261,6 @@ impl Play {
     }
 
     fn play_ticks(&mut self, ticks: &Ticks, tally: &mut Tally) {
-        let end = ticks.range().end;
         for changes in ticks.each_from(self.round.tick()) {
             let tick = self.round.tick();
             if tick >= Round::TICKS_MAX || self.round.outcome().is_some() {
@@ -291,6 +275,11 @@ impl Play {
             }
             self.round.step(&changes);
         }
+        self.check(ticks, tally);
+    }
+
+    fn check(&mut self, ticks: &Ticks, tally: &mut Tally) {
+        let end = ticks.range().end;
         if (self.round.tick(), self.round.checksum() as u16) != (end, ticks.checksum()) {
             log::warn!("Out of step with the server at tick {end}; asking for a snapshot");
             self.diverged = true;

@@ -2,6 +2,7 @@
 
 use crate::engine::rules::Rules;
 use crate::engine::{Deed, WormId};
+use crate::engine::{Mode, WORMS_MAX};
 use crate::map::MapInfo;
 use crate::net::protocol::*;
 use crate::text::Name;
@@ -11,8 +12,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 const LOG_LINES_MAX: usize = 200;
-/// More than a server can have.
-const CATALOGUE_MAX: usize = 128;
+/// No list of a server's but that of its rooms is longer, and the screens draw each of them whole.
+const LIST_MAX: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LogEntry {
@@ -35,6 +36,15 @@ pub struct HallView {
     pub account: Option<Name>,
     /// To the last admin request.
     pub reply: Option<Arc<AdminReply>>,
+}
+
+impl HallView {
+    pub(super) fn set_listing(&mut self, mut listing: Listing) {
+        listing.modes.truncate(Mode::ALL.len());
+        listing.modes.iter_mut().for_each(|mode| mode.presets.truncate(LIST_MAX));
+        listing.rooms.truncate(Listing::ROOMS_MAX);
+        self.listing = Arc::new(listing);
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -115,14 +125,16 @@ impl RoomView {
             Update::Player(id, None) => drop((self.players.remove(&id), self.pings_ms.remove(&id))),
             Update::PingsMs(pings) => self.pings_ms.extend(pings),
             Update::Rules(rules) => self.rules = rules,
-            Update::Catalogue(maps) => self.catalogue = Arc::new(maps.into_iter().take(CATALOGUE_MAX).collect()),
+            Update::Catalogue(maps) => self.catalogue = Arc::new(maps.into_iter().take(LIST_MAX).collect()),
             Update::Playlist(maps) => self.playlist = maps.into_iter().take(PLAYLIST_MAX).collect(),
             Update::Stage(stage) => {
                 self.results = self.results.take().filter(|_| matches!(stage, Stage::Lobby { .. }));
                 self.stage = stage;
             }
-            Update::GameOver(results) => {
-                if let Results::Game { standings, .. } = &results {
+            Update::GameOver(mut results) => {
+                if let Results::Game { standings, .. } = &mut results {
+                    standings.truncate(WORMS_MAX);
+                    standings.iter_mut().for_each(|standing| standing.scores.truncate(LIST_MAX));
                     let scores =
                         standings.iter().map(|standing| format!("{} {}", standing.profile.name, standing.total()));
                     log::debug!("Game over: {}", scores.collect::<Vec<_>>().join(", "));
@@ -131,10 +143,23 @@ impl RoomView {
             }
             Update::News(news) => self.log(now, LogEntry::News(news)),
             Update::Refused(refusal) => self.log(now, LogEntry::Refused(refusal)),
-            Update::Door(door) => self.door = door,
-            Update::Addresses(addresses) => self.addresses = addresses.into_iter().collect(),
-            // The rest are about the connection or the round.
-            _ => {}
+            Update::Door(mut door) => {
+                door.applicants.truncate(LIST_MAX);
+                self.door = door;
+            }
+            Update::Addresses(addresses) => self.addresses = addresses.into_iter().take(WORMS_MAX).collect(),
+            // These are about the connection or the round, and the client has dealt with them.
+            Update::Greeting { .. }
+            | Update::Outside(_)
+            | Update::Listing(_)
+            | Update::LoggedIn(_)
+            | Update::Admin(_)
+            | Update::Waiting { .. }
+            | Update::Welcome { .. }
+            | Update::MapPiece { .. }
+            | Update::Round(_)
+            | Update::Pace(_)
+            | Update::DropIn { .. } => {}
         }
     }
 

@@ -64,3 +64,8 @@ pub struct Progress {
     /// when they end at the present.
     pub handled: Option<u32>,
 }
+
+impl Progress {
+    /// A client plays a datagram's ticks at once, while its window waits.
+    pub const TICKS_MAX: Tick = 120;
+}

@@ -94,6 +94,8 @@ pub enum Refusal {
     NotAdmin,
     #[error("No more rooms can be opened here.")]
     TooManyRooms,
+    #[error("This server takes no more bots.")]
+    TooManyBots,
     #[error("There is already a room named \u{201c}{0}\u{201d}.")]
     RoomNameTaken(Name),
     #[error("There is no room \u{201c}{0}\u{201d}.")]

@@ -80,6 +80,11 @@ pub struct Listing {
     pub rooms: Vec<RoomInfo>,
 }
 
+impl Listing {
+    /// A player is shown no more.
+    pub const ROOMS_MAX: usize = 2048;
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ModeInfo {
     pub name: Name,

@@ -223,6 +223,10 @@ impl Driver {
             Driver::Bot(_) => None,
         }
     }
+
+    pub fn slot(self) -> Option<usize> {
+        if let Driver::Person { slot, .. } = self { Some(slot.into()) } else { None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -22,6 +22,8 @@ pub const VERSION: u32 = 2;
 pub const LOCAL_PLAYERS_MAX: usize = 8;
 /// How many maps a game can have.
 pub const PLAYLIST_MAX: usize = 16;
+/// How many can be chosen, for all modes together.
+pub const MAPS_CHOSEN_MAX: usize = PLAYLIST_MAX + 8;
 /// How long a lost player keeps their seat.
 pub const SEAT_HELD_FOR: Duration = Duration::from_secs(60);
 /// After this much silence, each side shows "Reconnecting".

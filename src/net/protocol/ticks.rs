@@ -36,6 +36,10 @@ impl Ticks {
         self.from..self.from.saturating_add(self.count)
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of::<Ticks>() + size_of_val(&self.words[..])
+    }
+
     pub fn checksum(&self) -> u16 {
         u16::from_le_bytes(self.checksum)
     }

@@ -2,9 +2,10 @@
 
 use super::{Advert, SERVICE};
 use mdns_sd::{ResolvedService, ScopedIp, ServiceEvent};
+use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV6, UdpSocket};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 const GAMES_MAX: usize = 64;
@@ -37,7 +38,7 @@ impl Browser {
     }
 
     pub fn games(&self) -> Vec<LanGame> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.0.lock().clone()
     }
 }
 
@@ -50,8 +51,12 @@ struct Found {
 
 fn browse(shared: &Weak<Mutex<Vec<LanGame>>>, on_change: impl Fn()) -> mdns_sd::Result<()> {
     let daemon = super::daemon()?;
-    let (events, mut found) = (daemon.browse(SERVICE)?, BTreeMap::<String, Found>::new());
+    let (mut events, mut found) = (daemon.browse(SERVICE)?, BTreeMap::<String, Found>::new());
     while let Some(games) = shared.upgrade() {
+        // The daemon gives up on a listener that has fallen behind.
+        if events.is_disconnected() {
+            events = daemon.browse(SERVICE)?;
+        }
         for event in events.recv_timeout(Duration::from_millis(200)).into_iter().chain(events.try_iter()) {
             match event {
                 ServiceEvent::ServiceResolved(service)
@@ -68,7 +73,7 @@ fn browse(shared: &Weak<Mutex<Vec<LanGame>>>, on_change: impl Fn()) -> mdns_sd::
 
         let alive = found.values().filter(|found| found.last_answer.is_none_or(|last| last.elapsed() < GONE_AFTER));
         let alive: Vec<LanGame> = alive.map(|found| found.game.clone()).collect();
-        if std::mem::replace(&mut *games.lock().unwrap_or_else(PoisonError::into_inner), alive.clone()) != alive {
+        if std::mem::replace(&mut *games.lock(), alive.clone()) != alive {
             on_change();
         }
     }

@@ -2,11 +2,13 @@
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 use igd_next::{AddPortError, Gateway, GetExternalIpError, PortMappingProtocol, RequestError, SearchOptions};
+use parking_lot::Mutex;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
-const SEARCH_FOR: Duration = Duration::from_secs(3);
+/// A router may wait 3 s before it answers, and must then be asked twice more.
+const SEARCH_FOR: Duration = Duration::from_secs(6);
 /// After a crash the port closes by itself within this time. Some routers take no less.
 const LEASE: Duration = Duration::from_secs(120);
 const RENEW_EVERY: Duration = Duration::from_secs(45);
@@ -62,7 +64,7 @@ impl PortMapping {
         let shared = state.clone();
         std::thread::spawn(move || {
             let report = |now: Mapping| {
-                if std::mem::replace(&mut *shared.lock().unwrap_or_else(PoisonError::into_inner), now.clone()) != now {
+                if std::mem::replace(&mut *shared.lock(), now.clone()) != now {
                     on_change(&now);
                 }
             };
@@ -82,7 +84,7 @@ impl PortMapping {
     }
 
     pub fn state(&self) -> Mapping {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.state.lock().clone()
     }
 
     /// Disconnects once this has been dropped and the router told. A program should wait for that
@@ -98,9 +100,7 @@ fn keep_open(bound: SocketAddr, dropped: &Receiver<()>, report: &impl Fn(Mapping
         IpAddr::V4(ip) if !ip.is_loopback() => ip,
         ip => return Err(MappingFault::BoundElsewhere(ip)),
     };
-    let mut search = SearchOptions::default();
-    (search.bind_addr, search.timeout) = ((from, 0).into(), Some(SEARCH_FOR));
-    let router = igd_next::search_gateway(search).or(Err(MappingFault::NoRouter))?;
+    let router = search(from).ok_or(MappingFault::NoRouter)?;
     // Connecting a UDP socket sends nothing, but tells which of our addresses faces the router.
     let facing =
         UdpSocket::bind((from, 0)).and_then(|socket| socket.connect(router.addr).and_then(|()| socket.local_addr()));
@@ -118,18 +118,33 @@ fn keep_open(bound: SocketAddr, dropped: &Receiver<()>, report: &impl Fn(Mapping
         .unwrap_or(Err(AddPortError::PortInUse))
         .map_err(refused)?;
     report(Mapping::Open((ip, port).into()));
-    let mut held = Ok(());
-    while held.is_ok() && dropped.recv_timeout(RENEW_EVERY) == Err(RecvTimeoutError::Timeout) {
-        held = lease(&router, port, local)
-            .map_err(refused)
-            .and_then(|()| public_ip(&router))
-            .map(|ip| report(Mapping::Open((ip, port).into())));
+    while dropped.recv_timeout(RENEW_EVERY) == Err(RecvTimeoutError::Timeout) {
+        // After one failure the old lease still holds, for longer than it takes to start again.
+        lease(&router, port, local).map_err(refused)?;
+        public_ip(&router).into_iter().for_each(|ip| report(Mapping::Open((ip, port).into())));
     }
-    held.and(router.remove_port(PortMappingProtocol::UDP, port).map_err(refused))
+    router.remove_port(PortMappingProtocol::UDP, port).map_err(refused)
+}
+
+/// A search leaves by one interface, and the system's choice may be a VPN's or a virtual machine's.
+fn search(from: Ipv4Addr) -> Option<Gateway> {
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter().filter(|_| from.is_unspecified());
+    let private = interfaces.filter_map(|interface| match interface.ip() {
+        IpAddr::V4(ip) if ip.is_private() => Some(ip),
+        _ => None,
+    });
+    let (found, routers) = crossbeam_channel::unbounded();
+    for ip in private.chain([from]) {
+        let (mut options, found) = (SearchOptions::default(), found.clone());
+        (options.bind_addr, options.timeout) = ((ip, 0).into(), Some(SEARCH_FOR));
+        std::thread::spawn(move || igd_next::search_gateway(options).is_ok_and(|router| found.send(router).is_ok()));
+    }
+    drop(found);
+    routers.recv().ok()
 }
 
 fn refused(error: impl ToString) -> MappingFault {
-    let words: String = error.to_string().chars().filter(|c| !c.is_control()).take(200).collect();
+    let words = crate::text::quote::<200>(&error.to_string());
     MappingFault::Refused(words.trim_end_matches('.').to_owned())
 }
 

@@ -8,6 +8,8 @@ use std::net::SocketAddr;
 
 /// More Request popups than this would bury the gamemaster.
 const APPLICANTS_MAX: usize = 16;
+/// So that one address cannot take all their places.
+const APPLICANTS_AN_ADDRESS_MAX: usize = 4;
 /// Past this many, the oldest is forgotten.
 const BANS_MAX: usize = 256;
 
@@ -39,7 +41,14 @@ impl Room {
     pub fn check(&self, origin: Origin, application: &Application) -> Result<(), Farewell> {
         origin.check_bans(&self.door.bans)?;
         self.roster.check(&application.party, None, &self.rules)?;
-        if self.asks_first() && self.door.applicants.len() >= APPLICANTS_MAX { Err(Farewell::Busy) } else { Ok(()) }
+        let neighbours = self
+            .door
+            .applicants
+            .values()
+            .filter(|(_, address)| origin.limited_household() == Some(address.ip().into()));
+        let is_crowded =
+            self.door.applicants.len() >= APPLICANTS_MAX || neighbours.count() >= APPLICANTS_AN_ADDRESS_MAX;
+        if self.asks_first() && is_crowded { Err(Farewell::Busy) } else { Ok(()) }
     }
 
     /// After [`Room::check`].

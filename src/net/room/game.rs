@@ -1,6 +1,7 @@
 //! A game: rounds, until its goal is reached.
 
 use super::live::{Draw, Live};
+use super::roster::Member;
 use super::roster::Roster;
 use crate::engine::rules::Rules;
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
@@ -145,7 +146,10 @@ impl Game {
         if !round.rules().mode.about().takes_drop_ins || round.outcome().is_some() {
             return news;
         }
-        let latecomers = self.latecomers(roster);
+        // Nobody is put in front of the guns before their screen shows the round.
+        let sees_it = |member: &Member| member.follows == Some(self.live.header().id);
+        let mut latecomers = self.latecomers(roster);
+        latecomers.retain(|player| roster.member_of(&roster.players[player]).is_none_or(sees_it));
         // The players of one computer come together or not at all.
         for player in latecomers.iter().copied() {
             let (header, driver) = (self.live.header(), roster.players[&player].driver);

@@ -11,6 +11,7 @@ use crate::net::protocol::*;
 use crate::net::take::Take;
 use crate::net::time::{Moment, Pace};
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -103,11 +104,20 @@ impl Live {
         self.inboxes.get(&member).map_or(0, Inbox::handled)
     }
 
-    /// The ticks from `from` to the present, or as many whole ones as have about `changes_max`.
+    /// The ticks from `from` on that one datagram takes: as many whole ones as have about `changes_max`.
     pub fn ticks_from(&self, from: Tick, changes_max: usize) -> Ticks {
-        let rest = &self.changes[self.changes.partition_point(|&(tick, _)| tick < from)..];
-        let end = rest.get(changes_max).map_or(self.round.tick(), |&(tick, _)| tick.max(from + 1));
-        Ticks::pack(from..end, &rest[..rest.partition_point(|&(tick, _)| tick < end)], self.checksums[end as usize])
+        let too_many = self.changes.get(self.changes_before(from) + changes_max);
+        let end = too_many.map_or(self.round.tick(), |&(tick, _)| tick.max(from + 1));
+        self.ticks(from..end.min(from + Progress::TICKS_MAX))
+    }
+
+    fn ticks(&self, range: Range<Tick>) -> Ticks {
+        let changes = &self.changes[self.changes_before(range.start)..self.changes_before(range.end)];
+        Ticks::pack(range.clone(), changes, self.checksums[range.end as usize])
+    }
+
+    fn changes_before(&self, tick: Tick) -> usize {
+        self.changes.partition_point(|&(when, _)| when < tick)
     }
 
     /// What is new for a recorder, once there is a second of it or if it `is_urgent`.
@@ -122,13 +132,13 @@ impl Live {
             });
         }
         if tick >= self.filmed.1 + if is_urgent || self.round.outcome().is_some() { 1 } else { TICKS_PER_SECOND } {
-            takes.push(Take::Ticks(self.ticks_from(self.filmed.1, usize::MAX)));
+            takes.push(Take::Ticks(self.ticks(self.filmed.1..tick)));
             self.filmed.1 = tick;
         }
     }
 
     pub(super) fn snapshot(&self) -> Snapshot {
-        Snapshot { header: self.header().clone(), pace: self.pace, history: self.ticks_from(0, usize::MAX) }
+        Snapshot { header: self.header().clone(), pace: self.pace, history: self.ticks(0..self.round.tick()) }
     }
 
     pub(super) fn steer(&mut self, member: MemberId, steering: &Steering) {

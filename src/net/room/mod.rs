@@ -165,6 +165,10 @@ impl Room {
         self.roster.players.len()
     }
 
+    pub fn bot_count(&self) -> usize {
+        self.roster.players.values().filter(|player| player.driver.member().is_none()).count()
+    }
+
     pub fn records(&self, room: RoomId) -> impl Iterator<Item = PlayerRecord> {
         self.roster.records(room)
     }
@@ -231,7 +235,7 @@ impl Room {
             Some((map, tenths.min(10) as u8 * 10))
         });
         let Some(seated) = self.roster.members.get_mut(&member) else { return };
-        seated.ping_ms = up.ping_ms;
+        (seated.ping_ms, seated.follows) = (up.ping_ms, up.steering.as_ref().map(|steering| steering.round));
         if (seated.origin, seated.lacks) != (origin, lacks) {
             (seated.origin, seated.lacks) = (origin, lacks);
             self.board.touch();

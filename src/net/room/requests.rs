@@ -1,5 +1,6 @@
 //! Each request, checked against its sender's role and the room's phase.
 
+use super::Origin;
 use super::{Departure, Hosting, Phase, Room};
 use crate::engine::Side;
 use crate::engine::rules::Rules;
@@ -10,6 +11,10 @@ use rand::Rng;
 use std::time::Duration;
 
 const CHAT: Rate = Rate { burst: 5, every: Duration::from_secs(1) };
+/// Of what everyone must then be told. A nickname changes with each letter that is typed.
+const CHANGES: Rate = Rate { burst: 60, every: Duration::from_millis(250) };
+/// Lining up a full room takes milliseconds, which a dedicated server's other rooms would wait for.
+const STARTS: Rate = Rate { burst: 10, every: Duration::from_secs(2) };
 const REPAIRS: Rate = Rate { burst: 2, every: Duration::from_secs(1) };
 
 impl Room {
@@ -23,6 +28,15 @@ impl Room {
         // With no gamemaster, someone who paused and walked away must not hold up those who come.
         let is_unwatched = self.hosting == Hosting::Open && request == Request::Resume;
         let may_pause = is_gamemaster || (self.rules.anyone_pauses && is_playing) || is_unwatched;
+        let is_allowed = match request {
+            _ if member.origin == Origin::Host => true,
+            Request::Order(Order::Start) => member.starts.take(STARTS, now),
+            Request::Order(_) | Request::Chat(_) | Request::Repair => true,
+            _ => member.changes.take(CHANGES, now),
+        };
+        if !is_allowed {
+            return Err(Refusal::TooFast);
+        }
         self.board.touch();
         match request {
             Request::Ready(ready) => member.ready = ready || is_playing,
@@ -55,7 +69,8 @@ impl Room {
                 return Err(Refusal::GameRunning);
             }
             Order::Rules(rules) => self.change_rules(rules),
-            Order::Maps(names) => {
+            Order::Maps(mut names) => {
+                names.truncate(MAPS_CHOSEN_MAX);
                 (self.maps_chosen, self.maps_played) = (names, 0);
                 self.pick_maps();
             }

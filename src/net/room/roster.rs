@@ -8,7 +8,8 @@ use crate::map::MapId;
 use crate::net::bucket::Bucket;
 use crate::net::colour::Colour;
 use crate::net::protocol::*;
-use crate::text::{Name, nickname};
+use crate::nickname::nickname;
+use crate::text::Name;
 use std::collections::BTreeMap;
 
 pub struct Member {
@@ -24,7 +25,11 @@ pub struct Member {
     pub ping_ms: u16,
     /// A map that it is getting, and how many percent of it it has.
     pub lacks: Option<(MapId, u8)>,
+    /// The round that it last showed it has.
+    pub follows: Option<u8>,
     pub chat: Bucket,
+    pub changes: Bucket,
+    pub starts: Bucket,
     pub repairs: Bucket,
 }
 
@@ -118,7 +123,10 @@ impl Roster {
             briefed: false,
             ping_ms: 0,
             lacks: None,
+            follows: None,
             chat: Bucket::default(),
+            changes: Bucket::default(),
+            starts: Bucket::default(),
             repairs: Bucket::default(),
         };
         self.members.insert(id, member);

@@ -13,6 +13,9 @@ pub struct Limits {
     pub rooms: u16,
     /// People, whether in a room or choosing one.
     pub players: u16,
+    /// In rooms that players have created.
+    pub bots: u16,
+    pub bots_per_address: u16,
     pub connections_per_address: u16,
     pub rooms_per_address: u16,
 }
@@ -20,7 +23,14 @@ pub struct Limits {
 /// Per address, there is room for a LAN party behind one router.
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { rooms: 256, players: 1024, connections_per_address: 128, rooms_per_address: 32 }
+        Limits {
+            rooms: 256,
+            players: 1024,
+            bots: 128,
+            bots_per_address: 32,
+            connections_per_address: 128,
+            rooms_per_address: 32,
+        }
     }
 }
 

@@ -142,6 +142,14 @@ impl Server {
         if self.config.guests_may_join || self.account_of(id).is_some() { Ok(()) } else { Err(Farewell::LoginNeeded) }
     }
 
+    /// Bots think on the thread that plays every room. A host's own are the host's affair.
+    pub(super) fn check_bots(&self, id: PeerId) -> Result<(), Refusal> {
+        let (limits, household) = (self.config.limits, self.peers[&id].origin.limited_household());
+        let is_full = self.rooms.guests_bots(None) >= limits.bots.into()
+            || household.is_some() && self.rooms.guests_bots(household) >= limits.bots_per_address.into();
+        if is_full { Err(Refusal::TooManyBots) } else { Ok(()) }
+    }
+
     fn check_ban(&self, id: PeerId) -> Result<(), Farewell> {
         self.peers[&id].origin.check_bans(&self.config.bans)
     }
@@ -196,6 +204,9 @@ impl Server {
             self.guesses.give_back(origin.household());
         }
         room.check(origin, &application)?;
+        if room.asks_first() && !self.knocks.take(now, origin.household()) {
+            return Err(Farewell::Busy);
+        }
         self.apply(id, room_id, application);
         Ok(())
     }

@@ -10,7 +10,6 @@ mod logins;
 mod peer;
 mod rooms;
 mod seats;
-mod throttle;
 
 pub use config::{Account, Config, Limits, RoomPlan};
 pub use logins::Verification;
@@ -20,6 +19,7 @@ use super::bucket::Rate;
 use super::protocol::*;
 use super::room::{Origin, Room};
 use super::take::Take;
+use super::throttle::Throttle;
 use super::time::Moment;
 use crate::map::Library;
 use feed::Feed;
@@ -29,7 +29,6 @@ use rand::{RngExt, SeedableRng};
 use rooms::Rooms;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
-use throttle::Throttle;
 
 const REQUESTS: Rate = Rate { burst: 200, every: Duration::from_millis(25) };
 const DATAGRAMS: Rate = Rate { burst: 400, every: Duration::from_millis(3) };
@@ -55,6 +54,7 @@ pub struct Server {
     seats: BTreeMap<MemberId, Seat>,
     members_seen: u64,
     joins: Throttle,
+    knocks: Throttle,
     messages: Throttle,
     lists: Throttle,
     guesses: Throttle,
@@ -81,6 +81,7 @@ impl Server {
             seats: BTreeMap::new(),
             members_seen: 0,
             joins: Throttle::joins(),
+            knocks: Throttle::knocks(),
             messages: Throttle::messages(),
             lists: Throttle::lists(),
             guesses: Throttle::guesses(),
@@ -243,6 +244,7 @@ impl Server {
     fn handle(&mut self, now: Moment, from: PeerId, request: Request) -> Result<(), Refusal> {
         match &request {
             Request::Hall(request) => return self.handle_hall(now, from, request.clone()),
+            Request::Order(Order::AddBot(_)) => self.check_bots(from)?,
             Request::Party(party) => {
                 self.check_numbers(from, party)?;
                 self.peers[&from].place().map_or(Ok(()), |_| self.check_names(from, party))?;

@@ -77,6 +77,13 @@ impl Rooms {
         self.entries.values().filter(|entry| entry.created_from == Some(household)).count()
     }
 
+    /// In the rooms that were created from that address, or with none, from any.
+    pub fn guests_bots(&self, from: Option<Household>) -> usize {
+        let is_counted =
+            |entry: &&Entry| entry.created_from.is_some() && (from.is_none() || entry.created_from == from);
+        self.entries.values().filter(is_counted).map(|entry| entry.room.bot_count()).sum()
+    }
+
     pub fn named(&self, name: &Name) -> Option<RoomId> {
         self.entries.iter().find(|(_, entry)| entry.plan.name.reads_like(name)).map(|(&id, _)| id)
     }
@@ -133,7 +140,7 @@ impl Rooms {
             mode: mode_name(room.rules().mode),
             preset: presets.iter().find(|preset| preset.rules.play_like(room.rules())).and_then(name_of),
             players: room.player_count() as u8,
-            bots: room.records(id).filter(|record| record.os.is_none()).count() as u8,
+            bots: room.bot_count() as u8,
             limit: room.rules().player_limit as u8,
             running: room.live().is_some(),
             locked: room.is_locked(),
@@ -147,7 +154,7 @@ impl Rooms {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::nickname;
+    use crate::nickname::nickname;
 
     #[test]
     fn a_fault_closes_one_room_and_a_permanent_one_opens_afresh() {

@@ -16,7 +16,6 @@ use std::time::{Duration, Instant};
 
 /// The TLS server name and application protocol. The game's version is checked later, in words.
 pub const NAME: &str = "networmrace";
-pub const HANDSHAKES_MAX: usize = 128;
 
 fn transport(accepts_stream: bool) -> Arc<TransportConfig> {
     // Acknowledgements ride on the game's own datagrams where they can.
@@ -59,7 +58,7 @@ pub fn server(identity: &Identity) -> ServerConfig {
         ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls).expect("ring has QUIC's cipher")));
     config
         .transport_config(transport(true))
-        .max_incoming(HANDSHAKES_MAX)
+        .max_incoming(super::admission::HANDSHAKES_MAX)
         .incoming_buffer_size(16 << 10)
         .incoming_buffer_size_total(1 << 20);
     config

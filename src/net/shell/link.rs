@@ -14,12 +14,15 @@ use std::time::{Duration, Instant};
 /// sides' timers this much late, a game datagram usually comes along to carry the acknowledgement.
 const TIMER_SLACK: Duration = Duration::from_millis(90);
 const BULK_BYTES: usize = 4 << 10;
+/// A client has given up by then. Left to QUIC, a handshake could be kept open for ever.
+const HANDSHAKE_WITHIN: Duration = Duration::from_secs(6);
 
 pub struct Link {
     pub id: PeerId,
     /// Boxed, so that going through hundreds of links to find the few with work stays in the cache.
     pub connection: Box<Connection>,
     pub timer: Option<Instant>,
+    began: Instant,
     address: SocketAddr,
     stream: Option<StreamId>,
     /// A snapshot is on its way, whose pacing and repeats need their timers on time.
@@ -31,7 +34,7 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn new(id: PeerId, connection: Connection) -> Link {
+    pub fn new(now: Instant, id: PeerId, connection: Connection) -> Link {
         let reader =
             Reader::new(if connection.side().is_server() { codec::REQUEST_BYTES_MAX } else { codec::UPDATE_BYTES_MAX });
         Link {
@@ -39,6 +42,7 @@ impl Link {
             address: connection.remote_address(),
             connection: Box::new(connection),
             timer: None,
+            began: now,
             stream: None,
             hurry_until: None,
             reader,
@@ -49,8 +53,24 @@ impl Link {
 
     pub fn set_timer(&mut self) {
         let due = self.connection.poll_timeout();
-        let is_hurried = |due| self.connection.is_handshaking() || self.hurry_until.is_some_and(|until| due < until);
+        let is_hurried = |due| self.connection.is_handshaking() || self.is_hurried(due);
         self.timer = due.map(|due| if is_hurried(due) { due } else { due + TIMER_SLACK });
+        self.timer = self.timer.into_iter().chain(self.handshake_deadline()).min();
+    }
+
+    pub fn is_hurried(&self, at: Instant) -> bool {
+        self.hurry_until.is_some_and(|until| at < until)
+    }
+
+    fn handshake_deadline(&self) -> Option<Instant> {
+        (self.connection.is_handshaking() && self.connection.side().is_server()).then(|| self.began + HANDSHAKE_WITHIN)
+    }
+
+    pub fn handle_timeout(&mut self, now: Instant) {
+        self.connection.handle_timeout(now);
+        if self.handshake_deadline().is_some_and(|deadline| deadline <= now) {
+            self.close(now, None);
+        }
     }
 
     pub fn read(&mut self, now: Instant, events: &mut VecDeque<(PeerId, QuicEvent)>) {

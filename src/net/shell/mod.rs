@@ -1,5 +1,6 @@
 //! Sockets, threads and clocks around the state machines.
 
+mod admission;
 mod chores;
 mod config;
 mod framing;
@@ -15,4 +16,5 @@ mod session;
 pub use chores::{Records, hash_password};
 pub use host::{Host, HostError, HostOptions, Listen};
 pub use identity::{Fingerprint, Identity};
+pub use quic::{Quic, QuicEvent};
 pub use session::{Destination, Keeping, Session};

@@ -1,10 +1,12 @@
 //! One UDP socket and its QUIC connections.
 
+use super::admission::{Admission, Verdict};
 use super::link::Link;
 use super::pipe::Sleeper;
 use super::{Fingerprint, Identity, config};
-use crate::net::protocol::{Packet, Traffic};
+use crate::net::protocol::{Household, Packet, Traffic};
 use crate::net::server::PeerId;
+use crate::net::time::Moment;
 use bytes::BytesMut;
 use mio::net::UdpSocket;
 use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Endpoint, Incoming, Transmit};
@@ -14,12 +16,14 @@ use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, IoSliceMut};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Beyond two for each player, who may be replacing one: for operators, and for saying no.
 const SPARE_CONNECTIONS: usize = 128;
-/// With more handshakes than this under way, a newcomer must first prove its address.
-const RETRY_FROM: usize = 16;
+/// More datagrams than this in one reading, beyond one a connection, are a flood. The system's
+/// buffer holds only about two hundred by default, and what overflows it is anyone's.
+const FLOOD_FROM: usize = 48;
+const FLOOD_LINGERS: Duration = Duration::from_secs(2);
 /// A flood cannot keep the thread from its tick for longer than this many reads take.
 const READS_MAX: usize = 128;
 /// The system may join datagrams into one buffer of up to this size.
@@ -45,6 +49,9 @@ pub struct Quic {
     links_made: u64,
     buffers: Vec<u8>,
     has_unread: bool,
+    flooded_until: Instant,
+    admission: Admission,
+    epoch: Instant,
     events: VecDeque<(PeerId, QuicEvent)>,
 }
 
@@ -101,7 +108,7 @@ impl Quic {
         let mut quic = Quic::bind(SocketAddr::new(local, 0), None)?;
         let (handle, connection) =
             quic.endpoint.connect(now, config::client(), server, config::NAME).map_err(io::Error::other)?;
-        let id = quic.add_link(handle, connection);
+        let id = quic.add_link(now, handle, connection);
         Ok((quic, id))
     }
 
@@ -132,6 +139,9 @@ impl Quic {
             links_made: 0,
             buffers: vec![0; if is_server { BUFFERS } else { 4 } * BUFFER_BYTES],
             has_unread: false,
+            flooded_until: Instant::now(),
+            admission: Admission::default(),
+            epoch: Instant::now(),
             events: VecDeque::new(),
         })
     }
@@ -154,6 +164,11 @@ impl Quic {
         Fingerprint::of(chain.downcast_ref::<Vec<rustls::pki_types::CertificateDer>>()?.first()?)
     }
 
+    /// Whether once a tick is too seldom to serve it: in a flood, or while a map or snapshot is on its way.
+    pub(super) fn is_pressed(&self, now: Instant) -> bool {
+        now < self.flooded_until || self.links.values().any(|link| link.is_hurried(now))
+    }
+
     pub fn poll_event(&mut self) -> Option<(PeerId, QuicEvent)> {
         self.events.pop_front()
     }
@@ -162,6 +177,7 @@ impl Quic {
         let mut buffers = std::mem::take(&mut self.buffers);
         let mut metas = [RecvMeta::default(); BUFFERS];
         self.has_unread = true;
+        let mut datagrams = 0;
         for _ in 0..READS_MAX {
             let mut slices: Vec<IoSliceMut> = buffers.chunks_mut(BUFFER_BYTES).map(IoSliceMut::new).collect();
             let Wire { socket, state, .. } = &self.wire;
@@ -175,12 +191,16 @@ impl Quic {
                 Err(_) => continue,
             };
             for (meta, buffer) in metas.iter().zip(&slices).take(count) {
-                buffer[..meta.len]
-                    .chunks(meta.stride.max(1))
-                    .for_each(|datagram| self.take_datagram(now, meta, datagram));
+                for datagram in buffer[..meta.len].chunks(meta.stride.max(1)) {
+                    self.take_datagram(now, meta, datagram);
+                    datagrams += 1;
+                }
             }
         }
         self.buffers = buffers;
+        if datagrams > FLOOD_FROM + self.links.len() {
+            self.flooded_until = now + FLOOD_LINGERS;
+        }
         for link in self.links.values_mut().filter(|link| link.stirred) {
             link.read(now, &mut self.events);
         }
@@ -205,7 +225,7 @@ impl Quic {
     pub fn flush(&mut self, now: Instant) -> Option<Instant> {
         self.links.retain(|&handle, link| {
             if link.timer.is_some_and(|due| due <= now) {
-                link.connection.handle_timeout(now);
+                link.handle_timeout(now);
                 link.read(now, &mut self.events);
             } else if !link.stirred {
                 return true;
@@ -254,29 +274,37 @@ impl Quic {
     }
 
     fn accept(&mut self, now: Instant, incoming: Incoming) -> Option<Transmit> {
-        let handshakes = self.links.values().filter(|link| link.connection.is_handshaking()).count();
-        if self.links.len() >= self.connections_max || handshakes >= config::HANDSHAKES_MAX {
-            Some(self.endpoint.refuse(incoming, &mut self.wire.outgoing))
-        } else if handshakes >= RETRY_FROM && !incoming.remote_address_validated() {
-            self.endpoint
-                .retry(incoming, &mut self.wire.outgoing)
-                .map_err(|error| self.endpoint.ignore(error.into_incoming()))
-                .ok()
-        } else {
-            match self.endpoint.accept(incoming, now, &mut self.wire.outgoing, None) {
+        let shaking = self.links.values().filter(|link| link.connection.is_handshaking());
+        let under_way: Vec<Household> = shaking.map(|link| link.connection.remote_address().ip().into()).collect();
+        let (moment, from) = (Moment(0) + (now - self.epoch), incoming.remote_address().ip().into());
+        let verdict = match self.links.len() < self.connections_max {
+            true => self.admission.judge(moment, from, incoming.remote_address_validated(), &under_way),
+            false => Verdict::Refuse,
+        };
+        let (endpoint, outgoing) = (&mut self.endpoint, &mut self.wire.outgoing);
+        match verdict {
+            Verdict::Refuse => Some(endpoint.refuse(incoming, outgoing)),
+            Verdict::AskForProof => {
+                endpoint.retry(incoming, outgoing).map_err(|error| endpoint.ignore(error.into_incoming())).ok()
+            }
+            Verdict::Ignore => {
+                endpoint.ignore(incoming);
+                None
+            }
+            Verdict::Accept => match endpoint.accept(incoming, now, outgoing, None) {
                 Ok((handle, connection)) => {
-                    self.add_link(handle, connection);
+                    self.add_link(now, handle, connection);
                     None
                 }
                 Err(error) => error.response,
-            }
+            },
         }
     }
 
-    fn add_link(&mut self, handle: ConnectionHandle, connection: Connection) -> PeerId {
+    fn add_link(&mut self, now: Instant, handle: ConnectionHandle, connection: Connection) -> PeerId {
         self.links_made += 1;
         let id = PeerId(self.links_made);
-        self.links.insert(handle, Link::new(id, connection));
+        self.links.insert(handle, Link::new(now, id, connection));
         self.handles.insert(id, handle);
         id
     }

@@ -72,14 +72,18 @@ impl Serving {
 
             let now = Instant::now();
             let until = |moment: Moment| moment - self.moment(now);
+            let is_pressed = self.quic.as_ref().is_some_and(|quic| quic.is_pressed(now));
+            let near = if is_pressed { Duration::from_millis(1) } else { TICK_IS_NEAR };
             match self.server.next_tick() {
-                Some(due) if until(due) <= TICK_IS_NEAR => {
+                Some(due) if until(due) <= near => {
                     tick_due = Some(due);
                     std::thread::sleep(until(due));
                 }
-                _ => {
+                tick => {
+                    // Waiting on a socket can end a whole timer period late, which on Windows is 16 ms.
+                    let approach = tick.map(|due| until(due) - near);
                     let others = [quic_wake, advert_wake].into_iter().flatten().map(|wake| wake - now);
-                    sleeper.sleep(self.server.next_wake().map(until).into_iter().chain(others).min());
+                    sleeper.sleep(self.server.next_wake().map(until).into_iter().chain(approach).chain(others).min());
                 }
             }
         }

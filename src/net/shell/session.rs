@@ -10,9 +10,10 @@ use crate::net::client::{Action, Client, Ending, Status};
 use crate::net::protocol::{Entry, RoomId, Traffic};
 use crate::net::take::TakeSink;
 use crossbeam_channel::{Receiver, TryRecvError};
+use parking_lot::{Mutex, MutexGuard};
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
@@ -39,7 +40,7 @@ struct Shared {
 
 impl Shared {
     fn client(&self) -> MutexGuard<'_, Client> {
-        self.client.lock().unwrap_or_else(PoisonError::into_inner)
+        self.client.lock()
     }
 }
 
@@ -157,11 +158,11 @@ fn run(shared: &Arc<Shared>, mut route: Route, mut sleeper: Sleeper, on_news: im
                 network.fingerprint.as_ref().map(|shown| shared.fingerprint.get_or_init(|| shown.clone()));
             }),
         };
-        let mut client = shared.client();
         match arrived {
-            Ok(arrived) => arrived.into_iter().for_each(|traffic| client.receive(now, traffic)),
-            Err(reason) => client.end(Ending::Unreachable(reason)),
+            Ok(arrived) => arrived.into_iter().for_each(|traffic| shared.client().receive(now, traffic)),
+            Err(reason) => shared.client().end(Ending::Unreachable(reason)),
         }
+        let mut client = shared.client();
         if let Some(chore) = client.maps.poll_chore() {
             let shared = shared.clone();
             thread::spawn(move || {
@@ -176,7 +177,8 @@ fn run(shared: &Arc<Shared>, mut route: Route, mut sleeper: Sleeper, on_news: im
         if let Some((recorder, takes)) = shared.keeping.recorder.as_ref().zip(client.takes.as_mut()) {
             takes.drain(..).for_each(|take| recorder(RoomId(0), take));
         }
-        drop(client);
+        // With a snapshot to play it comes straight back, and a window that waits must get in between.
+        MutexGuard::unlock_fair(client);
 
         for action in actions {
             match (&mut route, action) {

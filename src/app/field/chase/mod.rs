@@ -13,7 +13,8 @@ use crate::engine::WormId;
 use eframe::egui_glow::CallbackFn;
 use egui::{Color32, PaintCallback, Pos2, Rect, TextureId, Vec2};
 use eye::Follower;
-use std::sync::{Arc, Mutex, PoisonError};
+use parking_lot::Mutex;
+use std::sync::Arc;
 
 /// More players at one computer share the view from above.
 pub const PANES_MAX: usize = 4;
@@ -84,9 +85,7 @@ impl Chase {
             let eye = follower.follow(frame.now, &sight.scene.heads[worm.index()], distance_px, rect);
             sky(frame, rect, eye.horizon_y());
             let (renderer, world) = (frame.renderer.0.clone(), world.clone());
-            let draw = CallbackFn::new(move |_, painter| {
-                renderer.lock().unwrap_or_else(PoisonError::into_inner).draw(painter, &eye, &world)
-            });
+            let draw = CallbackFn::new(move |_, painter| renderer.lock().draw(painter, &eye, &world));
             frame.ui.painter_at(rect).add(PaintCallback { rect, callback: Arc::new(draw) });
             Pane { lens: Lens::through(eye), worms: vec![worm] }
         });

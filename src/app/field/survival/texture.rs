@@ -11,6 +11,8 @@ use egui::{Context, Pos2, Rect, TextureHandle, TextureId, TextureOptions};
 
 /// A resize or a late join repaints over a few frames rather than stalling one.
 const PIXELS_A_FRAME: f32 = 900_000.0;
+/// For a picture that is wanted at once: several full fields at 4K.
+const PIXELS_WHEN_PATIENT: f32 = 100e6;
 /// Too little to see.
 const SLACK_PIXELS: f32 = 0.15;
 
@@ -40,6 +42,7 @@ pub struct TrailTexture {
     collected: Vec<usize>,
     erasures: u32,
     blasted: usize,
+    is_behind: bool,
     picture: Option<(Canvas, TextureHandle)>,
 }
 
@@ -78,7 +81,8 @@ impl TrailTexture {
             .filter(|_| !restarts)
             .map(|mark| hole(mark, past.trails, scale))
             .collect();
-        let mut pixels_left = if is_patient { f32::INFINITY } else { PIXELS_A_FRAME };
+        let mut pixels_left =
+            if is_patient && (restarts || !self.is_behind) { PIXELS_WHEN_PATIENT } else { PIXELS_A_FRAME };
         let trails = WormId::first(past.trails.worms()).zip(&mut self.collected).map(|(worm, collected)| {
             let (mut joiner, mut joined) = (Joiner::default(), Vec::new());
             for mark in &past.trails.of(worm)[*collected..] {
@@ -97,7 +101,9 @@ impl TrailTexture {
             }
             joined.into_iter().chain(joiner.growing()).collect()
         });
-        Batch { restarts, view, scale, holes, trails: trails.collect(), is_last: pixels_left >= 0.0 }
+        let trails = trails.collect();
+        self.is_behind = pixels_left < 0.0;
+        Batch { restarts, view, scale, holes, trails, is_last: !self.is_behind }
     }
 
     pub fn paint(&mut self, context: &Context, batch: &Batch) -> Option<TextureId> {

@@ -24,7 +24,17 @@ const fn rate(burst: u32, per_second: u64) -> Rate {
 impl Throttle {
     /// Of rooms, whether entered or created.
     pub fn joins() -> Throttle {
-        Throttle::new(rate(256, 8), rate(2048, 256), true)
+        Throttle::new(rate(256, 2), rate(2048, 256), true)
+    }
+
+    /// Of Requests that a gamemaster must answer.
+    pub fn knocks() -> Throttle {
+        Throttle::new(Rate { burst: 8, every: Duration::from_secs(15) }, rate(64, 1), true)
+    }
+
+    /// Of handshakes, each of which costs the thread that plays the ticks a signature.
+    pub fn handshakes() -> Throttle {
+        Throttle::new(rate(160, 16), rate(2048, 512), true)
     }
 
     pub fn messages() -> Throttle {

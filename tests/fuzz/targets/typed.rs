@@ -1,0 +1,71 @@
+//! What people type. Whatever is accepted must read the same once it has been written again.
+
+pub mod settings {
+    use networmrace::app::store::{Settings, file};
+    use networmrace::cli::ServerFile;
+    use networmrace::engine::rules::Preset;
+    use toml_edit::DocumentMut;
+
+    pub fn run(bytes: &[u8]) {
+        let text = file::with_plain_booleans(String::from_utf8_lossy(bytes).into());
+        if let Ok(preset) = Preset::read("own", &text) {
+            _ = [1, 2, 64].map(|worms| preset.rules.check(worms));
+        }
+        if let Ok(server) = toml_edit::de::from_str::<ServerFile>(&text) {
+            _ = server
+                .plans(("classic", &[]), |name| Preset::named(name).map(|preset| preset.rules).ok_or_else(String::new));
+        }
+        let Ok(old) = toml_edit::de::from_str::<Settings>(&text) else { return };
+        let read =
+            |text: &str| toml_edit::de::from_str::<Settings>(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        assert_eq!(read(&old.to_toml()).to_toml(), old.to_toml());
+
+        let (mut new, mut players) = (old.clone(), old.players());
+        players.iter_mut().for_each(|player| player.nickname = "Renamed".parse().unwrap());
+        players.push(players[0].clone());
+        new.set_players(players);
+        (new.muted, new.rules.laps) = (!old.muted, old.rules.laps % 20 + 1);
+        let [mut saved, before, after] =
+            [text, old.to_toml(), new.to_toml()].map(|text| text.parse::<DocumentMut>().unwrap());
+        file::merge(saved.as_table_mut(), Some(before.as_table()), after.as_table());
+        assert_eq!(read(&saved.to_string()).to_toml(), new.to_toml(), "{saved}");
+    }
+
+    pub fn seeds() -> Vec<Vec<u8>> {
+        let files = [
+            include_str!("../../../settings/defaults.toml"),
+            include_str!("../../../settings/party.toml"),
+            include_str!("../../../settings/server.toml"),
+            include_str!("../../window/settings-format-1.toml"),
+            "rules = { laps = 2 }\nkeys.left = 'a'\nmore_players = [{ nickname = 'Bo' }]\nmuted = True",
+        ];
+        files.map(Vec::from).into()
+    }
+}
+
+pub mod address {
+    use networmrace::net::address::Address;
+    use networmrace::text::ChatLine;
+
+    pub fn run(bytes: &[u8]) {
+        let typed = String::from_utf8_lossy(bytes);
+        if let Ok(address) = typed.parse::<Address>() {
+            assert_eq!(address.to_string().parse(), Ok(address));
+        }
+        if let Ok(line) = ChatLine::new(&typed) {
+            let is_a_trick = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            assert!(!line.as_str().contains(is_a_trick));
+            assert_eq!(ChatLine::new(line.as_str()), Ok(line));
+        }
+    }
+
+    pub fn seeds() -> Vec<Vec<u8>> {
+        let typed = [
+            "udp://192.168.1.20 : 5001/",
+            "[fe80::1%eth0]:7",
+            "ｈｏｓｔ．ｌａｎ",
+            "e\u{301}\u{200d}\u{202e} \u{1b}[2J\u{1100}\u{1161}",
+        ];
+        typed.map(Vec::from).into()
+    }
+}
