@@ -5,7 +5,6 @@ mod awake;
 pub mod export;
 mod field;
 mod gallery;
-mod icon;
 pub mod input;
 mod intents;
 pub mod mishap;
@@ -83,7 +82,9 @@ struct Notice {
 
 impl Notice {
     fn new(title: &'static str, text: impl ToString) -> Notice {
-        Notice { title, text: text.to_string(), retry_host: None }
+        let text = text.to_string();
+        log::debug!("{title}: {text}");
+        Notice { title, text, retry_host: None }
     }
 }
 
@@ -322,7 +323,24 @@ impl eframe::App for App {
             visit.send_rules(context.input(|input| input.pointer.any_down()));
             visit.watch_rooms(self.panel == Some(Panel::Rooms));
         }
-        self.stats.show(context, frame.info().cpu_usage, self.visit.as_ref());
+        let screen = match (&self.visit, &self.theatre) {
+            (Some(visit), _) => {
+                if visit.is_in_round() {
+                    "Round"
+                } else {
+                    "Lobby"
+                }
+            }
+            (None, theatre) => {
+                if theatre.is_some() {
+                    "Replay"
+                } else {
+                    "Title"
+                }
+            }
+        };
+        let screen = self.panel.map_or_else(|| screen.into(), |panel| format!("{panel:?}"));
+        self.stats.show(context, frame.info().cpu_usage, &screen, self.visit.as_ref());
         widgets::paint_focus_ring(context);
         if let Some(before) = self.store.commit() {
             self.apply_settings(Some(&before));

@@ -1,7 +1,7 @@
 //! The OS window. Keys are read here, by their physical place, before eframe sees them.
 
 use super::input::{Binding, Controls, Press};
-use super::{App, Launch, TITLE, icon};
+use super::{App, Launch, TITLE};
 use super::{mishap, store};
 use eframe::{EframeWinitApplication, UserEvent};
 use std::cell::OnceCell;
@@ -27,7 +27,7 @@ fn open(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {
         .with_app_id("networmrace")
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([800.0, 600.0])
-        .with_icon(icon::draw());
+        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"))?);
     let options =
         eframe::NativeOptions { viewport, centered: true, dithering: false, depth_buffer: 24, ..Default::default() };
     let (controls, context) = (Controls::default(), OnceCell::new());

@@ -25,8 +25,8 @@ type Failure = Box<dyn Error>;
 
 /// A party game: worms leave trails, and the last one alive wins. With no command, it opens the window.
 #[derive(Parser)]
-#[command(version)]
-struct Arguments {
+#[command(name = "networmrace", version)]
+pub struct Arguments {
     /// Keep settings in this folder instead of the system's config folder
     #[arg(long, global = true, value_name = "DIR")]
     config_dir: Option<PathBuf>,

@@ -57,6 +57,11 @@ impl Picture {
     pub fn places(&self) -> Option<&[u32]> {
         self.circuit().map(|picture| &picture.places[..])
     }
+
+    /// What a worm has added to its team's points by itself, where that can be told.
+    pub fn own_points(&self, worm: WormId) -> Option<u32> {
+        self.arena().map(|picture| picture.fighters[worm.index()].kills)
+    }
 }
 
 impl Past<'_> {

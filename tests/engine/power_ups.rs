@@ -186,3 +186,19 @@ fn blast_opens_one_trail_ahead_and_a_guess_of_it_is_taken_back() {
     let gone = [170, 185, 194, 215, 235].map(|y| !round.trails().touch(Point::new(300, y), Px::ONE, None));
     assert_eq!((gone, round.hit_by(A)), ([false, true, true, true, false], Some(Hit::Trail(WormId(2)))));
 }
+
+#[test]
+fn at_most_12_power_ups_lie_on_the_field() {
+    let party = Preset::named("party").unwrap().rules;
+    let rules = Rules {
+        power_up_every_s: 1,
+        field_width_px: 4096,
+        start_area_percent: 10,
+        min_speed_px_s: 10,
+        max_speed_px_s: 10,
+        ..party
+    };
+    let mut round = Round::new(&each_for_itself(rules, 1, 0)).unwrap();
+    (0..3000).for_each(|_| _ = round.step(&[]));
+    assert_eq!(round.drops().len(), 12);
+}

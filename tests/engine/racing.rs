@@ -266,3 +266,15 @@ fn bots_finish_any_valid_track() {
 
     assert!(valid * 2 > seeds);
 }
+
+#[test]
+fn there_are_at_most_48_slicks_and_a_race_that_nobody_finishes_ends() {
+    let starts: Vec<Start> = (0..8).map(|nth| worm_at(600 + 100 * nth, 900, EAST)).collect();
+    let (mut round, mut most) = (race(Rules { oil_per_lap: 9, laps: 1, ..circuit() }, &starts), 0);
+    while round.outcome().is_none() {
+        let keys = if round.tick() % 2 == 0 { Keys::OIL } else { Keys::NONE };
+        hold(&mut round, &WormId::first(8).map(|worm| (worm, keys)).collect::<Vec<_>>(), 1);
+        most = most.max(round.picture().circuit().unwrap().slicks.len());
+    }
+    assert_eq!((most, round.tick() / 60), (48, 60 + round.track().route.length_px() / 50 + 6));
+}

@@ -240,3 +240,13 @@ fn a_folder_of_maps_gives_the_good_ones_and_says_why_not_the_others() {
     assert_eq!(own, ["My track", "Ring"]);
     assert!(matches!(faults[..], [(_, Fault::NameTaken(_)), (_, Fault::Toml(1, _))]));
 }
+
+#[test]
+fn the_65th_map_of_ones_own_is_left_out() {
+    let folder = TempDir::new().unwrap();
+    for map in (100..165).map(|nth| folder.path().join(nth.to_string())) {
+        std::fs::create_dir(&map).and_then(|()| std::fs::write(map.join("map.toml"), "seed = 1")).unwrap();
+    }
+    let faults = Library::load(folder.path()).1;
+    assert!(matches!(&faults[..], [(last, networmrace::map::Fault::TooMany)] if last.ends_with("164")), "{faults:?}");
+}

@@ -1,5 +1,7 @@
 //! `serve`, `accounts`, `admin` and `bots --rooms`, as an operator runs them on loopback.
 
+use networmrace::net::protocol::{Hello, Os, Packet, Traffic};
+use networmrace::net::shell::Quic;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
@@ -155,4 +157,39 @@ fn a_mistake_in_the_servers_file_is_named() {
             "{complaint}"
         );
     }
+}
+
+#[test]
+fn the_1025th_account_is_refused() {
+    let folder = TempDir::new().unwrap();
+    let entries: String = (0..1024).map(|nth| format!("[[entries]]\nname = 'P{nth}'\nhash = ''\n")).collect();
+    std::fs::write(folder.path().join("accounts.toml"), format!("format = 1\n{entries}")).unwrap();
+    assert!(run(folder.path(), &["accounts", "add", "Ann"], PASSWORD).unwrap_err().contains("1024 accounts already"));
+}
+
+#[test]
+fn escapes_and_direction_overrides_in_a_forged_name_reach_no_terminal() {
+    let folder = TempDir::new().unwrap();
+    let (_server, address) = serve(folder.path(), "0", &[]);
+    let (mut quic, id) = Quic::dial(Instant::now(), address.parse().unwrap()).unwrap();
+    // As `Entry::Join`, but with a name that has passed no check.
+    let entry = (0u8, [("A\u{1b}[2J\u{202e}n\r\nn\u{9b}", [255u8; 3])].to_vec(), Os::Linux, false);
+    for packet in [Packet::message(&Hello::OURS), Packet::message(&entry)] {
+        quic.send(Instant::now(), id, Traffic::Packet(packet));
+    }
+    until(|| {
+        quic.receive(Instant::now());
+        quic.flush(Instant::now());
+        run(folder.path(), &["admin", &address, "players"], "").unwrap().contains("1     A[2Jn n  no")
+    });
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_window_that_cannot_open_leaves_a_log_and_says_where() {
+    let folder = TempDir::new().unwrap();
+    let output = game(folder.path(), &[]).env_clear().env("PATH", "").output().unwrap();
+    let (told, log) = (String::from_utf8(output.stderr).unwrap(), folder.path().join("fault.log"));
+    assert!(!output.status.success() && told.contains(log.to_str().unwrap()), "{told}");
+    assert!(std::fs::read_to_string(log).unwrap().contains("Could not open a window"));
 }

@@ -17,8 +17,11 @@ use std::process::Command;
 const ANN: usize = 1;
 const PRESETS: [&str; 3] = ["party", "circuit", "arena"];
 
-/// What Ann's computer saw over a bad link with an outage, and the server's worms by round and tick.
-fn play(preset: &str, bots: usize, seconds: f64) -> (Vec<Take>, BTreeMap<(u32, u32), Vec<Body>>) {
+/// The server's worms, by round and tick.
+type Truth = BTreeMap<(u32, u32), Vec<Body>>;
+
+/// What Ann's computer saw over a bad link with an outage.
+fn play(preset: &str, bots: usize, seconds: f64) -> (Vec<Take>, Truth) {
     let rules = Preset::named(preset).unwrap().rules;
     let (mut sim, mut truth) = (Sim::lobby(Rules { countdown_s: 1, ..rules }, &["Ann"]), BTreeMap::new());
     (0..bots).for_each(|_| sim.order(Order::AddBot(Level::Normal)));

@@ -1,82 +1,15 @@
-//! A dedicated server's rooms, accounts and limits, in virtual time.
+//! A dedicated server's rooms and accounts, in virtual time.
 
+use crate::hall::*;
 use crate::sim::*;
 use networmrace::engine::bots::Level;
 use networmrace::engine::rules::Rules;
 use networmrace::net::client::Status;
 use networmrace::net::protocol::*;
-use networmrace::net::room::{Hosting, Origin};
-use networmrace::net::server::{Account, Config, Limits};
+use networmrace::net::room::Hosting;
+use networmrace::net::server::Config;
 use networmrace::text::ChatLine;
 use rand::{RngExt, SeedableRng};
-use std::net::SocketAddr;
-
-fn config() -> Config {
-    Config::with_room(name("Open"), Hosting::Open, slow())
-}
-
-fn password(text: &str) -> Password {
-    text.to_owned().try_into().unwrap()
-}
-
-fn create(room: &str, password: Option<Password>) -> HallRequest {
-    HallRequest::Create { name: name(room), preset: name("Kurve"), password }
-}
-
-fn enter(room: u32) -> HallRequest {
-    HallRequest::Enter { room: RoomId(room), password: None }
-}
-
-fn log_in(account: &str, typed: &str) -> HallRequest {
-    HallRequest::LogIn { name: name(account), password: password(typed) }
-}
-
-/// Ann is a player, and Root an admin. Each one's password is their name.
-fn with_accounts(config: Config) -> Sim {
-    let mut sim = Sim::with(config, 1);
-    sim.server.set_accounts(
-        ["Ann", "Root"]
-            .map(|account| Account { name: name(account), hash: account.into(), admin: account == "Root" })
-            .into(),
-    );
-    sim
-}
-
-impl Sim {
-    fn hall(&mut self, node: usize, request: HallRequest) {
-        self.ask(node, Request::Hall(request));
-    }
-
-    fn room_of(&self, node: usize) -> Option<&str> {
-        self.view(node).room.as_ref().map(|(_, room)| room.as_str())
-    }
-
-    fn refusal(&self, node: usize) -> Option<Refusal> {
-        self.view(node).last_refusal().map(|(refusal, _)| refusal.clone())
-    }
-
-    fn join_from(&mut self, address: &str, player: &str) -> usize {
-        let node = self.add(
-            entry(&[player]),
-            Origin::Remote(SocketAddr::new(address.parse().unwrap(), 1)),
-            Quality::default(),
-        );
-        self.run(0.1);
-        node
-    }
-
-    fn operator(&mut self, account: Option<&str>) -> usize {
-        let node = self.add_remote(Entry::Browse(None), Quality::default());
-        self.run(0.1);
-        account.into_iter().for_each(|account| self.hall(node, log_in(account, account)));
-        node
-    }
-
-    fn operate(&mut self, node: usize, request: AdminRequest) -> AdminReply {
-        self.hall(node, HallRequest::Admin(request));
-        self.nodes[node].client.hall().reply.as_deref().cloned().unwrap_or(AdminReply::Done)
-    }
-}
 
 #[test]
 fn one_room_is_entered_at_once_and_several_are_listed_live() {
@@ -299,57 +232,6 @@ fn changing_anything_or_seeing_addresses_needs_an_admin_who_still_is_one() {
     sim.server.set_accounts(Vec::new());
     sim.operate(admin, AdminRequest::Bans);
     assert_eq!(sim.refusal(admin), Some(Refusal::NotAdmin));
-}
-
-#[test]
-fn limits_hold_for_each_address_and_in_total_but_not_for_loopback() {
-    let limits =
-        Limits { bots: 0, bots_per_address: 0, rooms: 4, players: 7, connections_per_address: 2, rooms_per_address: 1 };
-    let mut sim = Sim::with(Config { limits, ..config() }, 1);
-    let party = ["A", "B", "C"].map(|player| sim.join_from("192.0.2.1", player));
-    let local = ["D", "E", "F", "G", "H", "I"].map(|player| sim.join_from("127.0.0.1", player));
-    assert_eq!(
-        [party[2], local[4], local[5]].map(|node| sim.farewell(node)),
-        [Some(&Farewell::TooManyFromAddress), None, Some(&Farewell::ServerFull)]
-    );
-    sim.ask(local[0], Request::Party(crate::sim::party(&["D", "D2"])));
-    assert_eq!(sim.refusal(local[0]), Some(Farewell::ServerFull.into()));
-
-    let created = [party[0], party[1], local[0], local[1], local[2]].map(|node| {
-        sim.hall(node, create(&format!("Room {node}"), None));
-        sim.view(node).am_gamemaster()
-    });
-    assert_eq!(created, [true, false, true, true, false]);
-
-    // Full in every way, the server still takes back one whose seat it holds.
-    sim.nodes[party[1]].frozen_until = sim.after(999.0);
-    let again = sim.add(
-        Entry::Rejoin(sim.nodes[party[1]].client.token().unwrap()),
-        sim.nodes[party[1]].origin,
-        Quality::default(),
-    );
-    sim.run(0.1);
-    assert_eq!(sim.room_of(again), Some("Open"));
-}
-
-#[test]
-fn joins_and_messages_are_limited_for_each_address() {
-    let mut sim = Sim::with(config(), 1);
-    let nodes: Vec<usize> = (0..16).map(|nth| sim.join_from("192.0.2.1", &format!("P{nth}"))).collect();
-    let other = sim.join_from("192.0.2.2", "Other");
-    let flood = |sim: &mut Sim, count: usize, request: Request| {
-        nodes.iter().for_each(|&node| (0..count).for_each(|_| sim.nodes[node].client.request(&request)));
-        sim.ask(other, request);
-        (sim.refusal(nodes[15]), sim.refusal(other))
-    };
-    let missing = Some(Farewell::RoomClosed(None).into());
-    assert_eq!(flood(&mut sim, 20, Request::Hall(enter(9))), (Some(Farewell::Busy.into()), missing.clone()));
-    assert_eq!(
-        flood(&mut sim, 5, Request::Hall(HallRequest::Admin(AdminRequest::Players))),
-        (Some(Refusal::TooFast), missing.clone())
-    );
-    sim.hall(nodes[15], enter(9));
-    assert_eq!(flood(&mut sim, 150, Request::Ready(false)), (Some(Refusal::TooFast), missing));
 }
 
 /// Any request at any time, from a seed; then everyone must agree with the server on where they are.

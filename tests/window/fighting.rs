@@ -29,6 +29,6 @@ fn a_spectator_chooses_whom_to_follow_and_then_drops_in() {
     ann.key(Key::N);
     ann.sees("Bob: 100 health");
     ann.click("I am ready");
-    ann.sees("Ann: 0 points");
-    host.sees("Ann: 0 points");
+    ann.sees("Ann: 0 kills");
+    host.sees("Ann: 0 kills");
 }

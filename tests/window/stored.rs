@@ -140,3 +140,19 @@ fn a_disk_that_takes_nothing_is_reported_once() {
     ["My settings", "Mute", "OK", "Trail patterns", "Reduced motion"].into_iter().for_each(|label| window.click(label));
     assert!(!window.shows("could not be saved") && !window.quit().1.muted);
 }
+
+#[test]
+fn the_commented_defaults_are_the_defaults_and_true_may_be_typed_in_any_case() {
+    let read = |text: &str| Store::open(folder_with(&format!("nickname = 'True'\n{text}")).path()).settings.clone();
+    assert_eq!(read(include_str!("../../settings/defaults.toml")), read(""));
+    let typed = read("muted = True\nrecord_games = FALSE");
+    assert_eq!((typed.muted, typed.record_games, typed.players()[0].nickname.as_str()), (true, false, "True"));
+}
+
+#[test]
+fn the_65th_preset_is_refused() {
+    let folder = folder_with("");
+    let save =
+        |nth: usize| networmrace::app::store::presets::save(folder.path(), &format!("P{nth}"), &Default::default());
+    assert_eq!((0..99).position(|nth| save(nth).is_err_and(|fault| fault.contains("64 presets"))), Some(64));
+}

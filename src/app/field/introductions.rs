@@ -1,9 +1,9 @@
 //! During a countdown or a pause: each worm's name and direction. Your own stand out, and show
 //! their keys.
 
+use super::{Frame, Pane};
 use super::{Lens, Sight};
-use crate::app::input::{Binding, Control, Controls};
-use crate::app::store::Settings;
+use crate::app::input::{Binding, Control};
 use crate::app::{theme, widgets};
 use crate::engine::driving::RADIUS;
 use crate::net::client::Head;
@@ -11,8 +11,9 @@ use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
 const CAP_HEIGHT: f32 = 24.0;
 
-pub fn introduce(painter: &Painter, lens: Lens, sight: &Sight, settings: &Settings, controls: &Controls) {
-    let mut painter = painter.clone();
+pub fn introduce(frame: &Frame, pane: &Pane, sight: &Sight) {
+    let (&Frame { settings, controls, .. }, lens) = (frame, pane.lens);
+    let mut painter = frame.ui.painter_at(lens.rect);
     painter.set_opacity(if sight.is_paused { 1.0 } else { (1.0 + sight.countdown_s * 2.0).min(1.0) });
     let mut heads: Vec<&Head> = sight
         .scene
@@ -21,7 +22,7 @@ pub fn introduce(painter: &Painter, lens: Lens, sight: &Sight, settings: &Settin
         .filter(|head| head.body.alive && lens.see(head.at).is_some_and(|(at, _)| lens.rect.contains(at)))
         .collect();
     // On a starting grid, the others' would bury your own.
-    heads.retain(|head| sight.map.is_none() || sight.own.is_empty() || sight.slot_of(head.id).is_some());
+    heads.retain(|head| sight.map.is_none() || sight.own.is_empty() || pane.worms.contains(&head.id));
     // Your own labels choose their places first.
     heads.sort_by_key(|head| sight.slot_of(head.id).is_none());
     let pulse = (!settings.reduced_motion && sight.countdown_s > 0.0).then(|| sight.countdown_s.fract());

@@ -38,6 +38,8 @@ use std::time::Instant;
 /// How the screens speak of a mode.
 pub struct Wording {
     pub round: &'static str,
+    /// What a score counts.
+    pub point: &'static str,
     pub training: &'static str,
     /// In the lobby, for someone with no opponent.
     pub alone: &'static str,
@@ -154,8 +156,8 @@ impl Field {
             vec![Pane { lens, worms: subjects }]
         };
         view.overlay(frame, sight, &panes);
-        for &Pane { lens, .. } in panes.iter().filter(|_| sight.shows_names() && frame.close_up.is_none()) {
-            introductions::introduce(&frame.ui.painter_at(lens.rect), lens, sight, frame.settings, frame.controls);
+        for pane in panes.iter().filter(|_| sight.shows_names() && frame.close_up.is_none()) {
+            introductions::introduce(frame, pane, sight);
         }
         let mut lens = panes[0].lens;
         lens.rect = if panes.len() > 1 { frame.room } else { lens.rect };

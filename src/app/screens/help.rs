@@ -11,12 +11,13 @@ use crate::engine::rules::{Preset, Rule};
 use crate::engine::survival::{PowerUp, Target};
 use egui::{Context, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
 
-const KEYS: [(&str, &str); 8] = [
+const KEYS: [(&str, &str); 9] = [
     ("Esc", "Menu"),
     ("P", "Pause"),
     ("Enter", "Chat"),
     ("C", "Chase camera"),
     ("+ −", "Its zoom"),
+    ("N", "Watch the next"),
     ("F1", "Help"),
     ("F3", "Link and frame figures"),
     ("F11", "Full screen"),

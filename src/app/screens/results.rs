@@ -1,6 +1,7 @@
 //! After a game: the podium, the scores by round, and everyone's place.
 
 use super::Env;
+use crate::app::field::Wording;
 use crate::app::field::{self, Look, sprites};
 use crate::app::theme;
 use crate::app::visit::Visit;
@@ -48,16 +49,9 @@ pub fn results(context: &Context, env: &mut Env, visit: &mut Visit) -> bool {
         let all = ui.available_rect_before_wrap();
         let (body, footer) = all.split_top_bottom_at_y(all.max.y - 46.0);
         ui.scope_builder(UiBuilder::new().max_rect(body.with_max_y(body.max.y - 12.0)), |ui| match &*results {
-            Results::Game { standings, rounds } => game(
-                ui,
-                standings,
-                &if *rounds > 1 {
-                    format!("{} {rounds}", field::wording(visit.view.rules.mode).round)
-                } else {
-                    "End".into()
-                },
-                entered,
-            ),
+            Results::Game { standings, rounds } => {
+                game(ui, standings, *rounds, field::wording(visit.view.rules.mode), entered)
+            }
             Results::Training { by, solo } => {
                 training(ui, *solo, visit.view.is_mine(*by).then_some(visit.records.best_before_s))
             }
@@ -114,7 +108,8 @@ fn title(standing: &Standing) -> String {
     standing.team.map_or(standing.profile.name.to_string(), |team| format!("Team {}", Colour::team_name(team)))
 }
 
-fn game(ui: &mut Ui, standings: &[Standing], last_round: &str, entered: f32) {
+fn game(ui: &mut Ui, standings: &[Standing], rounds: u32, wording: &Wording, entered: f32) {
+    let last_round = &if rounds > 1 { format!("{} {rounds}", wording.round) } else { "End".into() };
     let mut sides: Vec<&Standing> = standings.iter().collect();
     sides.dedup_by(|a, b| a.team.is_some() && a.team == b.team);
     let place = |standing: &Standing| 1 + sides.iter().filter(|other| other.total() > standing.total()).count();
@@ -130,9 +125,9 @@ fn game(ui: &mut Ui, standings: &[Standing], last_round: &str, entered: f32) {
         let width = stage.width() / 3.0;
         let shift = if sides.len() == 2 { 0.5 } else { 0.0 };
         let room = Rect::from_min_size(stage.min + vec2((column + shift) * width, 0.0), vec2(width, stage.height()));
-        step(ui, room.shrink2(vec2(4.0, 0.0)), standing, place(standing), entered);
+        step(ui, room.shrink2(vec2(4.0, 0.0)), standing, place(standing), wording.point, entered);
     }
-    let list_height = (standings.len() as f32 * 24.0).min(right.height() * 0.42);
+    let list_height = (standings.len() as f32).min((right.height() * 0.5 / 24.0).floor()) * 24.0;
     let (graph, list) = right.with_min_x(right.min.x + 16.0).split_top_bottom_at_y(right.max.y - list_height);
     chart(ui, graph.with_max_y(graph.max.y - 10.0), &sides, last_round, entered);
     ui.scope_builder(UiBuilder::new().max_rect(list), |ui| {
@@ -158,7 +153,7 @@ fn game(ui: &mut Ui, standings: &[Standing], last_round: &str, entered: f32) {
     });
 }
 
-fn step(ui: &Ui, room: Rect, standing: &Standing, place: usize, entered: f32) {
+fn step(ui: &Ui, room: Rect, standing: &Standing, place: usize, point: &str, entered: f32) {
     let (painter, colour) = (ui.painter(), theme::paint(standing.profile.colour));
     let height = (room.height() - 130.0) * [1.0, 0.72, 0.5][place.min(3) - 1] * entered;
     let block = room.with_min_y(room.max.y - height);
@@ -175,7 +170,7 @@ fn step(ui: &Ui, room: Rect, standing: &Standing, place: usize, entered: f32) {
         theme::heavy(40.0),
         if standing.won { theme::GOLD } else { theme::TEXT },
     );
-    let points = widgets::counted(standing.total(), "point");
+    let points = widgets::counted(standing.total(), point);
     inside.text(block.center_top() + vec2(0.0, 70.0), Align2::CENTER_CENTER, points, theme::bold(14.0), theme::TEXT);
     let look = Look::of(PlayerId(0), standing.profile.colour, false);
     sprites::token(painter, Rect::from_center_size(block.center_top() - vec2(0.0, 20.0), vec2(88.0, 44.0)), look, true);

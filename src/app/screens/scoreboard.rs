@@ -63,7 +63,11 @@ pub fn scoreboard(ui: &mut Ui, visit: Option<&Visit>, sight: &Sight, is_lively: 
                     WidgetInfo::labeled(
                         Role::Label,
                         true,
-                        format!("{}: {}", sight.profile(worm).name, widgets::counted(sight.score(worm), "point")),
+                        format!(
+                            "{}: {}",
+                            sight.profile(worm).name,
+                            widgets::counted(sight.score(worm), field::wording(sight.mode()).point)
+                        ),
                     )
                 };
                 let response = ui.interact(rect, id, Sense::CLICK);
@@ -123,8 +127,16 @@ fn row(ui: &Ui, rect: Rect, visit: Option<&Visit>, sight: &Sight, id: WormId, is
     let aside = match player {
         Some(None) => Some(("Left".to_owned(), theme::FAINT)),
         Some(Some(player)) if player.reconnecting => Some(("Reconnecting".to_owned(), theme::GOLD)),
-        _ => (is_roomy && sight.header.setup.rules.teams > 0)
-            .then(|| (sight.header.name_of(sight.header.setup.sides[id.index()]), theme::FAINT)),
+        _ => (is_roomy && sight.header.setup.rules.teams > 0).then(|| {
+            let (team, own) =
+                (sight.header.name_of(sight.header.setup.sides[id.index()]), sight.scene.picture.own_points(id));
+            (
+                own.map_or(team.clone(), |own| {
+                    format!("{team} · {}", widgets::counted(own, field::wording(sight.mode()).point))
+                }),
+                theme::FAINT,
+            )
+        }),
     };
     let left = rect.min.x + token.x + 12.0;
     let mut name_y = rect.center().y;

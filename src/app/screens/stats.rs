@@ -22,9 +22,9 @@ impl Stats {
     }
 
     /// `frame_s` is the last frame's CPU time, without the wait for the screen.
-    pub fn show(&mut self, context: &Context, frame_s: Option<f32>, visit: Option<&Visit>) {
-        if let Some(seconds) = frame_s.filter(|_| visit.is_some_and(Visit::is_in_round)) {
-            log::trace!("A frame of a round took {:.3} ms", seconds * 1000.0);
+    pub fn show(&mut self, context: &Context, frame_s: Option<f32>, screen: &str, visit: Option<&Visit>) {
+        if let Some(seconds) = frame_s {
+            log::trace!("A frame of {screen} took {:.3} ms", seconds * 1000.0);
         }
         if !self.is_shown {
             return;

@@ -1,5 +1,6 @@
 //! What is kept between launches: settings, saved presets, and the way back to a held seat.
 
+mod bests;
 pub mod file;
 pub mod key;
 pub mod presets;

@@ -1,8 +1,7 @@
 //! What a player can set, as it stands in settings.toml.
 
 use crate::app::input::KeyMap;
-use crate::engine::rules::{Preset, Rules};
-use crate::map::Map;
+use crate::engine::rules::Rules;
 use crate::net::address::{Address, DEFAULT_PORT};
 use crate::net::colour::Colour;
 use crate::net::protocol::{LOCAL_PLAYERS_MAX, Party, Profile};
@@ -78,8 +77,8 @@ pub struct Settings {
     pub key_labels: BTreeMap<String, Name>,
     /// The gamemaster's last.
     pub rules: Rules,
-    training_best_s: BTreeMap<String, f64>,
-    best_lap_s: BTreeMap<String, f64>,
+    pub(super) training_best_s: BTreeMap<String, f64>,
+    pub(super) best_lap_s: BTreeMap<String, f64>,
     /// The key that each address showed when it was first met, or last trusted.
     known_servers: BTreeMap<String, Fingerprint>,
 }
@@ -161,40 +160,6 @@ impl Settings {
     pub fn trust(&mut self, address: &Address, key: Fingerprint) {
         self.known_servers.insert(address.to_string().to_lowercase(), key);
     }
-
-    pub fn training_best_s(&self, rules: &Rules) -> Option<f64> {
-        self.training_best_s.get(&training_key(rules)).copied()
-    }
-
-    pub fn best_lap_s(&self, map: &Map, rules: &Rules) -> Option<f64> {
-        let ending = lap_key_ending(map, rules);
-        self.best_lap_s.iter().filter(|(key, _)| key.ends_with(&ending)).map(|(_, &seconds)| seconds).reduce(f64::min)
-    }
-
-    pub fn record_lap(&mut self, map: &Map, rules: &Rules, seconds: f64) {
-        let best =
-            self.best_lap_s.entry(format!("{} {}", map.info.name, lap_key_ending(map, rules))).or_insert(f64::MAX);
-        *best = best.min((seconds * 1000.0).round() / 1000.0);
-    }
-
-    pub fn record_training(&mut self, rules: &Rules, seconds: f64) {
-        let best = self.training_best_s.entry(training_key(rules)).or_insert(0.0);
-        *best = best.max((seconds * 100.0).round() / 100.0);
-    }
-}
-
-/// Times compare only under the same rules: a preset's name, or what differs from Classic.
-fn training_key(rules: &Rules) -> String {
-    let named = Preset::shipped().iter().find(|preset| preset.rules.play_like(rules)).map(|preset| preset.name.clone());
-    named.unwrap_or_else(|| {
-        let changed = rules.that_affect_play().filter(|rule| rule.get(rules) != rule.get(&Rules::default()));
-        changed.map(|rule| format!("{}={}", rule.key, rule.get(rules))).collect::<Vec<_>>().join(" ")
-    })
-}
-
-/// A record follows a track through a new name or new art, but not through a change to its road.
-fn lap_key_ending(map: &Map, rules: &Rules) -> String {
-    format!("{:.8} at {}%", map.shape.to_string(), rules.game_speed_percent)
 }
 
 fn first_colour() -> Colour {

@@ -76,6 +76,11 @@ mod tests {
     }
 
     #[test]
+    fn each_mode_has_a_preset() {
+        assert!(Mode::ALL.iter().all(|&mode| Preset::shipped().iter().any(|preset| preset.rules.mode == mode)));
+    }
+
+    #[test]
     fn every_preset_has_room_for_any_number_of_worms() {
         for preset in Preset::shipped() {
             for worms in 1..=64 {

@@ -119,7 +119,14 @@ impl RoomView {
     pub(super) fn apply(&mut self, now: Instant, update: Update) {
         match update {
             Update::Player(id, Some(info)) => {
-                log::debug!("{} is {}", info.profile.name, if info.ready { "ready" } else { "not ready" });
+                let state = if info.reconnecting {
+                    "reconnecting"
+                } else if info.ready {
+                    "ready"
+                } else {
+                    "not ready"
+                };
+                log::debug!("{} is {state}", info.profile.name);
                 self.players.insert(id, info);
             }
             Update::Player(id, None) => drop((self.players.remove(&id), self.pings_ms.remove(&id))),

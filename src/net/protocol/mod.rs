@@ -5,12 +5,14 @@ mod datagrams;
 mod farewell;
 mod hall;
 mod messages;
+mod round;
 mod ticks;
 
 pub use datagrams::{Down, Fetch, Progress, SlotChange, Steering, Up};
 pub use farewell::{Farewell, Refusal};
 pub use hall::*;
 pub use messages::*;
+pub use round::{Entrant, RoundHeader, Snapshot};
 pub use ticks::Ticks;
 
 use bytes::Bytes;

@@ -59,11 +59,7 @@ fn browse(shared: &Weak<Mutex<Vec<LanGame>>>, on_change: impl Fn()) -> mdns_sd::
         }
         for event in events.recv_timeout(Duration::from_millis(200)).into_iter().chain(events.try_iter()) {
             match event {
-                ServiceEvent::ServiceResolved(service)
-                    if found.len() < GAMES_MAX || found.contains_key(&service.fullname) =>
-                {
-                    note(&mut found, &service)
-                }
+                ServiceEvent::ServiceResolved(service) => note(&mut found, &service),
                 ServiceEvent::ServiceRemoved(_, name) => drop(found.remove(&name)),
                 _ => {}
             }
@@ -91,7 +87,10 @@ fn note(found: &mut BTreeMap<String, Found>, service: &ResolvedService) {
         service.addresses.iter().map(socket).filter(|address| is_on_a_local_link(*address)).collect();
     addresses.sort();
     addresses.truncate(ADDRESSES_MAX);
-    if let (Some(advert), Some(&address)) = (Advert::from_txt(&service.txt_properties), addresses.first()) {
+    let has_room = found.len() < GAMES_MAX || found.contains_key(&service.fullname);
+    if let (true, Some(advert), Some(&address)) =
+        (has_room, Advert::from_txt(&service.txt_properties), addresses.first())
+    {
         let game = LanGame { advert: advert.clone(), address, ping_ms: None };
         let entry = found.entry(service.fullname.clone()).or_insert(Found {
             game,
@@ -144,4 +143,22 @@ fn ping(address: SocketAddr) -> Option<Duration> {
     let sent = Instant::now();
     socket.set_read_timeout(Some(ANSWER_WITHIN)).and(socket.connect(address)).ok()?;
     socket.send(&packet).and_then(|_| socket.recv(&mut packet)).ok().map(|_| sent.elapsed())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_65th_game_nearby_is_not_listed() {
+        let (name, mut found) = ("Room".parse().unwrap(), BTreeMap::new());
+        let advert =
+            Advert { mode: Clone::clone(&name), name, players: 0, rooms: 1, running: false, locked: false, version: 0 };
+        for nth in 0..65 {
+            let service =
+                mdns_sd::ServiceInfo::new(SERVICE, &nth.to_string(), "host.local.", "fe80::1", 1, &advert.to_txt()[..]);
+            note(&mut found, &service.unwrap().as_resolved_service());
+        }
+        assert_eq!(found.len(), 64);
+    }
 }

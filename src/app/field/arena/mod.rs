@@ -21,6 +21,7 @@ use std::time::Instant;
 
 pub const WORDING: Wording = Wording {
     round: "Round",
+    point: "kill",
     training: "Practice",
     alone: "Alone, you can look round the first arena.",
     hint: "Hold fire to keep shooting",

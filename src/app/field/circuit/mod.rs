@@ -20,6 +20,7 @@ use std::time::Instant;
 
 pub const WORDING: Wording = Wording {
     round: "Race",
+    point: "point",
     training: "Time trial",
     alone: "Alone, you drive a time trial on the first track.",
     hint: "Pass every checkpoint",

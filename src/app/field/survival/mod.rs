@@ -23,6 +23,7 @@ use std::time::Instant;
 
 pub const WORDING: Wording = Wording {
     round: "Round",
+    point: "point",
     training: "Training",
     alone: "Alone, you train: how long can you last?",
     hint: "Touch no wall and no trail",

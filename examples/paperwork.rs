@@ -1,0 +1,22 @@
+//! Writes the man pages and the shells' completions into a folder that is laid out like /usr/share.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+use networmrace::cli::Arguments;
+use std::fs::{File, create_dir_all};
+use std::path::PathBuf;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let share = PathBuf::from(std::env::args_os().nth(1).ok_or("usage: paperwork FOLDER")?);
+    let folder = |name: &str| create_dir_all(share.join(name)).map(|()| share.join(name));
+    clap_mangen::generate_to(Arguments::command(), folder("man/man1")?)?;
+    for (shell, place, name) in [
+        (Shell::Bash, "bash-completion/completions", "networmrace"),
+        (Shell::Zsh, "zsh/vendor-completions", "_networmrace"),
+        (Shell::Fish, "fish/vendor_completions.d", "networmrace.fish"),
+    ] {
+        let mut file = File::create(folder(place)?.join(name))?;
+        clap_complete::generate(shell, &mut Arguments::command(), "networmrace", &mut file);
+    }
+    Ok(())
+}

@@ -1,0 +1,83 @@
+"""Presses a key in the real window, and watches the frame buffer for the turn."""
+
+import ctypes
+import random
+import statistics
+import time
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .stage import RELAYED, Pixels, Stage, row, table
+
+TURNS, AROUND_PX = 20, 40
+LEFT_KEYCODE, RIGHT_KEYCODE = 113, 114
+PRESET = """steering_style = "quantum"
+turn_step_deg = 90
+worm_width_px = 24
+min_speed_px_s = 30
+field_width_px = 2000
+start_area_percent = 10
+countdown_s = 1
+"""
+
+xlib, xtest = ctypes.CDLL("libX11.so.6"), ctypes.CDLL("libXtst.so.6")
+xlib.XOpenDisplay.restype = ctypes.c_void_p
+
+
+def eyes(pixels: Pixels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    rows, columns = np.nonzero(pixels & 0xFFFFFF == 0xFFFFFF)
+    return rows, columns
+
+
+def outline(pixels: Pixels, mode: str) -> tuple[int, ...]:
+    """Changes when the eyes turn. Only a light cycle moves meanwhile."""
+    rows, columns = eyes(pixels)
+    if mode == "survival":
+        return (int(np.ptp(rows) > np.ptp(columns)),)
+    return tuple(int(end(along)) for along in (rows, columns, rows + columns, rows - columns) for end in (min, max))
+
+
+def time_turn(display: ctypes.c_void_p, field: Pixels, keycode: int, mode: str) -> tuple[float, int]:
+    """The milliseconds, and the frames shown, up to and including the one with the turn."""
+    y, x = (int(np.median(along)) for along in eyes(field))
+    head = field[y - AROUND_PX : y + AROUND_PX, x - AROUND_PX : x + AROUND_PX]
+    last, frames = head.copy(), 0
+    before, pressed = outline(last, mode), time.perf_counter()
+    for is_down in (1, 0):
+        xtest.XTestFakeKeyEvent(display, keycode, is_down, 0)
+    xlib.XFlush(display)
+    while outline(last, mode) == before:
+        if time.perf_counter() > pressed + 1:
+            raise TimeoutError("the turn was never shown")
+        time.sleep(0.0005)
+        frames += not np.array_equal(last, now := head.copy())
+        last = now
+    return (time.perf_counter() - pressed) * 1000, frames
+
+
+def measure(mode: str, round_trip_ms: int) -> None:
+    with Stage() as stage:
+        screen = stage.display(1280, 760)
+        stage.write("presets/probe.toml", f'mode = "{mode}"\n{PRESET}')
+        stage.write("settings.toml", "always_ready = true")
+        stage.serve("--preset", "probe")
+        stage.link(60, "--rtt", round_trip_ms)
+        stage.game("join", RELAYED)
+        # Past the countdown, and an arena's shield, which is as white as the eyes.
+        time.sleep(9)
+        display, turns = ctypes.c_void_p(xlib.XOpenDisplay(None)), []
+        for turn in range(TURNS):
+            time.sleep(random.uniform(0.65, 0.8))
+            turns.append(time_turn(display, screen[130:700, 20:1000], (LEFT_KEYCODE, RIGHT_KEYCODE)[turn % 2], mode))
+        xlib.XCloseDisplay(display)
+    delays_ms, frames = zip(*turns)
+    # Only a light cycle moves in every frame, so that frames can be counted.
+    counted = f"{statistics.median(frames):.0f} / {max(frames)}" if mode == "survival" else ""
+    row(mode, f"{round_trip_ms} ms", f"{statistics.median(delays_ms):.0f} / {max(delays_ms):.0f}", counted)
+
+
+def keys() -> None:
+    table("Mode", "Round trip", "Key to frame, median / worst, ms", "In frames")
+    for mode, round_trip_ms in [("survival", 0), ("survival", 100), ("survival", 250), ("circuit", 250), ("arena", 250)]:
+        measure(mode, round_trip_ms)

@@ -1,0 +1,94 @@
+//! A round as it travels: who is in it, and all that has been played.
+
+use super::{Driver, MemberId, PlayerId, Profile, Ticks};
+use crate::engine::rules::Unplayable;
+use crate::engine::{Contest, Goal, Round, Setup, Side, WORMS_MAX, WormId};
+use crate::map::{Map, MapInfo};
+use crate::net::colour::Colour;
+use crate::net::time::Pace;
+use serde::{Deserialize, Serialize};
+
+/// Who drives a worm. It stays true for the round even if they leave.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entrant {
+    pub player: PlayerId,
+    pub driver: Driver,
+    pub profile: Profile,
+    pub score_before: u32,
+}
+
+/// A round as its start and the keys since, from which a client plays up to the present.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub header: RoundHeader,
+    pub pace: Pace,
+    pub history: Ticks,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoundHeader {
+    /// Tells this round's datagrams from those of the rounds before.
+    pub id: u8,
+    /// Counted from 1 in each game.
+    pub number: u32,
+    pub goal: Goal,
+    pub map: Option<MapInfo>,
+    pub setup: Setup,
+    /// One for each worm.
+    pub entrants: Vec<Entrant>,
+    /// How many of them, at the end of the list, dropped in.
+    pub drop_ins: u8,
+}
+
+impl RoundHeader {
+    pub fn worms(&self) -> impl Iterator<Item = (WormId, &Entrant)> {
+        WormId::first(self.entrants.len()).zip(&self.entrants)
+    }
+
+    /// Without those whose player's number has passed to someone who dropped in since.
+    pub fn latest_worms(&self) -> impl Iterator<Item = (WormId, &Entrant)> {
+        self.worms().filter(|(worm, entrant)| {
+            self.entrants[worm.index() + 1..].iter().all(|later| later.player != entrant.player)
+        })
+    }
+
+    /// A team, or the player of the side's worm.
+    pub fn name_of(&self, side: Side) -> String {
+        let first = self.setup.sides.iter().position(|&other| other == side).filter(|_| self.setup.rules.teams == 0);
+        first.map_or_else(
+            || format!("Team {}", Colour::team_name(side)),
+            |index| self.entrants[index].profile.name.to_string(),
+        )
+    }
+
+    pub fn is_of_same_round(&self, other: &RoundHeader) -> bool {
+        (self.id, self.setup.seed) == (other.id, other.setup.seed)
+    }
+
+    /// None if the round takes no more.
+    pub fn admit(&mut self, entrant: Entrant, side: Side) -> Option<WormId> {
+        (self.setup.rules.mode.about().takes_drop_ins && self.entrants.len() < WORMS_MAX).then(|| {
+            self.entrants.push(entrant);
+            self.setup.sides.push(side);
+            self.drop_ins = self.drop_ins.saturating_add(1);
+            WormId(self.entrants.len() as u8 - 1)
+        })
+    }
+
+    /// The round at its start. `map` is the one that the header names.
+    pub fn round(&self, map: Option<&Map>) -> Result<Round, Unplayable> {
+        let drop_ins = if self.setup.rules.mode.about().takes_drop_ins { self.drop_ins.into() } else { 0 };
+        let (starters, late) = self.setup.sides.split_at(self.setup.sides.len().saturating_sub(drop_ins));
+        let mut round = Round::new(&Setup { sides: starters.to_vec(), ..self.setup }, map.map(Map::layout))?;
+        late.iter().for_each(|&side| round.admit(side));
+        Ok(round)
+    }
+
+    /// The worms that `member` drives, with the slots of their players.
+    pub fn worms_of(&self, member: MemberId) -> impl Iterator<Item = (u8, WormId)> {
+        self.worms().filter_map(move |(worm, entrant)| match entrant.driver {
+            Driver::Person { member: driver, slot, .. } if driver == member => Some((slot, worm)),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,13 @@
+//! It has a process of its own, since a panic hook is the whole process's.
+
+use networmrace::app::mishap;
+
+#[test]
+fn a_panic_is_written_down_and_the_player_is_told_where() {
+    let folder = tempfile::tempdir().unwrap();
+    let told = mishap::watch(folder.path().into(), || panic!("a bent worm")).unwrap_err();
+    let log = folder.path().join("fault.log");
+    assert!(told.contains(log.to_str().unwrap()), "{told}");
+    let written = std::fs::read_to_string(log).unwrap();
+    assert!(written.contains("a bent worm") && written.contains("mishap.rs:"), "{written}");
+}

@@ -1,0 +1,74 @@
+//! Ways to ask a dedicated server in the simulator.
+
+use crate::sim::*;
+use networmrace::net::protocol::*;
+use networmrace::net::room::{Hosting, Origin};
+use networmrace::net::server::{Account, Config};
+use std::net::SocketAddr;
+
+pub fn config() -> Config {
+    Config::with_room(name("Open"), Hosting::Open, slow())
+}
+
+pub fn password(text: &str) -> Password {
+    text.to_owned().try_into().unwrap()
+}
+
+pub fn create(room: &str, password: Option<Password>) -> HallRequest {
+    HallRequest::Create { name: name(room), preset: name("Kurve"), password }
+}
+
+pub fn enter(room: u32) -> HallRequest {
+    HallRequest::Enter { room: RoomId(room), password: None }
+}
+
+pub fn log_in(account: &str, typed: &str) -> HallRequest {
+    HallRequest::LogIn { name: name(account), password: password(typed) }
+}
+
+/// Ann is a player, and Root an admin. Each one's password is their name.
+pub fn with_accounts(config: Config) -> Sim {
+    let mut sim = Sim::with(config, 1);
+    sim.server.set_accounts(
+        ["Ann", "Root"]
+            .map(|account| Account { name: name(account), hash: account.into(), admin: account == "Root" })
+            .into(),
+    );
+    sim
+}
+
+impl Sim {
+    pub fn hall(&mut self, node: usize, request: HallRequest) {
+        self.ask(node, Request::Hall(request));
+    }
+
+    pub fn room_of(&self, node: usize) -> Option<&str> {
+        self.view(node).room.as_ref().map(|(_, room)| room.as_str())
+    }
+
+    pub fn refusal(&self, node: usize) -> Option<Refusal> {
+        self.view(node).last_refusal().map(|(refusal, _)| refusal.clone())
+    }
+
+    pub fn join_from(&mut self, address: &str, player: &str) -> usize {
+        let node = self.add(
+            entry(&[player]),
+            Origin::Remote(SocketAddr::new(address.parse().unwrap(), 1)),
+            Quality::default(),
+        );
+        self.run(0.1);
+        node
+    }
+
+    pub fn operator(&mut self, account: Option<&str>) -> usize {
+        let node = self.add_remote(Entry::Browse(None), Quality::default());
+        self.run(0.1);
+        account.into_iter().for_each(|account| self.hall(node, log_in(account, account)));
+        node
+    }
+
+    pub fn operate(&mut self, node: usize, request: AdminRequest) -> AdminReply {
+        self.hall(node, HallRequest::Admin(request));
+        self.nodes[node].client.hall().reply.as_deref().cloned().unwrap_or(AdminReply::Done)
+    }
+}

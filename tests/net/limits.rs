@@ -1,0 +1,192 @@
+//! The limits of docs/limits.md that a room, a server or a client keeps.
+
+use crate::hall::*;
+use crate::sim::*;
+use networmrace::engine::bots::Level;
+use networmrace::engine::keys::Keys;
+use networmrace::engine::rules::{Preset, Rules};
+use networmrace::engine::{Contest, Mode};
+use networmrace::net::client::Status;
+use networmrace::net::protocol::*;
+use networmrace::net::room::Hosting;
+use networmrace::net::server::{Config, Limits};
+
+#[test]
+fn limits_hold_for_each_address_and_in_total_but_not_for_loopback() {
+    let limits = Limits { rooms: 4, players: 7, connections_per_address: 2, rooms_per_address: 1, ..Limits::default() };
+    let mut sim = Sim::with(Config { limits, ..config() }, 1);
+    let party = ["A", "B", "C"].map(|player| sim.join_from("192.0.2.1", player));
+    let local = ["D", "E", "F", "G", "H", "I"].map(|player| sim.join_from("127.0.0.1", player));
+    assert_eq!(
+        [party[2], local[4], local[5]].map(|node| sim.farewell(node)),
+        [Some(&Farewell::TooManyFromAddress), None, Some(&Farewell::ServerFull)]
+    );
+    sim.ask(local[0], Request::Party(crate::sim::party(&["D", "D2"])));
+    assert_eq!(sim.refusal(local[0]), Some(Farewell::ServerFull.into()));
+
+    let created = [party[0], party[1], local[0], local[1], local[2]].map(|node| {
+        sim.hall(node, create(&format!("Room {node}"), None));
+        sim.view(node).am_gamemaster()
+    });
+    assert_eq!(created, [true, false, true, true, false]);
+
+    // Full in every way, the server still takes back one whose seat it holds.
+    sim.nodes[party[1]].frozen_until = sim.after(999.0);
+    let again = sim.add(
+        Entry::Rejoin(sim.nodes[party[1]].client.token().unwrap()),
+        sim.nodes[party[1]].origin,
+        Quality::default(),
+    );
+    sim.run(0.1);
+    assert_eq!(sim.room_of(again), Some("Open"));
+}
+
+#[test]
+fn joins_and_messages_are_limited_for_each_address() {
+    let mut sim = Sim::with(config(), 1);
+    let nodes: Vec<usize> = (0..16).map(|nth| sim.join_from("192.0.2.1", &format!("P{nth}"))).collect();
+    let other = sim.join_from("192.0.2.2", "Other");
+    let flood = |sim: &mut Sim, count: usize, request: Request| {
+        nodes.iter().for_each(|&node| (0..count).for_each(|_| sim.nodes[node].client.request(&request)));
+        sim.ask(other, request);
+        (sim.refusal(nodes[15]), sim.refusal(other))
+    };
+    let missing = Some(Farewell::RoomClosed(None).into());
+    assert_eq!(flood(&mut sim, 20, Request::Hall(enter(9))), (Some(Farewell::Busy.into()), missing.clone()));
+    assert_eq!(
+        flood(&mut sim, 5, Request::Hall(HallRequest::Admin(AdminRequest::Players))),
+        (Some(Refusal::TooFast), missing.clone())
+    );
+    sim.hall(nodes[15], enter(9));
+    assert_eq!(flood(&mut sim, 150, Request::Ready(false)), (Some(Refusal::TooFast), missing));
+}
+
+#[test]
+fn one_address_neither_buries_the_gamemaster_in_requests_nor_keeps_others_out() {
+    let mut sim = Sim::new(Hosting::Embedded { ask_first: true }, quick(), 1);
+    let mut asked = 0;
+    for nth in 0..100 {
+        sim.join_from("192.0.2.1", &format!("Pest {nth}"));
+        let applicants = sim.view(HOST).door.applicants.clone();
+        assert!(applicants.len() <= 4);
+        if let Some(applicant) = applicants.first().filter(|_| nth > 5) {
+            sim.order(Order::Decide { applicant: applicant.id, accept: false });
+            asked += 1;
+        }
+    }
+    let friend = sim.join_from("192.0.2.2", "Ann");
+    assert_eq!((asked, sim.status(friend)), (8, &Status::Waiting { game_running: false }));
+}
+
+#[test]
+fn guests_bots_and_starts_cannot_take_a_dedicated_servers_time() {
+    let mut sim = Sim::with(Config { limits: Limits { bots: 40, ..Limits::default() }, ..config() }, 1);
+    let bots = ["192.0.2.1", "192.0.2.2"].map(|address| {
+        let node = sim.join_from(address, "Ann");
+        sim.hall(node, create(address, None));
+        (0..33).for_each(|_| sim.ask(node, Request::Order(Order::AddBot(Level::Easy))));
+        assert_eq!(sim.refusal(node), Some(Refusal::TooManyBots));
+        sim.view(node).players.len() - 1
+    });
+    assert_eq!(bots, [32, 8]);
+    for order in [Order::Start, Order::EndGame].iter().cycle().take(21) {
+        sim.nodes[1].client.request(&Request::Order(order.clone()));
+    }
+    sim.run(0.1);
+    assert_eq!((sim.refusal(1), sim.nodes[1].client.tally().snapshots), (Some(Refusal::TooFast), 10));
+}
+
+#[test]
+fn changes_that_all_must_hear_of_snapshots_and_datagrams_are_rationed() {
+    let mut sim = Sim::playing(slow(), &["Ann"]);
+    (0..9).for_each(|_| sim.forge(1, Packet::message(&Request::Repair)));
+    (0..61).for_each(|nth| sim.forge(1, Packet::message(&Request::AlwaysReady(nth % 2 == 0))));
+    let up = Packet::datagram(&Up { number: 0, stamp_ms: None, ping_ms: 0, steering: None, fetch: None });
+    (0..400).for_each(|_| sim.forge(1, up.clone()));
+    // Were it read, it would end the connection.
+    sim.forge(1, Packet::Datagram(vec![0xff].into()));
+    sim.run(0.1);
+    assert_eq!((sim.status(1), sim.refusal(1)), (&Status::Joined, Some(Refusal::TooFast)));
+    assert_eq!(sim.nodes[1].client.tally().snapshots, 1 + 2);
+}
+
+#[test]
+fn a_computer_brings_8_players_and_a_password_has_128_characters() {
+    let profile = party(&["Ann"]).profiles()[0].clone();
+    assert_eq!([8, 9].map(|count| Party::try_from(vec![profile.clone(); count]).is_ok()), [true, false]);
+    assert_eq!([128, 129].map(|count| Password::try_from("é".repeat(count)).is_ok()), [true, false]);
+}
+
+#[test]
+fn a_server_refuses_its_257th_ban_and_a_room_forgets_its_oldest() {
+    let mut sim = with_accounts(config());
+    let admin = sim.operator(Some("Root"));
+    for nth in 0..=256u32 {
+        assert_eq!(sim.refusal(admin), None);
+        sim.operate(admin, AdminRequest::BanAddress { address: (10 << 24 | nth).to_be_bytes().into(), reason: None });
+    }
+    assert_eq!(sim.refusal(admin), Some(Refusal::TooManyBans));
+
+    let mut sim = Sim::lobby(quick(), &[]);
+    for nth in 0..=256 {
+        sim.join_from(&format!("10.0.{}.{}", nth / 256, nth % 256), "Ann");
+        sim.order(Order::Kick { player: PlayerId(1), reason: None, ban: true });
+    }
+    let [second, first] = ["10.0.0.1", "10.0.0.0"].map(|address| sim.join_from(address, "Ann"));
+    assert_eq!([second, first].map(|node| sim.farewell(node)), [Some(&Farewell::Banned(None)), None]);
+}
+
+#[test]
+fn a_game_has_16_maps_and_an_arena_64_worms_counting_those_who_left() {
+    let mut sim =
+        Sim::lobby(Rules { countdown_s: 1, kills_to_win: 0, ..Preset::first_of(Mode::Arena).rules }, &["Ann"]);
+    sim.order(Order::Maps(vec![name("Warehouse"); 100]));
+    assert_eq!(sim.view(1).playlist.len(), 16);
+    sim.order(Order::Start);
+    for _ in 0..63 {
+        sim.order(Order::Kick { player: PlayerId(2), reason: None, ban: false });
+        sim.order(Order::AddBot(Level::Easy));
+    }
+    assert_eq!(
+        (sim.room().live().unwrap().header().entrants.len(), sim.names(1, |player| !player.in_game).len()),
+        (64, 1)
+    );
+}
+
+#[test]
+fn a_long_snapshot_is_played_in_slices_and_its_player_drops_in_only_then() {
+    let mut sim = Sim::lobby(Rules { countdown_s: 1, kills_to_win: 0, ..Preset::first_of(Mode::Arena).rules }, &[]);
+    (0..9).for_each(|_| sim.order(Order::AddBot(Level::Easy)));
+    sim.order(Order::Start);
+    sim.run(60.0);
+    let application = Application { party: party(&["Ann"]), os: Os::Linux, always_ready: true };
+    let late = sim.add_remote(Entry::Join(application), Quality::default());
+    sim.run(0.1);
+    assert!(
+        *sim.status(late) == Status::Joined && sim.nodes[late].client.play().is_none() && !sim.view(late).am_in_game()
+    );
+    sim.run(1.0);
+    sim.hold(late, Keys::GAS);
+    sim.run(1.0);
+    let tally = sim.nodes[late].client.tally();
+    assert_eq!((tally.snapshots, tally.desyncs, tally.inputs, sim.view(late).am_in_game()), (1, 0, 1, true));
+}
+
+#[test]
+fn a_client_takes_no_more_from_a_server_than_its_screens_can_show() {
+    let mut sim = Sim::playing(slow(), &["Ann"]);
+    let (live, listing) = (sim.room().live().unwrap(), sim.server.listing());
+    let standing =
+        Standing { profile: party(&["Ann"]).profiles()[0].clone(), team: None, scores: vec![1; 999], won: true };
+    let progress = Some(Progress { round: live.header().id, ticks: Ticks::pack(0..100_000, &[], 0), handled: None });
+    let packets = [
+        Packet::message(&Update::Listing(Listing { rooms: vec![listing.rooms[0].clone(); 9999], ..listing })),
+        Packet::message(&Update::GameOver(Results::Game { standings: vec![standing; 999], rounds: 1 })),
+        Packet::datagram(&Down { number: 0, stamp_ms: [0; 2], transit_ms: None, up_loss_percent: 0, progress }),
+    ];
+    let Node { client, now, .. } = &mut sim.nodes[1];
+    packets.into_iter().for_each(|packet| client.receive(*now, Traffic::Packet(packet)));
+    let Some(Results::Game { standings, .. }) = client.view().results.as_deref() else { panic!("no results") };
+    assert_eq!((client.hall().listing.rooms.len(), standings.len(), standings[0].scores.len()), (2048, 64, 128));
+    assert!(client.play().unwrap().round().tick() < 99);
+}
