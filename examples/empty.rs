@@ -1,9 +1,16 @@
-//! An eframe app that does nothing, to measure the game's start and memory against.
+//! An eframe app that does nothing, to measure the game against. With any argument, it keeps
+//! drawing and prints each frame's time.
 
-struct Empty;
+struct Empty {
+    is_timed: bool,
+}
 
 impl eframe::App for Empty {
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        if self.is_timed {
+            eprintln!("A frame of Nothing took {:.3} ms", frame.info().cpu_usage.unwrap_or(0.0) * 1000.0);
+            ui.ctx().request_repaint_after_secs(0.003);
+        }
         egui::CentralPanel::default().show(ui, |ui| ui.label("Nothing"));
     }
 }
@@ -11,5 +18,5 @@ impl eframe::App for Empty {
 fn main() -> eframe::Result {
     let viewport = egui::ViewportBuilder::default().with_inner_size([1280.0, 720.0]);
     let options = eframe::NativeOptions { viewport, centered: true, ..Default::default() };
-    eframe::run_native("Empty", options, Box::new(|_| Ok(Box::new(Empty))))
+    eframe::run_native("Empty", options, Box::new(|_| Ok(Box::new(Empty { is_timed: std::env::args().len() > 1 }))))
 }

@@ -99,6 +99,11 @@ class Program:
         run("taskset", "-acp", core, self.process.pid)
         return self
 
+    def favour(self) -> "Program":
+        """So that its frames are not timed with other programs' work in them."""
+        run("chrt", "--fifo", "--pid", 1, self.process.pid)
+        return self
+
     def stop(self) -> None:
         self.process.terminate()
         self.process.wait()
@@ -144,7 +149,7 @@ class Stage(ExitStack):
     def display(self, width: int, height: int) -> Pixels:
         """Gives the screen's pixels, live."""
         os.environ["DISPLAY"] = ":7"
-        self.start("Xvfb", ":7", "-screen", 0, f"{width}x{height}x24", "-noreset", "-nolock", "-nolisten", "unix", "-fbdir", self.folder)
+        self.start("Xvfb", ":7", "-screen", 0, f"{width}x{height}x24", "-noreset", "-nolock", "-nolisten", "unix", "-fbdir", self.folder).favour()
         time.sleep(1)
         self.start("openbox")
         time.sleep(0.7)

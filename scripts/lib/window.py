@@ -72,7 +72,14 @@ def spread(ms: list[float]) -> str:
 
 def frames() -> None:
     """FRAMES picks cases, such as arena:16:chase."""
-    table("Preset", "Worms", "Camera", "First quarter, median / p99, ms", "Last quarter", "All", "Worst")
+    table("Preset", "Worms", "Camera", "First quarter, median / p99, ms", "Last quarter", "All", "Worst", "Worst in a resize")
+    with Stage() as stage:
+        stage.display(1920, 1080)
+        empty = stage.example("empty", "timed", **TRACED).pin(1)
+        window_of(empty)
+        known = len(empty.favour().log())
+        time.sleep(5)
+        row("An empty eframe app", "", "", "", "", spread(frames_ms(empty.log()[known:], "Nothing")), "", "")
     for case in os.environ.get("FRAMES", " ".join(FRAMES)).split():
         preset, worms, camera = case.split(":")
         with Stage() as stage:
@@ -83,20 +90,23 @@ def frames() -> None:
             others = [stage.serve("--preset", preset), stage.link(SECONDS + 9, "--rtt", 150)]
             game = stage.game("join", RELAYED, **TRACED).pin(1)
             window_of(game)
+            game.favour()
             for other in [*others, stage.bots(DIRECT, int(worms) - 1, SECONDS + 9)]:
                 other.pin(0)
             keys("F11")
             time.sleep(SECONDS)
-            # A resize, late in a round.
-            keys("F11", "F11", "F11", "F11")
             ms = frames_ms(game.log(), "Round")
+            keys("F11", "F11", "F11", "F11")
+            resizing = frames_ms(game.log(), "Round")[len(ms) :]
             quarter = len(ms) // 4
-            row(preset, worms, camera, spread(ms[:quarter]), spread(ms[-quarter:]), spread(ms), f"{max(ms):.1f}")
+            row(preset, worms, camera, spread(ms[:quarter]), spread(ms[-quarter:]), spread(ms), f"{max(ms):.1f}", f"{max(resizing, default=0):.1f}")
+            if "WORST" in os.environ: print(len(ms), sorted([(round(t,1),i) for i,t in enumerate(ms)])[-12:])
 
 
 def stirred(game: Program, screen: str) -> str:
     """A menu draws only when something happens, so the pointer is moved over it."""
     time.sleep(1)
+    game.favour()
     known = len(game.log())
     run("xdotool", *(word for step in range(120) for word in ("mousemove", 600 + 5 * step, 300 + 4 * step, "sleep", 0.01)))
     return spread(frames_ms(game.log()[known:], screen))

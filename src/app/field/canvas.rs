@@ -95,7 +95,11 @@ impl Canvas {
             for (x, pixel) in columns.clone().zip(&mut self.0.pixels_mut()[y * width..][columns]) {
                 let offset = Pos2::new(x as f32 + 0.5, y as f32 + 0.5) - from;
                 let along = offset.dot(direction);
-                let distance = (offset - direction * along.clamp(0.0, length)).length_sq().sqrt();
+                let squared = (offset - direction * along.clamp(0.0, length)).length_sq();
+                if squared >= reach * reach {
+                    continue;
+                }
+                let distance = squared.sqrt();
                 let cover = (brush.radius + 0.5 - distance).clamp(0.0, 1.0);
                 let glow = if brush.glow > 0.0 {
                     ((reach - distance) * per_glow).clamp(0.0, 1.0).powi(2) * GLOW_OPACITY

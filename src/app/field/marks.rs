@@ -38,7 +38,7 @@ pub fn burst(painter: &Painter, at: Pos2, reach: f32, colour: Color32, part: f32
     let Some(seed) = sparks else { return };
     painter.circle_filled(at, reach * 0.3 * left.powi(3), theme::TEXT.gamma_multiply(left));
     let mut chance = rand_pcg::Pcg32::seed_from_u64(seed);
-    for _ in 0..22 {
+    for _ in 0..(reach as u32 / 3).clamp(5, 22) {
         let flight =
             Vec2::angled(chance.random_range(0.0..std::f32::consts::TAU)) * reach * chance.random_range(0.3..1.2);
         let stroke = Stroke::new(

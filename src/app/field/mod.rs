@@ -4,6 +4,7 @@ mod arena;
 mod canvas;
 mod chase;
 mod circuit;
+mod discs;
 mod driving;
 mod following;
 mod introductions;
@@ -16,6 +17,7 @@ mod survival;
 
 pub use canvas::{Brush, Canvas, Pattern};
 pub use chase::Renderer;
+pub use discs::Discs;
 pub use lens::{CloseUp, Lens};
 pub use showing::Showing;
 pub use sight::{Look, Sight};

@@ -1,6 +1,8 @@
 //! Small drawings used on the field and in the menus alike.
 
+use super::Discs;
 use super::Look;
+use super::Pattern;
 use super::canvas::{Brush, Canvas};
 use crate::app::theme;
 use crate::engine::arena::PickUp;
@@ -12,24 +14,22 @@ use std::f32::consts::TAU;
 pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
 /// A head whose eyes look `gaze` radians off its heading, or are crossed out for None.
-pub fn head(painter: &Painter, at: Pos2, radius: f32, heading: f32, colour: Color32, gaze: Option<f32>) {
-    painter.circle_filled(at, radius, colour);
+pub fn head(discs: &mut Discs, at: Pos2, radius: f32, heading: f32, colour: Color32, gaze: Option<f32>) {
+    discs.add(at, radius, colour);
     let (forward, eye_radius) = (Vec2::angled(heading), (radius * 0.5).max(1.6));
     let opacity = f32::from(colour.a()) / 255.0;
     for side in [-1.0, 1.0] {
         let eye = at + forward * radius * 0.2 + forward.rot90() * side * eye_radius * 1.02;
         let dark = theme::BACKGROUND.gamma_multiply(opacity);
         if eye_radius > 4.0 {
-            painter.circle_filled(eye, eye_radius * 1.14, dark);
+            discs.add(eye, eye_radius * 1.14, dark);
         }
-        painter.circle_filled(eye, eye_radius, Color32::WHITE.gamma_multiply(opacity));
+        discs.add(eye, eye_radius, Color32::WHITE.gamma_multiply(opacity));
         match gaze {
-            Some(gaze) => drop(painter.circle_filled(
-                eye + Vec2::angled(heading + gaze) * eye_radius * 0.38,
-                eye_radius * 0.52,
-                dark,
-            )),
-            None => cross(painter, eye, eye_radius * 0.55, Stroke::new(eye_radius * 0.4, dark)),
+            Some(gaze) => discs.add(eye + Vec2::angled(heading + gaze) * eye_radius * 0.38, eye_radius * 0.52, dark),
+            None => [vec2(0.5, 0.5), vec2(0.5, -0.5)]
+                .into_iter()
+                .for_each(|arm| discs.line([eye - arm * eye_radius, eye + arm * eye_radius], eye_radius * 0.4, dark)),
         }
     }
 }
@@ -92,6 +92,10 @@ type Tokens = egui::cache::FramePublisher<Look, TextureHandle>;
 /// A little worm that fills `rect`, standing for a player in lists.
 pub fn token(painter: &Painter, rect: Rect, look: Look, is_alive: bool) {
     const SIZE: [usize; 2] = [96, 48];
+    // Without a pattern, one white picture serves every colour.
+    let (colour, is_plain) = (look.colour, look.pattern == Pattern::PLAIN);
+    let (look, tint) =
+        if is_plain { (Look { colour: Color32::WHITE, ..look }, colour) } else { (look, Color32::WHITE) };
     let known = painter.ctx().memory_mut(|memory| memory.caches.cache::<Tokens>().get(&look).cloned());
     let texture = known.unwrap_or_else(|| {
         let mut canvas = Canvas::new(SIZE);
@@ -106,8 +110,15 @@ pub fn token(painter: &Painter, rect: Rect, look: Look, is_alive: bool) {
         painter.ctx().load_texture("token", canvas.image().clone(), egui::TextureOptions::LINEAR)
     });
     painter.ctx().memory_mut(|memory| memory.caches.cache::<Tokens>().set(look, texture.clone()));
-    let (rect, colour) = (Rect::from_center_size(rect.center(), vec2(rect.width(), rect.width() / 2.0)), look.colour);
-    painter.image(texture.id(), rect, WHOLE_TEXTURE, Color32::WHITE.gamma_multiply(if is_alive { 1.0 } else { 0.45 }));
+    let rect = Rect::from_center_size(rect.center(), vec2(rect.width(), rect.width() / 2.0));
+    painter.image(texture.id(), rect, WHOLE_TEXTURE, tint.gamma_multiply(if is_alive { 1.0 } else { 0.45 }));
     let colour = if is_alive { colour } else { colour.lerp_to_gamma(theme::PANEL, 0.55) };
-    head(painter, rect.lerp_inside(vec2(0.82, 0.48)), rect.width() * 0.17, -0.3, colour, is_alive.then_some(0.3));
+    head(
+        &mut Discs::on(painter),
+        rect.lerp_inside(vec2(0.82, 0.48)),
+        rect.width() * 0.17,
+        -0.3,
+        colour,
+        is_alive.then_some(0.3),
+    );
 }

@@ -1,5 +1,6 @@
 //! Behind the menus: a round of real bots, which comes to rest after a few seconds.
 
+use crate::app::field::Discs;
 use crate::app::field::{Look, Subject, TrailTexture, sprites};
 use crate::app::widgets;
 use crate::engine::bots::{Crew, Level};
@@ -67,7 +68,14 @@ impl Backdrop {
                 crate::app::theme::BACKGROUND.lerp_to_gamma(look.colour, 0.6),
             );
             let gaze = worm.alive.then_some(worm.keys().side() as f32);
-            sprites::head(ui.painter(), at, worm.radius.to_f32() * scale + 1.5, worm.heading.radians(), colour, gaze);
+            sprites::head(
+                &mut Discs::on(ui.painter()),
+                at,
+                worm.radius.to_f32() * scale + 1.5,
+                worm.heading.radians(),
+                colour,
+                gaze,
+            );
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The game's name, with WORM spelled by four worms.
 
+use crate::app::field::Discs;
 use crate::app::field::{Brush, Canvas, sprites};
 use crate::app::theme;
 use crate::net::colour::Colour;
@@ -83,7 +84,7 @@ pub fn logo(ui: &mut Ui, scale: f32) {
     for (letter, colour) in LETTERS.into_iter().zip(colours) {
         let [neck, head] = [2, 1].map(|back| Pos2::from(letter[letter.len() - back]));
         sprites::head(
-            painter,
+            &mut Discs::on(painter),
             word.min + head.to_vec2() * scale,
             (RADIUS + 3.5) * scale,
             (head - neck).angle(),

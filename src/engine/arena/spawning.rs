@@ -28,8 +28,12 @@ pub fn choose(blocks: &Blocks, fighters: &[Fighter], side: Side, mut chance: Cha
         let at = Plan::middle(cell);
         let is_free = living().all(|other| !other.worm.at.is_within(RADIUS * 3, at))
             && blocks.plan.pads.iter().all(|pad| pad.at != at);
-        let is_hidden = enemies.iter().all(|&enemy| !blocks.is_in_sight(enemy, at));
-        let distance = enemies.iter().map(|enemy| enemy.distance(at)).fold(FAR_ENOUGH, Px::min);
+        let closer = |(least, nearest), enemy: &Point| {
+            if enemy.is_within(least, at) { (enemy.distance(at), Some(*enemy)) } else { (least, nearest) }
+        };
+        let (distance, nearest) = enemies.iter().fold((FAR_ENOUGH, None), closer);
+        // The nearest is the likeliest to see it, and the cheapest to ask.
+        let is_hidden = nearest.iter().chain(&enemies).all(|&enemy| !blocks.is_in_sight(enemy, at));
         let is_roomy = WAYS.into_iter().any(|way| room_to(cell, way) >= 2);
         let score = (is_free, is_hidden, is_roomy, distance.0 / TILE.0);
         if best.is_none_or(|(best, _)| score > best) {

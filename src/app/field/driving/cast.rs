@@ -2,6 +2,7 @@
 
 use super::creatures::Creature;
 use super::place;
+use crate::app::field::Discs;
 use crate::app::field::Lens;
 use crate::app::field::chase::{Mesh, Pass, World};
 use crate::app::theme;
@@ -40,17 +41,18 @@ pub struct Cast {
 
 impl Cast {
     pub fn paint(&self, painter: &Painter, lens: Lens) {
+        let mut discs = Discs::on(painter);
         for decal in &self.decals {
             match *decal {
                 Decal::Disc(at, radius, colour) => {
-                    _ = lens.see(at).map(|(at, scale)| painter.circle_filled(at, radius * scale, colour))
+                    _ = lens.see(at).map(|(at, scale)| discs.add(at, radius * scale, colour))
                 }
                 Decal::Line(ends, width, colour) => {
                     _ = painter.line_segment(ends.map(|end| lens.at(end)), Stroke::new(width * lens.scale, colour))
                 }
             }
         }
-        self.creatures.iter().for_each(|creature| creature.paint(painter, lens));
+        self.creatures.iter().for_each(|creature| creature.paint(&mut discs, lens));
         for &Streak { tip, tail, radius, colour } in &self.streaks {
             let (tip, tail, radius) = (lens.at(tip), lens.at(tail), (radius * lens.scale).max(1.5));
             let aside = (tip - tail).normalized().rot90() * radius;
@@ -59,8 +61,8 @@ impl Cast {
                 colour.gamma_multiply(0.8),
                 Stroke::NONE,
             ));
-            painter.circle_filled(tip, radius * 2.2, colour.gamma_multiply(0.25));
-            painter.circle_filled(tip, radius, colour.lerp_to_gamma(theme::TEXT, 0.7));
+            discs.add(tip, radius * 2.2, colour.gamma_multiply(0.25));
+            discs.add(tip, radius, colour.lerp_to_gamma(theme::TEXT, 0.7));
         }
     }
 

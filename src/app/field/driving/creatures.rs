@@ -1,10 +1,11 @@
 //! Worms that drive: a head, and a short tail that is only for the eye.
 
+use crate::app::field::Discs;
 use crate::app::field::{Lens, Look, sprites};
 use crate::app::theme;
 use crate::engine::driving::{RADIUS, Worm};
 use crate::net::client::{Head, LEAP_PX};
-use egui::{Color32, Painter, Pos2, Stroke, Vec2, vec2};
+use egui::{Color32, Pos2, Vec2, vec2};
 
 const JOINTS: usize = 7;
 /// How far joints are apart, standing and for each px of speed a tick.
@@ -79,24 +80,22 @@ impl Creature {
         })
     }
 
-    pub fn paint(&self, painter: &Painter, lens: Lens) {
+    pub fn paint(&self, discs: &mut Discs, lens: Lens) {
         let (at, faded) = (lens.at(self.at), |colour: Color32| colour.gamma_multiply(self.opacity));
         // Seen from far off, a worm is drawn larger than life.
         let size = lens.scale.max(0.55);
         if !lens.rect.expand(80.0 * size).contains(at) {
             return;
         }
-        let radius = RADIUS.to_f32() * size;
-        painter.circle_filled(at + vec2(2.0, 3.0) * size, radius * 1.1, faded(theme::SHADOW));
+        // A rim lies under all of its disc, and would darken one that can be seen through.
+        let (radius, rim) = (RADIUS.to_f32() * size, theme::VEIL.gamma_multiply(self.opacity.powi(3)));
+        discs.add(at + vec2(2.0, 3.0) * size, radius * 1.1, faded(theme::SHADOW));
         for (joint, radius, colour) in self.joints() {
-            painter.circle(
-                at + (joint - self.at) * size,
-                radius * size,
-                faded(colour),
-                Stroke::new(1.0, faded(theme::VEIL)),
-            );
+            let at = at + (joint - self.at) * size;
+            discs.add(at, radius * size + 1.0, rim);
+            discs.add(at, radius * size, faded(colour));
         }
-        painter.circle_filled(at, radius + 1.0, faded(theme::VEIL));
-        sprites::head(painter, at, radius, self.heading_rad, faded(self.look.colour), self.gaze_rad);
+        discs.add(at, radius + 1.0, rim);
+        sprites::head(discs, at, radius, self.heading_rad, faded(self.look.colour), self.gaze_rad);
     }
 }

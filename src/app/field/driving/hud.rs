@@ -1,5 +1,6 @@
 //! The panels over a map: a card for each player here, and the minimap.
 
+use crate::app::field::Discs;
 use crate::app::field::{Frame, Lens, Sight};
 use crate::app::input::{Binding, Control};
 use crate::app::{theme, widgets};
@@ -84,10 +85,12 @@ pub fn minimap(
     more(&painter, lens);
     let mut heads: Vec<_> = sight.scene.heads.iter().filter(|head| is_shown(head.id)).collect();
     heads.sort_by_key(|head| sight.slot_of(head.id));
+    let mut discs = Discs::on(&painter);
     for head in heads {
         let (radius, rim) =
             if sight.slot_of(head.id).is_some() { (4.5, theme::TEXT) } else { (3.0, theme::BACKGROUND) };
-        painter.circle(lens.at(head.at), radius, sight.looks[head.id.index()].colour, Stroke::new(1.2, rim));
+        discs.add(lens.at(head.at), radius + 1.2, rim);
+        discs.add(lens.at(head.at), radius, sight.looks[head.id.index()].colour);
     }
 }
 

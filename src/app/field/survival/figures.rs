@@ -1,6 +1,7 @@
 //! Worms' heads and tips, and power-ups on the ground.
 
 use super::texture;
+use crate::app::field::Discs;
 use crate::app::field::chase::{Mesh, Pass, World};
 use crate::app::field::{Lens, Sight, sprites};
 use crate::app::theme;
@@ -65,15 +66,16 @@ pub fn paint(painter: &Painter, lens: Lens, sight: &Sight, picture: &Picture) {
     for ((head, worm), marks) in sight.scene.heads.iter().zip(&picture.worms).zip(&picture.tips) {
         tip(painter, lens, sight, &strokes(head, worm, marks));
     }
+    let mut discs = Discs::on(painter);
     for (head @ Head { body, .. }, worm) in sight.scene.heads.iter().zip(&picture.worms) {
         let (at, radius, (colour, gaze)) =
             (lens.at(head.at), (worm.radius.to_f32() * lens.scale).max(1.0), colour_and_gaze(sight, head, worm));
         if body.alive {
-            painter.circle_filled(at, radius * 2.0 + 2.0, colour.gamma_multiply(0.14));
+            discs.add(at, radius * 2.0 + 2.0, colour.gamma_multiply(0.14));
         }
         // Close up, a head has its true size, since that is what touched.
         sprites::head(
-            painter,
+            &mut discs,
             at,
             if lens.scale > 2.5 { radius } else { radius * 1.1 + 2.0 },
             head.heading_rad,

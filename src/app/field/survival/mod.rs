@@ -3,6 +3,7 @@
 mod effects;
 mod figures;
 mod joiner;
+mod resizing;
 mod ridges;
 mod texture;
 
@@ -36,10 +37,10 @@ const WALL_WARNING_S: f64 = 3.0;
 
 #[derive(Default)]
 pub struct Survival {
-    trails: TrailTexture,
+    trails: resizing::Resizable,
     ridges: ridges::Ridges,
     effects: Effects,
-    gathered: Option<(Lens, texture::Batch)>,
+    lens: Option<Lens>,
     field: Point,
     has_warned: bool,
 }
@@ -57,7 +58,8 @@ impl View for Survival {
         let pixels = (pixels * (side_max as f32 / pixels.x).min(1.0)).round().max(Vec2::splat(1.0));
         let subject =
             Subject { view: lens.view(), size: [pixels.x as usize, pixels.y as usize], looks: sight.looks.clone() };
-        (self.field, self.gathered) = (past.field, Some((lens, self.trails.collect(subject, past, frame.is_patient))));
+        (self.field, self.lens) = (past.field, Some(lens));
+        self.trails.collect(subject, past, frame.is_patient);
         if frame.chases(sight) {
             self.ridges.collect(past, &sight.looks, frame.is_patient);
         }
@@ -65,11 +67,11 @@ impl View for Survival {
     }
 
     fn paint(&mut self, frame: &Frame, sight: &Sight, _: &[WormId]) -> Option<Lens> {
-        let (&(lens, ref batch), picture) = (self.gathered.as_ref()?, sight.scene.picture.survival()?);
+        let (lens, picture) = (self.lens?, sight.scene.picture.survival()?);
         let painter = frame.ui.painter_at(lens.rect);
         let field = lens.area(geometry::Rect::sized(self.field));
         ground(&painter, field, lens.scale);
-        if let Some(texture) = self.trails.paint(frame.ui.ctx(), batch) {
+        if let Some(texture) = self.trails.paint(frame.ui.ctx()) {
             painter.image(texture, lens.rect, sprites::WHOLE_TEXTURE, Color32::WHITE);
         }
         walls(
@@ -114,8 +116,8 @@ impl View for Survival {
     }
 
     fn overlay(&mut self, frame: &Frame, sight: &Sight, panes: &[Pane]) {
-        let Some(((_, batch), picture)) = self.gathered.as_ref().zip(sight.scene.picture.survival()) else { return };
-        let minimap = frame.chases(sight).then(|| self.trails.paint(frame.ui.ctx(), batch)).flatten();
+        let Some(picture) = sight.scene.picture.survival() else { return };
+        let minimap = frame.chases(sight).then(|| self.trails.paint(frame.ui.ctx())).flatten();
         self.effects.sound(frame.speaker, panes[0].lens, sight);
         for &Pane { lens, .. } in panes {
             let painter = frame.ui.painter_at(lens.rect);
@@ -150,9 +152,7 @@ impl View for Survival {
     }
 
     fn is_busy(&self, now: Instant) -> bool {
-        self.gathered.as_ref().is_some_and(|(_, batch)| !batch.is_last)
-            || self.ridges.is_behind()
-            || self.effects.is_busy(now)
+        self.trails.is_behind() || self.ridges.is_behind() || self.effects.is_busy(now)
     }
 }
 

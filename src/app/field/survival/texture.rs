@@ -10,7 +10,7 @@ use crate::engine::units::Px;
 use egui::{Context, Pos2, Rect, TextureHandle, TextureId, TextureOptions};
 
 /// A resize or a late join repaints over a few frames rather than stalling one.
-const PIXELS_A_FRAME: f32 = 900_000.0;
+const PIXELS_A_FRAME: f32 = 450_000.0;
 /// For a picture that is wanted at once: several full fields at 4K.
 const PIXELS_WHEN_PATIENT: f32 = 100e6;
 /// Too little to see.
@@ -65,6 +65,10 @@ fn hole(blasted: &Mark, trails: &Trails, scale: f32) -> (Rect, Vec<Mark>) {
 }
 
 impl TrailTexture {
+    pub fn subject(&self) -> Option<&Subject> {
+        self.subject.as_ref()
+    }
+
     /// Unless it `is_patient`, it leaves what is too much for one frame to the next.
     pub fn collect(&mut self, subject: Subject, past: Past, is_patient: bool) -> Batch {
         let (view, scale) = (subject.view, subject.size[0] as f32 / subject.view.width());
