@@ -216,7 +216,13 @@ impl App {
             is_covered: has_dialog || self.panel.is_some(),
             intents: Vec::new(),
         };
-        if !self.visit.as_ref().is_some_and(Visit::is_in_round) && self.theatre.is_none() {
+        // The first frame goes without it, to be on the screen sooner.
+        if self.visit.as_ref().is_some_and(Visit::is_in_round)
+            || self.theatre.is_some()
+            || context.cumulative_frame_nr() == 0
+        {
+            self.backdrop.hide();
+        } else {
             self.backdrop.show(ui, self.visit.is_none(), env.settings.reduced_motion);
         }
         // egui names controls by their place, so without ids of their own a screen would inherit

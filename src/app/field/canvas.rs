@@ -61,7 +61,12 @@ pub struct Canvas(ColorImage);
 
 impl Canvas {
     pub fn new(size: [usize; 2]) -> Canvas {
-        Canvas(ColorImage::filled(size, Color32::TRANSPARENT))
+        // Zeroed memory costs nothing until it is painted on.
+        Canvas(ColorImage::new(size, bytemuck::zeroed_vec(size[0] * size[1])))
+    }
+
+    pub fn into_image(self) -> ColorImage {
+        self.0
     }
 
     pub fn image(&self) -> &ColorImage {

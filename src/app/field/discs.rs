@@ -28,7 +28,7 @@ impl Discs<'_> {
             for (nth, radius) in RADII.into_iter().enumerate() {
                 canvas.stroke(middle(nth), middle(nth), &Brush::plain(radius, Color32::WHITE));
             }
-            let sheet = context.load_texture("discs", canvas.image().clone(), TextureOptions::LINEAR);
+            let sheet = context.load_texture("discs", canvas.into_image(), TextureOptions::LINEAR);
             context.data_mut(|data| data.insert_temp(id, sheet.clone()));
             sheet
         });

@@ -107,7 +107,7 @@ pub fn token(painter: &Painter, rect: Rect, look: Look, is_alive: bool) {
                 &Brush { pattern: look.pattern, along: x * 1.4, ..Brush::plain(9.0, look.colour) },
             );
         }
-        painter.ctx().load_texture("token", canvas.image().clone(), egui::TextureOptions::LINEAR)
+        painter.ctx().load_texture("token", canvas.into_image(), egui::TextureOptions::LINEAR)
     });
     painter.ctx().memory_mut(|memory| memory.caches.cache::<Tokens>().set(look, texture.clone()));
     let rect = Rect::from_center_size(rect.center(), vec2(rect.width(), rect.width() / 2.0));

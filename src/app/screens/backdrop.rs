@@ -40,6 +40,11 @@ impl Default for Backdrop {
 }
 
 impl Backdrop {
+    /// Frees its picture, which is painted again when it is next shown.
+    pub fn hide(&mut self) {
+        self.trails = TrailTexture::default();
+    }
+
     pub fn show(&mut self, ui: &Ui, is_bright: bool, is_still: bool) {
         let now_s = ui.input(|input| input.time);
         let part =

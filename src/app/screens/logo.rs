@@ -76,7 +76,7 @@ pub fn logo(ui: &mut Ui, scale: f32) {
                 );
             }
         }
-        let made = (pixels, ui.ctx().load_texture("logo", canvas.image().clone(), egui::TextureOptions::LINEAR));
+        let made = (pixels, ui.ctx().load_texture("logo", canvas.into_image(), egui::TextureOptions::LINEAR));
         ui.data_mut(|data| data.insert_temp(id, made.clone()));
         made
     });

@@ -112,8 +112,11 @@ impl TrailTexture {
 
     pub fn paint(&mut self, context: &Context, batch: &Batch) -> Option<TextureId> {
         let Subject { size, looks, .. } = self.subject.as_ref()?;
-        let mut fresh = batch.restarts.then(|| Canvas::new(*size));
-        let canvas = fresh.as_mut().or(self.picture.as_mut().map(|(canvas, _)| canvas))?;
+        if batch.restarts {
+            let blank = context.load_texture("trails", Canvas::new(*size).into_image(), TextureOptions::LINEAR);
+            self.picture = Some((Canvas::new(*size), blank));
+        }
+        let (canvas, texture) = self.picture.as_mut()?;
         let place =
             |at: crate::engine::geometry::Point| (Pos2::from(at.to_f32()) - batch.view.min.to_vec2()) * batch.scale;
         let paint_trail = |canvas: &mut Canvas, marks: &[Mark]| {
@@ -134,14 +137,9 @@ impl TrailTexture {
         changed.extend(marks.map(|marks| paint_trail(canvas, marks)));
         changed.retain(Rect::is_positive);
 
-        if let Some(canvas) = fresh {
-            let texture = context.load_texture("trails", canvas.image().clone(), TextureOptions::LINEAR);
-            self.picture = Some((canvas, texture));
-            changed.clear();
-        } else if changed.iter().map(Rect::area).sum::<f32>() > (size[0] * size[1]) as f32 {
+        if changed.iter().map(Rect::area).sum::<f32>() > (size[0] * size[1]) as f32 {
             changed = vec![changed.into_iter().fold(Rect::NOTHING, Rect::union)];
         }
-        let (canvas, texture) = self.picture.as_mut()?;
         for rect in changed {
             let corner = [rect.min.x as usize, rect.min.y as usize];
             texture.set_partial(
