@@ -248,7 +248,7 @@ impl App {
             }
             (Some(Panel::Replays), _) => self.replays.iter_mut().for_each(|replays| replays.show(context, env)),
             (Some(Panel::MySettings), _) => self.my_settings.show(context, env, is_locked),
-            (Some(Panel::Help), _) => screens::help(context, env, &mut self.help_mode),
+            (Some(Panel::Help), _) => screens::help(context, env, &mut self.help_mode, self.theatre.is_some()),
             (Some(Panel::Menu), Some(visit)) => screens::menu(context, env, visit),
             (Some(Panel::GameSettings), Some(visit)) => screens::game_settings(context, env, visit),
             (Some(Panel::Invite), Some(visit)) => screens::invite(context, env, visit, &mut self.form),

@@ -7,18 +7,19 @@ use std::io::Write;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("pictures").multiple(true)))]
 pub struct Options {
     /// A .wormreplay file
     pub file: PathBuf,
     /// Save the round's final picture
-    #[arg(long, value_name = "OUT")]
+    #[arg(long, value_name = "OUT", group = "pictures")]
     png: Option<PathBuf>,
     /// Save the round's last seconds
-    #[arg(long, value_name = "OUT")]
+    #[arg(long, value_name = "OUT", group = "pictures")]
     gif: Option<PathBuf>,
     /// The round for --png and --gif [default: the last]
-    #[arg(long, value_name = "N")]
-    round: Option<std::num::NonZeroUsize>,
+    #[arg(long, value_name = "N", requires = "pictures", value_parser = clap::value_parser!(u16).range(1..))]
+    round: Option<u16>,
     /// Print its players, rounds, scores and ticks as one line
     #[arg(long)]
     json: bool,
@@ -32,7 +33,7 @@ impl Options {
 
 pub fn run(Options { file, png, gif, round, json }: Options) -> Result<(), Failure> {
     let game = Game::load(&file).map_err(|fault| format!("{}: {fault}", file.display()))?;
-    let reel = round.map_or(Some(game.last()), |round| game.reels.get(round.get() - 1));
+    let reel = round.map_or(Some(game.last()), |round| game.reels.get(usize::from(round) - 1));
     let reel = reel.ok_or_else(|| format!("Its last round is number {}.", game.reels.len()))?;
     for (path, format) in
         [(png, Format::Png), (gif, Format::Gif)].into_iter().filter_map(|(path, format)| Some((path?, format)))

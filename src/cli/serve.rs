@@ -96,9 +96,17 @@ fn configure(folder: Option<&Path>, file: &ServerFile, options: &Options) -> Res
     let rooms = file.plans((&options.preset, &options.maps), rules_of)?;
     for name in rooms.iter().flat_map(|room| &room.maps) {
         let names = || library.maps().iter().map(|map| map.info.name.as_str()).collect::<Vec<_>>().join(", ");
-        library
+        let mode = library
             .named(name)
-            .ok_or_else(|| format!("There is no map \u{201c}{name}\u{201d}. There are: {}.", names()))?;
+            .ok_or_else(|| format!("There is no map \u{201c}{name}\u{201d}. There are: {}.", names()))?
+            .info
+            .mode;
+        if !rooms.iter().any(|room| room.maps.contains(name) && room.rules.mode == mode) {
+            let (noun, preset) = (mode.about().name, &Preset::first_of(mode).name);
+            return Err(format!(
+                "The map \u{201c}{name}\u{201d} is for {noun}. Use it with a preset such as {preset}."
+            ));
+        }
     }
     if rooms.iter().any(|room| room.maps.len() > PLAYLIST_MAX) {
         return Err(format!("A room has at most {PLAYLIST_MAX} maps."));

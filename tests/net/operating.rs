@@ -193,3 +193,10 @@ fn a_window_that_cannot_open_leaves_a_log_and_says_where() {
     assert!(!output.status.success() && told.contains(log.to_str().unwrap()), "{told}");
     assert!(std::fs::read_to_string(log).unwrap().contains("Could not open a window"));
 }
+
+#[test]
+fn a_map_that_no_room_could_play_is_named() {
+    let complaint =
+        run(TempDir::new().unwrap().path(), &["serve", "--bind", "127.0.0.1", "--map", "dunes"], "").unwrap_err();
+    assert!(complaint.contains("is for Circuit. Use it with a preset such as circuit"), "{complaint}");
+}

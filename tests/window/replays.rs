@@ -19,7 +19,7 @@ fn a_round_ends_with_its_close_up_and_is_then_in_the_list() {
     window.sees("Not finished");
     assert!(window.shows("Hal ") && window.shows("Bob "));
     window.click("Keep");
-    window.sees("Kept ");
+    window.sees("Kept · ");
 }
 
 #[test]

@@ -45,13 +45,14 @@ pub fn render(reel: &Arc<Reel>, format: Format) -> Vec<u8> {
         return bytes.into_inner();
     };
     let (mut easel, ticks_per_s) = (Easel::new(reel, 0.75), f64::from(TICKS_PER_SECOND));
-    let moment = reel.highlight().inspect(|moment| easel.showing.field.following.watch(moment.worm));
+    let (moment, whole) = (reel.highlight(), easel.whole_map());
     let moment_s = f64::from(moment.map_or(reel.ticks(), |moment| moment.tick)) / ticks_per_s;
     let (first_s, frame_s) = ((moment_s - GIF_BEFORE_S).max(0.0), f64::from(FRAME_CS) / 100.0);
     let times_s =
         (0..).map(|nth| first_s + f64::from(nth) * frame_s).take_while(|&time_s| time_s < moment_s + GIF_AFTER_S);
-    let frames: Vec<RgbaImage> =
-        times_s.map(|time_s| easel.paint(time_s * ticks_per_s, Duration::from_secs_f64(frame_s), None, true)).collect();
+    let frames: Vec<RgbaImage> = times_s
+        .map(|time_s| easel.paint(time_s * ticks_per_s, Duration::from_secs_f64(frame_s), whole, true))
+        .collect();
     animation::encode(&frames, FRAME_CS)
 }
 
@@ -79,8 +80,13 @@ impl Easel {
         Easel { context, raster, pixels_per_point, showing: Showing::new(reel.clone()), clock, settings, gallery }
     }
 
+    /// A camera that moved would change every pixel of every frame, and make a GIF ten times as large.
+    fn whole_map(&self) -> Option<CloseUp> {
+        self.showing.reel().map.as_ref().map(|map| CloseUp::whole(map.layout().size()))
+    }
+
     fn final_picture(&mut self, has_scores: bool) -> RgbaImage {
-        let whole = self.showing.reel().map.as_ref().map(|map| CloseUp::whole(map.layout().size()));
+        let whole = self.whole_map();
         // egui measures a box in one frame, and fades it in over the next.
         [1, 500].into_iter().for_each(|ms| _ = self.run(f64::MAX, Duration::from_millis(ms), whole, has_scores));
         self.paint(f64::MAX, Duration::from_secs(1), whole, has_scores)

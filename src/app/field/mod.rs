@@ -35,7 +35,10 @@ use chase::{Chase, World};
 use egui::{Rect, Ui};
 use following::Following;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+/// A camera has come to rest by then.
+const GLIDES_FOR: Duration = Duration::from_millis(1500);
 
 /// How the screens speak of a mode.
 pub struct Wording {
@@ -114,12 +117,17 @@ pub fn wording(mode: Mode) -> &'static Wording {
     of(mode).0
 }
 
+/// Whom the camera is on, whether it chases them, and its zoom.
+type Aim = (Vec<WormId>, bool, u8);
+
 #[derive(Default)]
 pub struct Field {
     /// A snapshot or a seek starts it afresh, since what it knew of the round no longer holds.
     view: Option<(u64, Box<dyn View>)>,
     pub following: Following,
     chase: Chase,
+    /// With when it last changed.
+    aim: Option<(Aim, Instant)>,
     /// The last number of a countdown that was sounded.
     counted: Option<(Arc<RoundHeader>, i32)>,
 }
@@ -151,6 +159,9 @@ impl Field {
     fn draw(&mut self, frame: &Frame, sight: &Sight) -> Option<Lens> {
         let (_, view) = self.view.as_mut()?;
         let subjects = self.following.each(frame.now, sight);
+        let aim = (subjects.clone(), frame.chases(sight), frame.settings.chase_zoom_percent.0);
+        self.aim.take_if(|(known, _)| *known != aim);
+        let is_gliding = frame.now - self.aim.get_or_insert((aim, frame.now)).1 < GLIDES_FOR;
         let panes = if frame.chases(sight) {
             self.chase.show(frame, sight, &subjects, view.world(frame, sight, &subjects)?)
         } else {
@@ -163,7 +174,7 @@ impl Field {
         }
         let mut lens = panes[0].lens;
         lens.rect = if panes.len() > 1 { frame.room } else { lens.rect };
-        if !sight.is_paused || view.is_busy(frame.now) {
+        if !sight.is_paused || is_gliding || view.is_busy(frame.now) {
             super::widgets::keep_animating(frame.ui.ctx());
         }
         Some(lens)

@@ -52,7 +52,7 @@ pub fn over_field(ui: &Ui, lens: Lens, visit: &Visit, sight: &Sight, is_lively: 
     }
 }
 
-fn clearing(lens: Lens, sight: &Sight) -> egui::Pos2 {
+pub fn clearing(lens: Lens, sight: &Sight) -> egui::Pos2 {
     let field = lens.rect;
     // At the height that is furthest from any head, so that it hides nothing that matters.
     let is_in_the_way = |head: &&Head| {

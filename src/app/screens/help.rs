@@ -23,10 +23,25 @@ const KEYS: [(&str, &str); 9] = [
     ("F11", "Full screen"),
 ];
 
-pub fn help(context: &Context, env: &mut Env, mode: &mut Mode) {
+const REPLAY_KEYS: [(&str, &str); 7] = [
+    ("Space", "Pause"),
+    ("← →", "5 s"),
+    (", .", "One tick"),
+    ("↓ ↑", "Speed"),
+    ("PgUp PgDn", "Marks"),
+    ("Z", "Close-up"),
+    ("C N", "Camera"),
+];
+
+pub fn help(context: &Context, env: &mut Env, mode: &mut Mode, is_in_replay: bool) {
     let mut is_open = true;
     widgets::window(context, "How to play", vec2(860.0, 560.0), Some(&mut is_open), |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if is_in_replay {
+                widgets::caption(ui, "In a replay");
+                key_row(ui, REPLAY_KEYS.into_iter().map(|(key, meaning)| (key.to_owned(), meaning.to_owned())));
+                ui.add_space(10.0);
+            }
             let names: Vec<&str> = Mode::ALL.iter().map(|mode| mode.about().name).collect();
             *mode = widgets::choice(ui, "Mode", &names, *mode as usize).map_or(*mode, |index| Mode::ALL[index]);
             let rules = Preset::first_of(*mode).rules;

@@ -5,6 +5,7 @@ use crate::app::field::{CloseUp, Frame, Lens, Showing, Sight};
 use crate::app::sound::Speaker;
 use crate::app::{theme, widgets};
 use crate::engine::units::TICKS_PER_SECOND;
+use egui::Align;
 use egui::{Align2, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 use std::sync::Arc;
 use std::time::Instant;
@@ -34,9 +35,11 @@ impl InstantReplay {
         if !(0.0..OVER_AFTER_S).contains(&age_s) {
             return;
         }
-        // On the side that is away from where it happened, and clear of a race's results.
+        // On the side that is away from where it happened, and clear of the verdict or a race's results.
         let is_right = lens.at(moment.at.to_f32()).x < lens.rect.center().x || live.map.is_some();
-        let corner = if is_right { Align2::RIGHT_TOP } else { Align2::LEFT_TOP };
+        let is_low =
+            live.mode().about().break_ms > 0 && super::banners::clearing(lens, live).y < lens.rect.center().y - 1.0;
+        let corner = Align2([is_right, is_low].map(|is_far| if is_far { Align::Max } else { Align::Min }));
         let room: Rect =
             corner.align_size_within_rect(vec2(1.0, 0.75) * lens.rect.height() * 0.52, lens.rect.shrink(14.0));
         ui.painter().rect(room.expand(4.0), 8, theme::BACKGROUND, Stroke::new(2.0, theme::GOLD), StrokeKind::Inside);

@@ -35,6 +35,8 @@ pub struct Replays {
     reader: (Sender<PathBuf>, Receiver<(PathBuf, Details<ColorImage>)>),
     editing: Option<(PathBuf, Editing)>,
     fault: Option<String>,
+    /// The newest replay gets the focus once.
+    has_had_focus: bool,
 }
 
 impl Replays {
@@ -63,6 +65,7 @@ impl Replays {
             reader: (orders, results),
             editing: None,
             fault: None,
+            has_had_focus: false,
         }
     }
 
@@ -167,19 +170,31 @@ impl Replays {
                     .add(widgets::text_field(typed, "A name").char_limit(60).desired_width(210.0))
                     .accessible_name("New name");
                 let is_entered = field.lost_focus() && widgets::pressed(ui.ctx(), Key::Enter);
-                let renamed = is_entered.then(|| self.shelf.rename(path, typed).map(drop));
-                if field.lost_focus() { Some(renamed.unwrap_or(Ok(()))) } else { return field.request_focus() }
+                match is_entered.then(|| self.shelf.rename(path, typed)) {
+                    Some(Err(fault)) => {
+                        self.fault = Some(fault);
+                        return field.request_focus();
+                    }
+                    None if !field.lost_focus() => return field.request_focus(),
+                    _ => Some(Ok(())),
+                }
             }
             Some((_, Editing::Deleting)) => {
-                let [stays, goes] = ["Cancel", "Delete for good"].map(|answer| ui.add(button(None, answer)).clicked());
+                // Cancel lies where the bin was, so that a double click deletes nothing.
+                let [goes, stays] = ["Delete", "Cancel"].map(|answer| ui.add(button(None, answer)).clicked());
                 goes.then(|| self.shelf.delete(path)).or(stays.then_some(Ok(())))
             }
             None => {
                 let watch = |ui: &mut Ui| ui.add_enabled(can_play, button(Icon::Play, "Watch").primary(true));
-                env.offer(ui, watch, Intent::OpenReplay(path.to_owned())).accessible_name(format!("Watch {name}"));
-                for (icon, action, editing) in
-                    [(Icon::Trash, "Delete", Editing::Deleting), (Icon::Pencil, "Rename", Editing::Name(String::new()))]
-                {
+                let watch =
+                    env.offer(ui, watch, Intent::OpenReplay(path.to_owned())).accessible_name(format!("Watch {name}"));
+                if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_had_focus, true) {
+                    watch.request_focus();
+                }
+                for (icon, action, editing) in [
+                    (Icon::Trash, "Delete", Editing::Deleting),
+                    (Icon::Pencil, "Rename", Editing::Name(if is_automatic { String::new() } else { name.into() })),
+                ] {
                     if ui.add(icon_button(icon, action)).clicked() {
                         self.editing = Some((path.to_owned(), editing));
                     }
@@ -207,7 +222,9 @@ fn describe(summary: &Summary, name: Option<&String>) -> [String; 3] {
     let players: Vec<String> =
         summary.players.iter().take(16).map(|(profile, score)| format!("{} {score}", profile.name)).collect();
     [
-        name.map_or(outcome.clone(), |name| format!("{name} · {outcome}")),
+        name.map_or(outcome.clone(), |name| {
+            format!("{} · {outcome}", if name.starts_with("Kept 20") { "Kept" } else { name })
+        }),
         format!(
             "{} · {} · {} · {}:{:02}",
             date.unwrap_or_default(),

@@ -49,6 +49,9 @@ impl Wounds {
     }
 
     pub fn paint(&self, frame: &Frame, painter: &Painter, lens: Lens, sight: &Sight, fighter: &Fighter) {
+        if frame.close_up.is_some() {
+            return;
+        }
         let head = Pos2::from(sight.scene.heads[fighter.id.index()].at);
         let mut freshest: f32 = 0.0;
         for &(_, from, since) in self.0.iter().filter(|&&(worm, ..)| worm == fighter.id) {

@@ -1,5 +1,6 @@
 //! What confirmed events look and sound like: bursts, floating words, and the marks of crashes.
 
+use crate::app::field::Frame;
 use crate::app::field::marks::{BURST_S, WORDS_S, Words, burst};
 use crate::app::field::{Lens, Sight, sprites};
 use crate::app::sound::{Cue, Speaker};
@@ -68,7 +69,8 @@ impl Effects {
         self.events.last().and_then(|&(_, shown)| shown).is_some_and(|shown| (now - shown).as_secs_f32() < WORDS_S)
     }
 
-    pub fn draw(&self, painter: &Painter, lens: Lens, now: Instant, sight: &Sight, is_lively: bool) {
+    pub fn draw(&self, frame: &Frame, painter: &Painter, lens: Lens, sight: &Sight) {
+        let (now, is_lively) = (frame.now, frame.is_lively());
         let mut words = Words::default();
         for (index, &(event, shown)) in self.events.iter().enumerate().rev() {
             let age_s = shown.map_or(f32::MAX, |shown| (now - shown).as_secs_f32());
@@ -115,7 +117,8 @@ impl Effects {
             }
             // Your own crash stays explained until the round is over.
             let stays = is_own && matches!(event, Event::Crashed { .. });
-            if stays || (age_s < WORDS_S && is_told) {
+            // Close up, words would lie across the contact.
+            if frame.close_up.is_none() && (stays || (age_s < WORDS_S && is_told)) {
                 let part = (age_s / WORDS_S).min(if stays { 0.6 } else { 1.0 });
                 words.float(painter, at, &describe(event, sight), colour, part, is_lively);
             }

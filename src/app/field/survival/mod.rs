@@ -136,7 +136,7 @@ impl View for Survival {
                 );
             }
             figures::timers(&painter, lens, sight, picture);
-            self.effects.draw(&painter, lens, frame.now, sight, frame.is_lively());
+            self.effects.draw(frame, &painter, lens, sight);
         }
         if sight.outcome.is_none()
             && frame.close_up.is_none()
