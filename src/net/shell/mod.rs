@@ -12,6 +12,7 @@ mod pipe;
 mod quic;
 mod serving;
 mod session;
+mod wire;
 
 pub use chores::{Records, hash_password};
 pub use host::{Host, HostError, HostOptions, Listen};

@@ -3,15 +3,14 @@
 use super::admission::{Admission, Verdict};
 use super::link::Link;
 use super::pipe::Sleeper;
+use super::wire::{Wire, ip_bytes};
 use super::{Fingerprint, Identity, config};
 use crate::net::protocol::{Household, Packet, Traffic};
 use crate::net::server::PeerId;
 use crate::net::time::Moment;
 use bytes::BytesMut;
-use mio::net::UdpSocket;
 use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Endpoint, Incoming, Transmit};
-use quinn_udp::{RecvMeta, UdpSocketState};
-use socket2::{Domain, Socket, Type};
+use quinn_udp::RecvMeta;
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, IoSliceMut};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -55,39 +54,6 @@ pub struct Quic {
     events: VecDeque<(PeerId, QuicEvent)>,
 }
 
-struct Wire {
-    socket: UdpSocket,
-    state: UdpSocketState,
-    outgoing: Vec<u8>,
-    /// Received and sent, at IP level.
-    bytes: [u64; 2],
-}
-
-fn ip_bytes(payload: usize, address: SocketAddr) -> u64 {
-    payload as u64 + if address.ip().to_canonical().is_ipv4() { 28 } else { 48 }
-}
-
-impl Wire {
-    /// A packet that the system will not take is as good as lost, which QUIC copes with.
-    fn send(&mut self, transmit: &Transmit, copies: usize) {
-        let Transmit { destination, size, src_ip, .. } = *transmit;
-        let packet = quinn_udp::Transmit {
-            destination,
-            ecn: None,
-            contents: &self.outgoing[..size],
-            segment_size: None,
-            src_ip,
-        };
-        for _ in 0..copies {
-            if let Err(error) = self.state.try_send((&self.socket).into(), &packet) {
-                log::debug!("Could not send a packet: {error}");
-            }
-            self.bytes[1] += ip_bytes(size, destination);
-        }
-        self.outgoing.clear();
-    }
-}
-
 impl Quic {
     pub fn listen(address: SocketAddr, identity: &Identity, players_max: usize) -> io::Result<Quic> {
         Ok(Quic { connections_max: 2 * players_max + SPARE_CONNECTIONS, ..Quic::bind(address, Some(identity))? })
@@ -114,18 +80,8 @@ impl Quic {
 
     fn bind(address: SocketAddr, identity: Option<&Identity>) -> io::Result<Quic> {
         let is_server = identity.is_some();
-        let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
-        if address.is_ipv6() {
-            // Windows' default is IPv6 only.
-            socket.set_only_v6(false)?;
-        }
-        socket.bind(&address.into())?;
-        socket.set_recv_buffer_size(if is_server { 2 << 20 } else { 256 << 10 })?;
-        let socket = UdpSocket::from_std(socket.into());
-        // This answers from the address that was asked, which a host with several needs.
-        let state = UdpSocketState::new((&socket).into())?;
         Ok(Quic {
-            wire: Wire { socket, state, outgoing: Vec::new(), bytes: [0; 2] },
+            wire: Wire::bind(address, if is_server { 2 << 20 } else { 256 << 10 })?,
             endpoint: Endpoint::new(
                 config::endpoint(is_server),
                 identity.map(|identity| Arc::new(config::server(identity))),
@@ -180,8 +136,7 @@ impl Quic {
         let mut datagrams = 0;
         for _ in 0..READS_MAX {
             let mut slices: Vec<IoSliceMut> = buffers.chunks_mut(BUFFER_BYTES).map(IoSliceMut::new).collect();
-            let Wire { socket, state, .. } = &self.wire;
-            let count = match socket.try_io(|| state.recv(socket.into(), &mut slices, &mut metas)) {
+            let count = match self.wire.receive(&mut slices, &mut metas) {
                 Ok(count) => count,
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                     self.has_unread = false;
