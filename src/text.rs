@@ -36,19 +36,21 @@ impl<const MAX: usize> Text<MAX> {
     pub const CHARS_MAX: usize = MAX;
 
     pub fn new(raw: &str) -> Result<Self, BadText> {
-        let mut marks_in_a_row = 0;
-        let is_kept = |&c: &char| {
-            use GeneralCategory::*;
-            let category = get_general_category(c);
-            marks_in_a_row =
-                if matches!(category, NonspacingMark | EnclosingMark | Format) { marks_in_a_row + 1 } else { 0 };
-            let is_harmless =
-                c.is_whitespace() || JOINERS.contains(&c) || !matches!(category, Control | Format | PrivateUse);
-            is_harmless && marks_in_a_row <= MARKS_IN_A_ROW_MAX
+        use GeneralCategory::*;
+        let is_harmless = |&c: &char| {
+            c.is_whitespace()
+                || JOINERS.contains(&c)
+                || !matches!(get_general_category(c), Control | Format | PrivateUse)
         };
-        let kept: String = raw.nfc().filter(is_kept).collect();
+        let mut marks_in_a_row = 0;
+        let is_within_reach = |&c: &char| {
+            let is_mark = matches!(get_general_category(c), NonspacingMark | EnclosingMark | Format);
+            marks_in_a_row = if is_mark { marks_in_a_row + 1 } else { 0 };
+            marks_in_a_row <= MARKS_IN_A_ROW_MAX
+        };
+        let kept: String = raw.chars().filter(is_harmless).nfc().filter(is_within_reach).collect();
         let words = kept.split_whitespace().map(|word| word.trim_matches(JOINERS)).filter(|word| !word.is_empty());
-        let text: String = words.collect::<Vec<_>>().join(" ").nfc().collect();
+        let text = words.collect::<Vec<_>>().join(" ");
         match text.chars().count() {
             _ if text.chars().all(|c| is_unseen(c) || c == ' ') => Err(BadText::Empty),
             count if count > MAX => Err(BadText::TooLong(MAX)),

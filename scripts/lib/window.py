@@ -100,7 +100,6 @@ def frames() -> None:
             resizing = frames_ms(game.log(), "Round")[len(ms) :]
             quarter = len(ms) // 4
             row(preset, worms, camera, spread(ms[:quarter]), spread(ms[-quarter:]), spread(ms), f"{max(ms):.1f}", f"{max(resizing, default=0):.1f}")
-            if "WORST" in os.environ: print(len(ms), sorted([(round(t,1),i) for i,t in enumerate(ms)])[-12:])
 
 
 def stirred(game: Program, screen: str) -> str:

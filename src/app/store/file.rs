@@ -1,5 +1,6 @@
 //! Reading and writing the files that players also edit.
 
+use crate::engine::rules::Rule;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
@@ -46,12 +47,9 @@ pub fn merge(file: &mut dyn TableLike, old: Option<&dyn TableLike>, new: &dyn Ta
         if was.is_some_and(|was| flat(was) == flat(item)) {
             continue;
         }
-        let spelling = file
-            .iter()
-            .map(|(theirs, _)| theirs)
-            .find(|theirs| theirs.eq_ignore_ascii_case(key))
-            .unwrap_or(key)
-            .to_owned();
+        // A rule is read in any letter case, and its last mention counts. Any other key is not.
+        let is_read_as_it = |theirs: &&str| theirs.eq_ignore_ascii_case(key) && Rule::keyed(key).is_some();
+        let spelling = file.iter().map(|(theirs, _)| theirs).filter(is_read_as_it).last().unwrap_or(key).to_owned();
         let blank = if item.is_table() { toml_edit::table() } else { Item::None };
         merge_item(file.entry(&spelling).or_insert(blank), was, item);
     }
