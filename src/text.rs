@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use unicode_general_category::{GeneralCategory, get_general_category};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::canonical_combining_class;
 
 /// One trimmed line of at most `MAX` characters, not empty, with no controls or direction overrides.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,7 +45,8 @@ impl<const MAX: usize> Text<MAX> {
         };
         let mut marks_in_a_row = 0;
         let is_within_reach = |&c: &char| {
-            let is_mark = matches!(get_general_category(c), NonspacingMark | EnclosingMark | Format);
+            let is_mark = matches!(get_general_category(c), NonspacingMark | EnclosingMark | Format)
+                || canonical_combining_class(c) > 0;
             marks_in_a_row = if is_mark { marks_in_a_row + 1 } else { 0 };
             marks_in_a_row <= MARKS_IN_A_ROW_MAX
         };

@@ -169,7 +169,11 @@ impl App {
         let Some(visit) = &mut self.visit else { return };
         let place = |visit: &Visit| (visit.view.member, visit.is_in_round());
         let (place_before, last_line) = (place(visit), visit.view.log.back().map(|line| line.at));
+        let was_playing = visit.view.am_in_game();
         visit.follow(&mut self.store, &self.speaker, self.has_devices);
+        if was_playing && !visit.view.am_in_game() {
+            self.controls.end_game();
+        }
         self.controls.set_rules(&visit.view.rules);
         if let Some(hosting) = &mut visit.hosting {
             hosting.follow_maps(&visit.view.rules, &visit.session, self.store.folder(), &self.context);

@@ -1,6 +1,7 @@
 //! What marks an event for a moment: a burst, and floating words.
 
 use crate::app::{theme, widgets};
+use egui::Shape;
 use egui::emath::easing;
 use egui::{Color32, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 use rand::{RngExt, SeedableRng};
@@ -27,7 +28,18 @@ impl Words {
             place.y += away * 20.0;
         }
         let ink = colour.lerp_to_gamma(theme::TEXT, 0.3).gamma_multiply(((1.0 - part) * 4.0).min(1.0));
-        self.0.push(widgets::floating_text(painter, place, words, theme::bold(15.0), ink, grown));
+        // Words often lie across a trail of their own colour.
+        let (backing, rect) =
+            (painter.add(Shape::Noop), widgets::floating_text(painter, place, words, theme::bold(15.0), ink, grown));
+        painter.set(
+            backing,
+            Shape::rect_filled(
+                rect.expand2(vec2(4.0, 0.0)),
+                6,
+                theme::VEIL.gamma_multiply(0.8 * f32::from(ink.a()) / 255.0),
+            ),
+        );
+        self.0.push(rect);
     }
 }
 

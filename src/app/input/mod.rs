@@ -17,7 +17,10 @@ use crate::net::shell::Session;
 use assists::Assists;
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::{Arc, Weak};
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+/// After a game, steering keys stay away from the menus until they have rested for this long.
+const REST: Duration = Duration::from_millis(900);
 
 /// Who gets a press besides the worm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,6 +47,7 @@ pub struct Press {
 struct State {
     mode: Mode,
     is_in_background: bool,
+    restless_until: Option<Instant>,
     maps: Vec<KeyMap>,
     rules: Rules,
     assists: [Assists; LOCAL_PLAYERS_MAX],
@@ -69,14 +73,17 @@ impl Controls {
             state.down.push(binding);
             state.steer();
         }
+        let steers = !matches!(binding, Binding::Mouse(_))
+            && (0..state.maps.len()).any(|slot| state.control_of(slot, binding).is_some());
         match state.mode {
             Mode::Capturing if !binding.is_reserved() => {
                 state.captured.extend((!is_repeat).then_some(press));
                 true
             }
-            Mode::Driving => {
-                !matches!(binding, Binding::Mouse(_))
-                    && (0..state.maps.len()).any(|slot| state.control_of(slot, binding).is_some())
+            Mode::Driving => steers,
+            Mode::Menus if steers && state.restless_until.is_some_and(|until| Instant::now() < until) => {
+                state.restless_until = Some(Instant::now() + REST);
+                true
             }
             _ => false,
         }
@@ -100,6 +107,11 @@ impl Controls {
 
     pub fn set_mode(&self, mode: Mode) {
         self.state().mode = mode;
+    }
+
+    /// Players go on pressing for a while, and would work the menus blindly.
+    pub fn end_game(&self) {
+        self.state().restless_until = Some(Instant::now() + REST);
     }
 
     pub fn set_maps(&self, maps: Vec<KeyMap>) {
@@ -176,5 +188,23 @@ impl State {
             let now = Instant::now();
             session.act(|client| (0..self.maps.len()).for_each(|slot| client.hold(now, slot, self.held(slot))));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use winit::keyboard::KeyCode;
+
+    #[test]
+    fn keys_that_are_still_being_pressed_as_a_game_ends_do_not_reach_the_menus() {
+        let controls = Controls::default();
+        controls.set_maps(vec![KeyMap::default()]);
+        let is_used_up = |code| controls.press(Press { binding: Binding::Key(code), character: None });
+        assert!(!is_used_up(KeyCode::Space));
+        controls.end_game();
+        assert_eq!([KeyCode::Space, KeyCode::ArrowUp, KeyCode::Enter].map(is_used_up), [true, true, false]);
+        controls.state().restless_until = Some(Instant::now());
+        assert!(!is_used_up(KeyCode::Space));
     }
 }

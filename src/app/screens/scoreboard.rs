@@ -127,6 +127,18 @@ fn row(ui: &Ui, rect: Rect, visit: Option<&Visit>, sight: &Sight, id: WormId, is
     let aside = match player {
         Some(None) => Some(("Left".to_owned(), theme::FAINT)),
         Some(Some(player)) if player.reconnecting => Some(("Reconnecting".to_owned(), theme::GOLD)),
+        _ if let Some(places) =
+            sight.scene.picture.places().filter(|_| is_roomy && sight.header.setup.rules.teams == 0) =>
+        {
+            Some((
+                format!(
+                    "{} in this {}",
+                    widgets::ordinal(places[id.index()]),
+                    field::wording(sight.mode()).round.to_lowercase()
+                ),
+                theme::FAINT,
+            ))
+        }
         _ => (is_roomy && sight.header.setup.rules.teams > 0).then(|| {
             let (team, own) =
                 (sight.header.name_of(sight.header.setup.sides[id.index()]), sight.scene.picture.own_points(id));

@@ -136,6 +136,9 @@ impl RoomView {
             Update::Playlist(maps) => self.playlist = maps.into_iter().take(PLAYLIST_MAX).collect(),
             Update::Stage(stage) => {
                 self.results = self.results.take().filter(|_| matches!(stage, Stage::Lobby { .. }));
+                if matches!(stage, Stage::Lobby { .. }) {
+                    self.log.retain(|line| !matches!(line.entry, LogEntry::Deed(..)));
+                }
                 self.stage = stage;
             }
             Update::GameOver(mut results) => {
