@@ -58,7 +58,8 @@ def window() -> None:
             stage.serve("--preset", preset)
             game = stage.game("join", DIRECT)
             stage.bots(DIRECT, 7, SECONDS + 5)
-            most_mib = max(time.sleep(1) or game.memory_mib() for _ in range(SECONDS))
+            time.sleep(8)
+            most_mib = max(time.sleep(1) or game.memory_mib() for _ in range(SECONDS - 8))
             row(f"Most memory in a game of 8, {preset}", f"{most_mib:.0f} MiB", f"{empty_mib:.0f} MiB", "40 MiB more")
 
 

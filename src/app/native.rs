@@ -15,8 +15,19 @@ use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::window::WindowId;
 
 pub fn run(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {
+    give_back_large_buffers();
     let window = || open(config_dir, launch).map_err(|error| error.to_string());
     Ok(mishap::watch(store::data_folder(config_dir), window).inspect_err(|words| mishap::tell(words))?)
+}
+
+/// glibc would otherwise keep the 30 MiB in which a track was painted.
+fn give_back_large_buffers() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: these only set two numbers of the allocator's, under its own lock.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 2 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 8 << 20);
+    }
 }
 
 fn open(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {

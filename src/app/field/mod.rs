@@ -21,7 +21,7 @@ pub use discs::Discs;
 pub use lens::{CloseUp, Lens};
 pub use showing::Showing;
 pub use sight::{Look, Sight};
-pub use survival::{Subject, TrailTexture};
+pub use survival::{Effort, Subject, TrailTexture};
 
 use super::gallery::Gallery;
 use super::input::Controls;

@@ -1,6 +1,7 @@
 //! Behind the menus: a round of real bots, which comes to rest after a few seconds.
 
 use crate::app::field::Discs;
+use crate::app::field::Effort;
 use crate::app::field::{Look, Subject, TrailTexture, sprites};
 use crate::app::widgets;
 use crate::engine::bots::{Crew, Level};
@@ -55,7 +56,7 @@ impl Backdrop {
         let looks: Vec<Look> = (0..WORMS).map(|nth| Look::of(PlayerId(0), Colour::PALETTE[nth % 7], false)).collect();
         let Past::Survival(past) = self.round.past() else { return };
         let view = Rect::from_min_max(egui::Pos2::ZERO, past.field.to_f32().into());
-        let batch = self.trails.collect(Subject { view, size: SIZE, looks: looks.clone() }, past, false);
+        let batch = self.trails.collect(Subject { view, size: SIZE, looks: looks.clone() }, past, Effort::Brisk);
         if part < 1.0 || !batch.is_last {
             widgets::keep_animating(ui.ctx());
         }

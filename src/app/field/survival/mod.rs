@@ -7,7 +7,7 @@ mod resizing;
 mod ridges;
 mod texture;
 
-pub use texture::{Subject, TrailTexture};
+pub use texture::{Effort, Subject, TrailTexture};
 
 use super::chase::{Mesh, Pass, World};
 use super::driving::{hud, place};

@@ -1,7 +1,7 @@
 //! The trails at a size that may change. The old picture stays up to date and on the screen,
 //! stretched, until the new one is whole, so that no trail is ever unseen.
 
-use super::texture::{Batch, Subject, TrailTexture};
+use super::texture::{Batch, Effort, Subject, TrailTexture};
 use crate::engine::survival::Past;
 use egui::{Context, TextureId};
 
@@ -12,8 +12,8 @@ struct Sheet {
 }
 
 impl Sheet {
-    fn collect(&mut self, subject: Subject, past: Past, is_patient: bool) {
-        self.batch = Some(self.texture.collect(subject, past, is_patient));
+    fn collect(&mut self, subject: Subject, past: Past, effort: Effort) {
+        self.batch = Some(self.texture.collect(subject, past, effort));
     }
 
     fn paint(&mut self, context: &Context) -> Option<TextureId> {
@@ -38,11 +38,11 @@ impl Resizable {
         }
         match self.shown.texture.subject().filter(|old| old.size != subject.size && !is_patient).cloned() {
             Some(old) => {
-                self.shown.collect(old, past, false);
-                self.next.get_or_insert_default().collect(subject, past, false);
+                self.shown.collect(old, past, Effort::Brisk);
+                self.next.get_or_insert_default().collect(subject, past, Effort::Leisurely);
             }
             None => {
-                self.shown.collect(subject, past, is_patient);
+                self.shown.collect(subject, past, if is_patient { Effort::Patient } else { Effort::Brisk });
                 self.next = None;
             }
         }

@@ -9,12 +9,19 @@ use crate::engine::survival::trails::{Mark, Trails};
 use crate::engine::units::Px;
 use egui::{Context, Pos2, Rect, TextureHandle, TextureId, TextureOptions};
 
-/// A resize or a late join repaints over a few frames rather than stalling one.
-const PIXELS_A_FRAME: f32 = 450_000.0;
-/// For a picture that is wanted at once: several full fields at 4K.
-const PIXELS_WHEN_PATIENT: f32 = 100e6;
 /// Too little to see.
 const SLACK_PIXELS: f32 = 0.15;
+
+/// How much is painted in one frame. The rest is left to the next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// For a picture that is not on the screen yet.
+    Leisurely,
+    /// What a frame of a round can spare.
+    Brisk,
+    /// Several full fields at 4K, for a picture that is wanted at once.
+    Patient,
+}
 
 /// When any of this changes, the picture starts again.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,8 +76,7 @@ impl TrailTexture {
         self.subject.as_ref()
     }
 
-    /// Unless it `is_patient`, it leaves what is too much for one frame to the next.
-    pub fn collect(&mut self, subject: Subject, past: Past, is_patient: bool) -> Batch {
+    pub fn collect(&mut self, subject: Subject, past: Past, effort: Effort) -> Batch {
         let (view, scale) = (subject.view, subject.size[0] as f32 / subject.view.width());
         let restarts = self.subject.as_ref() != Some(&subject) || self.erasures != past.erasures;
         if restarts {
@@ -85,8 +91,13 @@ impl TrailTexture {
             .filter(|_| !restarts)
             .map(|mark| hole(mark, past.trails, scale))
             .collect();
-        let mut pixels_left =
-            if is_patient && (restarts || !self.is_behind) { PIXELS_WHEN_PATIENT } else { PIXELS_A_FRAME };
+        let mut pixels_left = match effort {
+            // Making the texture is work enough for its first frame.
+            Effort::Leisurely if restarts => -1.0,
+            Effort::Leisurely => 150e3,
+            Effort::Patient if restarts || !self.is_behind => 100e6,
+            Effort::Brisk | Effort::Patient => 450e3,
+        };
         let trails = WormId::first(past.trails.worms()).zip(&mut self.collected).map(|(worm, collected)| {
             let (mut joiner, mut joined) = (Joiner::default(), Vec::new());
             for mark in &past.trails.of(worm)[*collected..] {
@@ -134,7 +145,8 @@ impl TrailTexture {
             .map(|&(hole, _)| canvas.clear(hole.translate(-batch.view.min.to_vec2()) * batch.scale))
             .collect();
         let marks = batch.holes.iter().map(|(_, left)| left).chain(&batch.trails);
-        changed.extend(marks.map(|marks| paint_trail(canvas, marks)));
+        // A long stretch of trail has far more pixels around it than on it.
+        changed.extend(marks.flat_map(|marks| marks.chunks(8)).map(|marks| paint_trail(canvas, marks)));
         changed.retain(Rect::is_positive);
 
         if changed.iter().map(Rect::area).sum::<f32>() > (size[0] * size[1]) as f32 {
