@@ -30,12 +30,11 @@ def eyes(pixels: Pixels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     return rows, columns
 
 
-def outline(pixels: Pixels, mode: str) -> tuple[int, ...]:
-    """Changes when the eyes turn. Only a light cycle moves meanwhile."""
-    rows, columns = eyes(pixels)
+def has_turned(before: Pixels, now: Pixels, mode: str) -> bool:
+    """A light cycle's eyes swing round. A standing worm's pupils jump, which a drifting camera does not imitate."""
     if mode == "survival":
-        return (int(np.ptp(rows) > np.ptp(columns)),)
-    return tuple(int(end(along)) for along in (rows, columns, rows + columns, rows - columns) for end in (min, max))
+        return len({np.ptp(rows) > np.ptp(columns) for rows, columns in (eyes(before), eyes(now))}) > 1
+    return np.count_nonzero(np.abs((before & 0xFF).astype(int) - (now & 0xFF)) > 120) >= 6
 
 
 def time_turn(display: ctypes.c_void_p, field: Pixels, keycode: int, mode: str) -> tuple[float, int]:
@@ -43,17 +42,19 @@ def time_turn(display: ctypes.c_void_p, field: Pixels, keycode: int, mode: str) 
     y, x = (int(np.median(along)) for along in eyes(field))
     head = field[y - AROUND_PX : y + AROUND_PX, x - AROUND_PX : x + AROUND_PX]
     last, frames = head.copy(), 0
-    before, pressed = outline(last, mode), time.perf_counter()
-    for is_down in (1, 0):
-        xtest.XTestFakeKeyEvent(display, keycode, is_down, 0)
+    before, pressed = last, time.perf_counter()
+    xtest.XTestFakeKeyEvent(display, keycode, 1, 0)
     xlib.XFlush(display)
-    while outline(last, mode) == before:
+    while not has_turned(before, last, mode):
         if time.perf_counter() > pressed + 1:
             raise TimeoutError("the turn was never shown")
         time.sleep(0.0005)
         frames += not np.array_equal(last, now := head.copy())
         last = now
-    return (time.perf_counter() - pressed) * 1000, frames
+    took_ms = (time.perf_counter() - pressed) * 1000
+    xtest.XTestFakeKeyEvent(display, keycode, 0, 0)
+    xlib.XFlush(display)
+    return took_ms, frames
 
 
 def measure(mode: str, round_trip_ms: int) -> None:

@@ -47,9 +47,10 @@ def load(players: int, *rooms: object) -> str:
 
 def network() -> None:
     table("Preset", "Players", "Down, kB/s", "On a bad link", "Late inputs there", "Target")
-    for preset, players in [("classic", 8), ("classic", 64), ("circuit", 8), ("arena", 8)]:
+    cases = [("classic", 8, "2.7 kB/s, 1%"), ("classic", 64, "7.5 kB/s, 1%"), ("circuit", 8, "2.7 kB/s, 1%"), ("arena", 8, "1%")]
+    for preset, players, target in cases:
         (clean, _), (bad, late) = traffic(preset, players), traffic(preset, players, *BAD_LINK)
-        row(preset, players, f"{clean:.1f}", f"{bad:.1f}", late, f"{2.7 if players == 8 else 7.5} kB/s, 1%")
+        row(preset, players, f"{clean:.1f}", f"{bad:.1f}", late, target)
     table("Measures", "Result", "Target")
     rival = watched("classic", (RELAYED, 8), 4, SECONDS - 5, "--rtt", 100)
     row("Error of a rival's drawn head at 100 ms, p99", f"{rival['error_px_p99']:.1f} px", "6, one width")
