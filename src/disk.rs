@@ -16,6 +16,7 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     draft.persist(&path)?;
     Ok(())
 }
+
 /// A file named `stem.ending` in `folder`, or with a number after the stem if that is taken.
 pub fn create_new(folder: &Path, stem: &str, ending: &str) -> io::Result<(PathBuf, File)> {
     fs::create_dir_all(folder)?;

@@ -329,21 +329,11 @@ impl eframe::App for App {
             visit.send_rules(context.input(|input| input.pointer.any_down()));
             visit.watch_rooms(self.panel == Some(Panel::Rooms));
         }
-        let screen = match (&self.visit, &self.theatre) {
-            (Some(visit), _) => {
-                if visit.is_in_round() {
-                    "Round"
-                } else {
-                    "Lobby"
-                }
-            }
-            (None, theatre) => {
-                if theatre.is_some() {
-                    "Replay"
-                } else {
-                    "Title"
-                }
-            }
+        let screen = match &self.visit {
+            Some(visit) if visit.is_in_round() => "Round",
+            Some(_) => "Lobby",
+            None if self.theatre.is_some() => "Replay",
+            None => "Title",
         };
         let screen = self.panel.map_or_else(|| screen.into(), |panel| format!("{panel:?}"));
         self.stats.show(context, frame.info().cpu_usage, &screen, self.visit.as_ref());

@@ -104,6 +104,11 @@ pub fn eighths(length: Px) -> i32 {
     (length.0 + (1 << 12)) >> 13
 }
 
+/// `heading`, with the whole turns that bring it nearest to `before`.
+pub fn turned_on(before: i32, heading: i32) -> i32 {
+    before + (heading - before + TURN / 2).rem_euclid(TURN) - TURN / 2
+}
+
 /// Any value gives a place that the geometry cannot overflow with.
 pub fn from_eighths(value: i32) -> Px {
     Px(value.clamp(-8000, 64_000) << 13)

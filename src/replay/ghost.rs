@@ -4,7 +4,7 @@ use super::curve::Curve;
 use super::file::{self, Fault, Line, Record};
 use super::game;
 use crate::engine::circuit::{self, RaceTime};
-use crate::engine::film::{TURN, eighths};
+use crate::engine::film::{TURN, eighths, turned_on};
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
 use crate::engine::{Contest, Round};
 use crate::map::Map;
@@ -71,7 +71,7 @@ impl Timekeeper {
     pub fn watch(&mut self, round: &circuit::Round) -> Option<(&Path, Vec<u8>)> {
         let racer = round.racers().first()?;
         let before = self.poses.last().map_or(0, |pose| pose[2]);
-        let heading = before + ((racer.worm.heading.0 >> 22) - before + TURN / 2).rem_euclid(TURN) - TURN / 2;
+        let heading = turned_on(before, racer.worm.heading.0 >> 22);
         self.poses.push([eighths(racer.worm.at.x), eighths(racer.worm.at.y), heading]);
         let began = std::mem::replace(&mut self.began, racer.lap_began);
         let lap = Some(RaceTime { micros: racer.lap_began.micros.checked_sub(began.micros)? })

@@ -2,7 +2,7 @@
 
 use super::file::Fault;
 use super::reel::{Lasting, Reel};
-use crate::engine::film::{CHANNELS, HEADING, Note, Row, Still, TURN, Thing, X, Y, eighths, from_eighths};
+use crate::engine::film::{CHANNELS, HEADING, Note, Row, Still, Thing, X, Y, eighths, from_eighths, turned_on};
 use crate::engine::geometry::Point;
 use crate::engine::units::{Px, Tick};
 use crate::engine::{Contest, Film, Round, WormId};
@@ -43,7 +43,7 @@ impl Strip {
         let tick = self.ticks();
         self.headings.resize(worms.len(), 0);
         for (row, heading) in worms.iter_mut().zip(&mut self.headings) {
-            *heading += (row[HEADING] - *heading + TURN / 2).rem_euclid(TURN) - TURN / 2;
+            *heading = turned_on(*heading, row[HEADING]);
             row[HEADING] = *heading;
         }
         self.rows.push([round].into_iter().chain(worms).collect());

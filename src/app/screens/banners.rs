@@ -4,7 +4,7 @@ use crate::app::field::{self, Lens, Sight};
 use crate::app::visit::Visit;
 use crate::app::widgets::{banner, pill};
 use crate::app::{theme, widgets};
-use crate::engine::{Goal, Outcome, WormId};
+use crate::engine::{Goal, Outcome};
 use crate::net::client::{Head, LogEntry, Status};
 use crate::net::protocol::Stage;
 use egui::emath::easing;
@@ -74,17 +74,13 @@ pub fn clearing(lens: Lens, sight: &Sight) -> egui::Pos2 {
 
 /// Who won, in a mode that stands still to say so.
 pub fn verdict(ui: &Ui, lens: Lens, sight: &Sight) {
-    let (setup, is_game) = (&sight.header.setup, matches!(sight.header.goal, Goal::Kills(_)));
+    let is_game = matches!(sight.header.goal, Goal::Kills(_));
     let (words, colour) = match sight.outcome.filter(|_| sight.mode().about().break_ms > 0) {
         None => return,
         Some(Outcome::TrainingOver) => (format!("Survived {}", widgets::stopwatch(sight.played_s)), theme::TEXT),
         Some(Outcome::Draw) => ("Nobody wins".into(), theme::TEXT),
         Some(Outcome::Won(side)) => {
-            let first = setup
-                .sides
-                .iter()
-                .position(|&other| other == side)
-                .map(|index| sight.profile(WormId(index as u8)).colour);
+            let first = sight.header.first_of(side).map(|profile| profile.colour);
             (format!("{} wins", sight.header.name_of(side)), first.map_or(theme::TEXT, theme::ink))
         }
     };

@@ -52,13 +52,14 @@ impl RoundHeader {
         })
     }
 
+    pub fn first_of(&self, side: Side) -> Option<&Profile> {
+        self.setup.sides.iter().position(|&other| other == side).map(|index| &self.entrants[index].profile)
+    }
+
     /// A team, or the player of the side's worm.
     pub fn name_of(&self, side: Side) -> String {
-        let first = self.setup.sides.iter().position(|&other| other == side).filter(|_| self.setup.rules.teams == 0);
-        first.map_or_else(
-            || format!("Team {}", Colour::team_name(side)),
-            |index| self.entrants[index].profile.name.to_string(),
-        )
+        let player = self.first_of(side).filter(|_| self.setup.rules.teams == 0);
+        player.map_or_else(|| format!("Team {}", Colour::team_name(side)), |profile| profile.name.to_string())
     }
 
     pub fn is_of_same_round(&self, other: &RoundHeader) -> bool {

@@ -57,13 +57,18 @@ pub fn glow(radius: f32) -> f32 {
     (radius * 1.5).min(radius / 2.0 + 6.0)
 }
 
+/// How far beyond its radius a trail colours the field, in px.
+fn fringe(radius: f32, scale: f32) -> f32 {
+    (glow(radius * scale) + 2.0) / scale
+}
+
 /// All that a blasted mark had coloured, and the marks whose colour reaches into that.
 fn hole(blasted: &Mark, trails: &Trails, scale: f32) -> (Rect, Vec<Mark>) {
     let [from, to] = [blasted.path.from, blasted.path.to].map(|end| Pos2::from(end.to_f32()));
     let (radius, mut left) = (blasted.radius.to_f32(), Vec::new());
-    let hole = Rect::from_two_pos(from, to).expand(radius + (glow(radius * scale) + 2.0) / scale);
+    let hole = Rect::from_two_pos(from, to).expand(radius + fringe(radius, scale));
     // The glow of the fattest trail there can be.
-    let around = hole.size().length() / 2.0 + (glow(36.0 * scale) + 2.0) / scale;
+    let around = hole.size().length() / 2.0 + fringe(36.0, scale);
     _ = trails.visit_touching(blasted.path.at(1, 2), Px::new(around.min(500.0) as u32), None, |_, mark| {
         left.push(*mark);
         std::ops::ControlFlow::Continue(())
@@ -104,7 +109,7 @@ impl TrailTexture {
                 if pixels_left < 0.0 {
                     break;
                 }
-                let reach = mark.radius.to_f32() + (glow(mark.radius.to_f32() * scale) + 2.0) / scale;
+                let reach = mark.radius.to_f32() + fringe(mark.radius.to_f32(), scale);
                 *collected += 1;
                 if !mark.is_blasted && view.expand(reach + 16.0).contains(mark.path.to.to_f32().into()) {
                     joined.extend(
