@@ -8,5 +8,6 @@ pub mod map;
 pub mod net;
 mod nickname;
 pub mod replay;
+mod saver;
 pub mod text;
 mod worker;

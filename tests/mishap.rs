@@ -8,6 +8,9 @@ fn a_panic_is_written_down_and_the_player_is_told_where() {
     let told = mishap::watch(folder.path().into(), || panic!("a bent worm")).unwrap_err();
     let log = folder.path().join("fault.log");
     assert!(told.contains(log.to_str().unwrap()), "{told}");
-    let written = std::fs::read_to_string(log).unwrap();
+    let written = std::fs::read_to_string(&log).unwrap();
     assert!(written.contains("a bent worm") && written.contains("mishap.rs:"), "{written}");
+
+    assert_eq!(mishap::catch_harmless_panic::<()>(|| panic!("no sound card")), None);
+    assert_eq!(std::fs::read_to_string(&log).unwrap(), written, "a library's panic that is caught is only logged");
 }

@@ -1,8 +1,8 @@
 //! What the screens can ask for, and carrying it out.
 
 use super::input::Capture;
-use super::store::Settings;
 use super::store::ticket::Ticket;
+use super::store::{KeyTrust, Settings};
 use super::visit::Visit;
 use super::{App, Notice, Panel};
 use crate::engine::Mode;
@@ -10,7 +10,7 @@ use crate::engine::bots::Level;
 use crate::engine::rules::{Preset, Rules};
 use crate::net::address::Address;
 use crate::net::client::{Ending, Status};
-use crate::net::protocol::{Farewell, HallRequest, Order, Refusal, Request, Stage, Token};
+use crate::net::protocol::{Farewell, HallRequest, Order, Refusal, Request, Stage};
 use crate::net::shell::{HostError, Listen};
 use crate::text::Name;
 use std::net::IpAddr;
@@ -36,7 +36,7 @@ pub enum Intent {
     Capture(Option<Capture>),
     DismissNotice,
     OpenToInternet(bool),
-    /// Sends the password that is being held back from a server whose key has changed.
+    /// Sends the password that is being held back from a server whose key is new or has changed.
     Trust,
 }
 
@@ -89,22 +89,25 @@ impl App {
                 let ticket = Ticket::find(self.store.folder())
                     .map(|(ticket, _)| ticket)
                     .filter(|ticket| ticket.address == address);
-                self.join(address, ticket.map(|ticket| ticket.token));
+                self.join(address, ticket);
             }
             Intent::Leave => {
                 (self.visit, self.panel, self.capture) = (None, None, None);
                 self.ticket = Ticket::find(self.store.folder());
             }
             Intent::Quit => self.context.send_viewport_cmd(egui::ViewportCommand::Close),
-            Intent::Request(request) if request.has_password() && !self.recognises_server() => {
-                (self.held_back, self.panel) = (Some(request), Some(Panel::AskToTrust));
-            }
-            Intent::Request(request) => self.request(&request),
+            Intent::Request(request) => match self.doubt_about_server(&request) {
+                Some(trust) => {
+                    self.held_back = Some(request);
+                    self.panel = Some(Panel::AskToTrust(trust));
+                }
+                None => self.request(&request),
+            },
             Intent::Trust => {
                 let server =
                     self.visit.as_ref().and_then(|visit| visit.session.address().zip(visit.session.fingerprint()));
                 if let (Some(request), Some((address, key))) = (self.held_back.take(), server) {
-                    self.store.settings.trust(address, key);
+                    self.store.settings.confirm_server(address, key);
                     self.request(&request);
                 }
             }
@@ -122,7 +125,7 @@ impl App {
                 self.request(&Request::Order(Order::Maps(names)));
             }
             Intent::OpenReplay(_) if self.visit.is_some() => {
-                self.notice = Some(Notice::new("You are in a game", "Leave it to watch a replay."))
+                self.notify(Notice::new("You are in a game", "Leave it to watch a replay."))
             }
             Intent::OpenReplay(path) => self.loading = Some(super::theatre::load(path, &self.context)),
             Intent::CloseReplay => (self.theatre, self.panel) = (None, Some(Panel::Replays)),
@@ -132,7 +135,7 @@ impl App {
             }
             Intent::Show(panel) => self.show_panel(panel),
             Intent::Capture(capture) => self.capture = capture,
-            Intent::DismissNotice => self.notice = None,
+            Intent::DismissNotice => _ = self.notices.pop_front(),
         }
     }
 
@@ -155,13 +158,12 @@ impl App {
         }
         match self.loading.as_ref().and_then(|loading| loading.try_recv().ok()) {
             Some(Ok(theatre)) => (self.theatre, self.panel) = (Some((theatre, None)), None),
-            Some(Err(text)) => self.notice = Some(Notice::new("Could not open the replay", text)),
+            Some(Err(text)) => self.notify(Notice::new("Could not open the replay", text)),
             None => {}
         }
-        // A box would take the keys from someone who is steering.
-        let is_free = self.notice.is_none() && !self.visit.as_ref().is_some_and(Visit::is_in_round);
-        if let Some(text) = is_free.then(|| self.recorder.studio().fault.take()).flatten() {
-            self.notice = Some(Notice::new("Not recorded", text));
+        let recording_fault = self.recorder.studio().fault.take();
+        if let Some(text) = recording_fault {
+            self.notify(Notice::new("Not recorded", text));
         }
     }
 
@@ -194,25 +196,23 @@ impl App {
             } else if let Refusal::KeptOut(why @ (Kicked(_) | Banned(_) | Refused | RoomClosed(_) | RoomFault)) =
                 refusal
             {
-                self.notice = Some(Notice::new("You are not in that room", why));
+                self.notices.push_back(Notice::new("You are not in that room", why));
             }
         }
         let Some(text) = visit.session.ending() else { return };
         let (has_entered, address) =
             (visit.has_entered() || !visit.hall.listing.modes.is_empty(), visit.session.address().cloned());
         let is_seat_gone = visit.status == Status::Ended(Ending::Farewell(Farewell::SeatGone));
-        if let (true, Some(address), Some(token)) =
-            (is_seat_gone, address.clone(), visit.session.look(|client| client.token()))
-        {
-            Ticket { address, token }.discard(self.store.folder());
+        if let Some(ticket) = visit.rejoins_with.as_ref().filter(|_| is_seat_gone) {
+            ticket.discard(self.store.folder());
         }
         self.carry_out(Intent::Leave);
         match address {
             Some(address) if is_seat_gone && !has_entered => self.join(address, None),
-            _ if has_entered => self.notice = Some(Notice::new("You are out of the game", text)),
+            _ if has_entered => self.notify(Notice::new("You are out of the game", text)),
             address => {
                 self.panel = address.map(|address| self.join.retry(&address)).map(|()| Panel::Join);
-                self.notice = Some(Notice::new("Could not join", text));
+                self.notify(Notice::new("Could not join", text));
             }
         }
     }
@@ -227,16 +227,20 @@ impl App {
         }
     }
 
-    /// One's own server has no address, and needs no recognising.
-    fn recognises_server(&mut self) -> bool {
-        let Some((visit, address)) = self.visit.as_ref().and_then(|visit| Some((visit, visit.session.address()?)))
-        else {
-            return true;
+    /// Why the player must see the server's key before `request` goes, if they must. Any password waits
+    /// if the key has changed, and an account's password also if they have never been shown the key.
+    fn doubt_about_server(&mut self, request: &Request) -> Option<KeyTrust> {
+        let session = &self.visit.as_ref().filter(|_| request.has_password())?.session;
+        // One's own server has no address.
+        let trust = self.store.settings.meet_server(session.address()?, &session.fingerprint()?);
+        let is_login = matches!(request, Request::Hall(HallRequest::LogIn { .. }));
+        let must_ask = match trust {
+            KeyTrust::Changed => true,
+            // Without its memory of keys, the game cannot tell a changed key from a new one.
+            KeyTrust::Unconfirmed => is_login || self.store.load_fault().is_some(),
+            KeyTrust::Confirmed => false,
         };
-        visit
-            .session
-            .fingerprint()
-            .is_some_and(|key| self.store.load_fault().is_none() && self.store.settings.recognises(address, &key))
+        must_ask.then_some(trust)
     }
 
     /// The dialog that a refusal calls for.
@@ -269,15 +273,15 @@ impl App {
                 let retry_host = listen
                     .filter(|_| matches!(error, HostError::PortInUse(_) | HostError::Listen(..)))
                     .map(|listen| listen.ip);
-                self.notice = Some(Notice { title: "Could not create the game", text: error.to_string(), retry_host });
+                self.notify(Notice { title: "Could not create the game", text: error.to_string(), retry_host });
             }
         }
     }
 
-    fn join(&mut self, address: Address, token: Option<Token>) {
-        match Visit::join(&self.context, address, token, &self.store, &self.recorder) {
+    fn join(&mut self, address: Address, ticket: Option<Ticket>) {
+        match Visit::join(&self.context, address, ticket, &self.store, &self.recorder) {
             Ok(visit) => self.begin(visit),
-            Err(error) => self.notice = Some(Notice::new("Could not join", error)),
+            Err(error) => self.notify(Notice::new("Could not join", error)),
         }
     }
 

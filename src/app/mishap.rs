@@ -4,6 +4,7 @@
 use log::{Log, Metadata, Record};
 use parking_lot::Mutex;
 use std::backtrace::Backtrace;
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::io::IsTerminal;
 use std::panic::{self, AssertUnwindSafe};
@@ -15,6 +16,20 @@ const FILE_NAME: &str = "fault.log";
 static LINES: Mutex<VecDeque<String>> = Mutex::new(VecDeque::new());
 /// Where the last panic was written down, in words, until the player is told.
 static UNTOLD: Mutex<Option<String>> = Mutex::new(None);
+
+thread_local! {
+    /// True while this thread runs code whose panic the game does without.
+    static IS_PANIC_HARMLESS: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs a library that the game can do without, such as that for sound. If it panics, that is logged,
+/// the player is not told, and the result is None.
+pub fn catch_harmless_panic<R>(work: impl FnOnce() -> R) -> Option<R> {
+    let was_harmless = IS_PANIC_HARMLESS.replace(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    IS_PANIC_HARMLESS.set(was_harmless);
+    result.ok()
+}
 
 /// Logs as the one inside it does, and keeps the last lines.
 pub struct Logbook(pub env_logger::Logger);
@@ -66,6 +81,9 @@ pub fn watch(folder: PathBuf, window: impl FnOnce() -> Result<(), String>) -> Re
     let (path, print) = (folder.join(FILE_NAME), panic::take_hook());
     let for_hook = path.clone();
     panic::set_hook(Box::new(move |panic| {
+        if IS_PANIC_HARMLESS.get() {
+            return log::warn!("A library {panic}");
+        }
         print(panic);
         let thread = std::thread::current().name().unwrap_or("without a name").to_owned();
         let words = write_down(&for_hook, format!("The thread {thread} {panic}\n{}", Backtrace::force_capture()));

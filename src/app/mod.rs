@@ -9,6 +9,7 @@ pub mod input;
 mod intents;
 pub mod mishap;
 mod native;
+mod placement;
 mod screens;
 mod sound;
 pub mod store;
@@ -30,6 +31,7 @@ use input::{Capture, Controls, Mode};
 use intents::Intent;
 use screens::Env;
 use sound::Speaker;
+use std::collections::VecDeque;
 use std::net::IpAddr;
 use std::path::Path;
 use std::time::SystemTime;
@@ -62,7 +64,7 @@ enum Panel {
     AskToPlay,
     /// The gamemaster leaves others in mid-game.
     AskToLeave,
-    AskToTrust,
+    AskToTrust(store::KeyTrust),
     Invite,
     Rooms,
     CreateRoom,
@@ -127,7 +129,10 @@ pub struct App {
     after_capture: Vec<Intent>,
     has_asked_for_fire_key: bool,
     help_mode: engine::Mode,
-    notice: Option<Notice>,
+    /// Oldest first.
+    notices: VecDeque<Notice>,
+    /// False on Wayland, where winit does not report dropped files.
+    takes_dropped_files: bool,
     backdrop: screens::Backdrop,
     join: screens::Join,
     my_settings: screens::MySettings,
@@ -138,7 +143,9 @@ impl App {
     pub fn new(context: &Context, config_dir: &Path, controls: Controls, launch: Launch) -> App {
         theme::install(context);
         let store = Store::open(config_dir);
-        let notice = store.load_fault().map(|fault| Notice::new("Playing with default settings", fault));
+        let mut notices = VecDeque::new();
+        notices.extend(store.load_fault().map(|fault| Notice::new("Playing with default settings", fault)));
+        notices.extend(store.value_faults().map(|faults| Notice::new("Check your settings file", faults)));
         let mut app = App {
             context: context.clone(),
             store,
@@ -166,7 +173,8 @@ impl App {
             form: Default::default(),
             has_paused: false,
             capture: None,
-            notice,
+            notices,
+            takes_dropped_files: true,
             backdrop: Default::default(),
             join: Default::default(),
             my_settings: Default::default(),
@@ -188,6 +196,17 @@ impl App {
         self
     }
 
+    fn notify(&mut self, notice: Notice) {
+        if !self.notices.contains(&notice) {
+            self.notices.push_back(notice);
+        }
+    }
+
+    /// Notices wait while a game runs, since a box would hide the field and take the keys.
+    fn shown_notice(&self) -> Option<&Notice> {
+        self.notices.front().filter(|_| !self.visit.as_ref().is_some_and(Visit::is_in_round))
+    }
+
     fn shortcuts(&mut self, context: &Context) {
         let mac = KeyboardShortcut::new(Modifiers::CTRL | Modifiers::MAC_CMD, Key::F);
         if widgets::pressed(context, Key::F11) || context.input_mut(|input| input.consume_shortcut(&mac)) {
@@ -204,7 +223,8 @@ impl App {
 
     fn show(&mut self, ui: &mut Ui) -> Vec<Intent> {
         let context = &ui.ctx().clone();
-        let has_dialog = self.capture.is_some() || self.notice.is_some();
+        let notice = self.shown_notice().cloned();
+        let has_dialog = self.capture.is_some() || notice.is_some();
         let env = &mut Env {
             folder: self.store.folder().to_owned(),
             settings: &mut self.store.settings,
@@ -214,6 +234,7 @@ impl App {
             renderer: &self.renderer,
             recorder: &self.recorder,
             is_covered: has_dialog || self.panel.is_some(),
+            takes_dropped_files: self.takes_dropped_files,
             intents: Vec::new(),
         };
         // The first frame goes without it, to be on the screen sooner.
@@ -257,12 +278,12 @@ impl App {
             (Some(Panel::RoomPassword(room)), _) => self.form.room_password(context, env, room),
             (Some(Panel::LogIn), _) => self.form.log_in(context, env),
             (Some(Panel::Kick(member)), Some(visit)) => self.form.kick(context, env, visit, member),
-            (Some(Panel::AskToTrust), Some(visit)) => screens::ask_to_trust(context, env, visit),
+            (Some(Panel::AskToTrust(trust)), Some(visit)) => screens::ask_to_trust(context, env, visit, trust),
             (Some(Panel::AskToPlay), _) => screens::ask_to_play(context, env),
             (Some(Panel::AskToLeave), _) => screens::ask_to_leave(context, env),
             _ => {}
         }
-        match (&mut self.capture, &self.notice) {
+        match (&mut self.capture, &notice) {
             (Some(capture), _) => screens::capture(context, env, capture),
             (None, Some(notice)) => screens::notice(context, env, notice),
             (None, None) if self.panel.is_some() && widgets::pressed(context, Key::Escape) => {
@@ -281,7 +302,7 @@ impl App {
         }
         self.help_mode = self.visit.as_ref().map_or(self.help_mode, |visit| visit.view.rules.mode);
         self.form.start_afresh(self.refusal_to_remedy.take());
-        self.held_back = self.held_back.take().filter(|_| self.panel == Some(Panel::AskToTrust));
+        self.held_back = self.held_back.take().filter(|_| matches!(self.panel, Some(Panel::AskToTrust(_))));
         self.replays =
             (self.panel == Some(Panel::Replays)).then(|| screens::Replays::open(self.store.folder(), &self.context));
         let context = self.context.clone();
@@ -292,7 +313,7 @@ impl App {
     fn input_mode(&self, context: &Context) -> Mode {
         let is_driving = self.visit.as_ref().is_some_and(|visit| visit.view.am_in_game())
             && self.panel.is_none()
-            && self.notice.is_none();
+            && self.shown_notice().is_none();
         match self.capture {
             Some(_) => Mode::Capturing,
             None if context.text_edit_focused() => Mode::Typing,
@@ -306,11 +327,11 @@ impl eframe::App for App {
     /// Runs while the window is hidden too.
     fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
         self.follow_visit();
-        if let Some(text) = self.notice.is_none().then(mishap::untold).flatten() {
-            self.notice = Some(Notice::new("A part of the game has failed", text));
+        if let Some(text) = mishap::untold() {
+            self.notify(Notice::new("A part of the game has failed", text));
         }
-        if let Some(text) = self.notice.is_none().then(|| self.store.poll_save_fault()).flatten() {
-            self.notice = Some(Notice::new("Settings not saved", text));
+        if let Some(text) = self.store.poll_save_fault() {
+            self.notify(Notice::new("Settings not saved", text));
         }
     }
 

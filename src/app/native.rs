@@ -2,11 +2,12 @@
 
 use super::input::{Binding, Controls, Press};
 use super::{App, Launch, TITLE};
-use super::{mishap, store};
+use super::{mishap, placement, store};
 use eframe::{EframeWinitApplication, UserEvent};
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::error::Error;
 use std::path::Path;
+use std::rc::Rc;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, ElementState, MouseButton, RawKeyEvent, StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -36,20 +37,31 @@ fn open(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {
     let viewport = egui::ViewportBuilder::default()
         .with_title(TITLE)
         .with_app_id("networmrace")
-        .with_inner_size([1280.0, 720.0])
-        .with_min_inner_size([800.0, 600.0])
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"))?);
-    let options =
-        eframe::NativeOptions { viewport, centered: true, dithering: false, depth_buffer: 24, ..Default::default() };
+    let screen = Rc::new(Cell::new(None));
+    let known_screen = screen.clone();
+    let options = eframe::NativeOptions {
+        viewport,
+        window_builder: Some(Box::new(move |window| placement::place(window, known_screen.get()))),
+        dithering: false,
+        depth_buffer: 24,
+        ..Default::default()
+    };
+    #[cfg(target_os = "linux")]
+    let takes_dropped_files = !winit::platform::wayland::EventLoopExtWayland::is_wayland(&event_loop);
+    #[cfg(not(target_os = "linux"))]
+    let takes_dropped_files = true;
     let (controls, context) = (Controls::default(), OnceCell::new());
     let create: eframe::AppCreator = Box::new(|creation| {
         let context = context.get_or_init(|| creation.egui_ctx.clone());
         #[cfg(any(feature = "gamepads", not(target_os = "linux")))]
         super::input::gamepads::listen(controls.clone(), context.clone());
-        Ok(Box::new(App::new(context, config_dir, controls.clone(), launch).with_devices()))
+        let mut app = App::new(context, config_dir, controls.clone(), launch).with_devices();
+        app.takes_dropped_files = takes_dropped_files;
+        Ok(Box::new(app))
     });
     let eframe = eframe::create_native(TITLE, options, create, &event_loop);
-    event_loop.run_app(&mut Window { eframe, controls: &controls, context: &context })?;
+    event_loop.run_app(&mut Window { eframe, controls: &controls, context: &context, screen })?;
     context.get().map(drop).ok_or_else(|| {
         "Could not open a window. The game needs OpenGL 2.1 or later, which comes with your graphics driver.".into()
     })
@@ -65,6 +77,8 @@ struct Window<'a> {
     eframe: EframeWinitApplication<'a>,
     controls: &'a Controls,
     context: &'a OnceCell<egui::Context>,
+    /// The main screen, which is known only once the event loop runs, just before eframe opens the window.
+    screen: Rc<Cell<Option<egui::Rect>>>,
 }
 
 impl Window<'_> {
@@ -130,6 +144,7 @@ impl ApplicationHandler<UserEvent> for Window<'_> {
     }
 
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.screen.set(placement::main_screen(event_loop));
         self.eframe.resumed(event_loop);
     }
 

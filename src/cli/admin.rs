@@ -1,14 +1,14 @@
 //! `networmrace admin`: the operator's client.
 
 use super::{Failure, terminal};
-use crate::app::store::Store;
+use crate::app::store::{KeyTrust, Store};
 use crate::net::address::Address;
 use crate::net::client::{Client, Status};
 use crate::net::protocol::*;
-use crate::net::shell::{Destination, Session};
+use crate::net::shell::{Destination, Fingerprint, Session};
 use crate::text::{ChatLine, Name};
 use crossbeam_channel::Receiver;
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::net::IpAddr;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -22,7 +22,7 @@ pub struct Options {
     /// Log in to this account. Its password is asked for, or read from standard input
     #[arg(long, global = true, value_name = "NAME")]
     user: Option<Name>,
-    /// Log in even though the server's key has changed
+    /// Log in without asking, even though the server's key is new or has changed
     #[arg(long, global = true)]
     trust_new_key: bool,
     /// Print one line of JSON instead of a table
@@ -151,24 +151,45 @@ pub fn run(folder: &Path, Options { address, user, trust_new_key, json, command 
     call.wait(|client| (*client.status() == Status::Outside).then_some(()))?;
 
     let (mut store, key) = (Store::open(folder), call.session.fingerprint().ok_or("The server showed no key.")?);
-    let has_changed = !store.settings.recognises(&address, &key);
+    let trust = store.settings.meet_server(&address, &key);
     if let Some(name) = user {
         // Without its memory of keys, any key would pass for a first meeting.
         store.load_fault().map_or(Ok(()), Err)?;
-        if has_changed && !trust_new_key {
-            eprintln!(
-                "The key of {address} has changed to {key}. Either the server was set up anew, or this is not that server."
-            );
-            if !terminal::confirm("Send it your password all the same?")? {
-                return Err("No password was sent. If you expected the change, add --trust-new-key.".into());
-            }
+        if ask_about_key(&address, &key, trust, trust_new_key)? {
+            store.settings.confirm_server(&address, key);
         }
-        store.settings.trust(&address, key);
+        // Saved now, since the wait for the password may end with Ctrl-C.
+        store.commit();
         call.ask(HallRequest::LogIn { password: terminal::password(&format!("Password for {name}: "))?, name });
         call.wait(|client| client.hall().account.clone())?;
     }
     call.ask(HallRequest::Admin(request));
     print(&*call.wait(|client| client.hall().reply.clone())?, wants_modes, json)
+}
+
+/// Shows a key that is new or has changed, and fails unless the password may go to it. True if the
+/// operator has accepted the key. A script has nobody to ask, and takes the first key that it meets.
+fn ask_about_key(address: &Address, key: &Fingerprint, trust: KeyTrust, trust_new_key: bool) -> Result<bool, Failure> {
+    let (question, refusal) = match trust {
+        KeyTrust::Confirmed => return Ok(true),
+        KeyTrust::Unconfirmed => {
+            if !std::io::stdin().is_terminal() {
+                return Ok(trust_new_key);
+            }
+            eprintln!("The key of {address} is {key}. The server logs its key when it starts.");
+            ("Is that its key?", "No password was sent.")
+        }
+        KeyTrust::Changed => {
+            eprintln!(
+                "The key of {address} has changed to {key}. Either the server was set up anew, or this is not that server."
+            );
+            (
+                "Send it your password all the same?",
+                "No password was sent. If you expected the change, add --trust-new-key.",
+            )
+        }
+    };
+    if trust_new_key || terminal::confirm(question)? { Ok(true) } else { Err(refusal.into()) }
 }
 
 fn print(reply: &AdminReply, wants_modes: bool, json: bool) -> Result<(), Failure> {

@@ -105,9 +105,12 @@ impl Goal {
         match (client.status(), self) {
             (Status::Outside, _) if let Some((refusal, _)) = view.last_refusal() => Err(refusal.to_string()),
             (Status::Outside, Goal::Any) => {
+                // The bots of a permanent room only fill it, and make way.
+                let seats_taken =
+                    |room: &RoomInfo| room.players.saturating_sub(if room.permanent { room.bots } else { 0 });
                 let open = rooms
                     .iter()
-                    .filter(|room| !room.locked && room.players < room.limit)
+                    .filter(|room| !room.locked && seats_taken(room) < room.limit)
                     .min_by_key(|room| !room.permanent);
                 open.map(|room| Some(enter(room))).ok_or_else(|| "No room is open and has space.".into())
             }

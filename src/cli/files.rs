@@ -4,6 +4,7 @@ use crate::app::store::file;
 use crate::net::protocol::Ban;
 use crate::net::server::Account;
 use crate::net::shell::Records;
+use crate::saver::Saver;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::io;
@@ -42,7 +43,7 @@ pub fn load<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, String> {
 
 /// The error's own words would quote the line, which may hold a password or a hash.
 pub fn locate(text: &str, error: &toml_edit::de::Error) -> String {
-    let line = 1 + error.span().map_or(0, |span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count());
+    let line = file::line_at(text, error.span().map_or(0, |span| span.start));
     format!("line {line}: {}", error.message())
 }
 
@@ -67,6 +68,7 @@ pub fn records(folder: &Path) -> Result<Records, String> {
         }
         loaded.ok()
     };
-    let save_bans = move |list: &[Ban]| save(&bans, list.to_vec()).unwrap_or_else(|fault| log::error!("{fault}"));
+    let saver = Saver::start(move |list: &Vec<Ban>| save(&bans, list.clone()), |fault| log::error!("{fault}"));
+    let save_bans = move |list: &[Ban]| saver.save(list.to_vec());
     Ok(Records { changed_accounts: Box::new(changed_accounts), save_bans: Box::new(save_bans) })
 }

@@ -112,6 +112,9 @@ fn print_settings(store: Store) -> Result<(), Failure> {
     if let Some(fault) = store.load_fault() {
         return Err(fault.into());
     }
+    if let Some(faults) = store.value_faults() {
+        eprintln!("{faults}");
+    }
     Ok(std::io::stdout().write_all(store.settings.to_toml().as_bytes())?)
 }
 

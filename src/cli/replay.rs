@@ -3,6 +3,7 @@
 use super::Failure;
 use crate::app::export::{self, Format};
 use crate::replay::Game;
+use crate::text::Name;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -48,15 +49,20 @@ pub fn run(Options { file, png, gif, round, json }: Options) -> Result<(), Failu
     }
     if json {
         let summary = game.summary();
-        let (players, scores): (Vec<&str>, Vec<u32>) =
-            summary.players.iter().map(|(profile, score)| (profile.name.as_str(), *score)).unzip();
+        let result = &summary.result;
+        let players: Vec<&Name> = result.players.iter().map(|player| &player.name).collect();
+        let scores: Vec<u32> = result.players.iter().map(|player| player.score).collect();
+        let left: Vec<&Name> =
+            result.players.iter().filter(|player| player.has_left).map(|player| &player.name).collect();
         let line = serde_json::json!({
             "mode": summary.mode.about().name,
             "players": players,
             "scores": scores,
             "rounds": summary.rounds,
             "ticks": summary.ticks,
-            "winner": summary.winner,
+            "winner": result.winner,
+            "forfeit": result.is_forfeit,
+            "left": left,
             "complete": summary.is_complete,
         });
         writeln!(std::io::stdout(), "{line}")?;

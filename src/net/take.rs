@@ -1,23 +1,17 @@
 //! What a client or a room hands to a recorder: enough to play each round again.
 
-use super::protocol::{MemberId, RoomId, RoundHeader, Ticks};
+use super::protocol::{MemberId, Results, RoomId, RoundHeader, Ticks};
 use crate::map::Map;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Take {
     /// A round begins, or has gained players. After a snapshot, its ticks come again from the first.
-    Round {
-        header: Arc<RoundHeader>,
-        map: Option<Arc<Map>>,
-        viewer: Option<MemberId>,
-        is_snapshot: bool,
-    },
+    Round { header: Arc<RoundHeader>, map: Option<Arc<Map>>, viewer: Option<MemberId>, is_snapshot: bool },
     /// They may overlap those before, but leave no hole.
     Ticks(Ticks),
-    Over {
-        is_complete: bool,
-    },
+    /// The game goes no further. It has results if it was played to its end.
+    Over(Option<Arc<Results>>),
 }
 
 impl Take {
@@ -26,7 +20,7 @@ impl Take {
         match self {
             Take::Round { header, .. } => size_of_val(&header.entrants[..]),
             Take::Ticks(ticks) => ticks.bytes(),
-            Take::Over { .. } => 0,
+            Take::Over(_) => 0,
         }
     }
 }

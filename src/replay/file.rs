@@ -1,6 +1,7 @@
 //! A replay file: its signature and format, and then records that each stand on those before. A
 //! file that breaks off is good up to its last whole record.
 
+use super::summary::RecordedResult;
 use crate::engine::rules::Rules;
 use crate::engine::rules::{Kind, Rule};
 use crate::engine::units::TICKS_PER_SECOND;
@@ -19,7 +20,9 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read};
 
 const SIGNATURE: &[u8; 11] = b"wormreplay\x1a";
-const FORMAT: u8 = 1;
+/// Format 2 adds [`Line::Result`] to format 1.
+pub const REPLAY_FORMAT: u8 = 2;
+pub const GHOST_FORMAT: u8 = 1;
 /// Several times what three seconds of a full room can come to.
 const RECORD_BYTES_MAX: usize = 2 << 20;
 /// Of all records but maps, unpacked. That is about five hours of 64 worms.
@@ -115,6 +118,8 @@ pub enum Line {
     Label(Label),
     Cast(Cast),
     Ending(Ending),
+    /// Comes before `Over`, except in training.
+    Result(RecordedResult),
     /// The game was played to its end.
     Over,
     /// Begins a ghost's file. Its lap began `start_micros` into its first tick.
@@ -131,8 +136,8 @@ pub enum Record {
     Map(MapId, Bytes),
 }
 
-pub fn start() -> Vec<u8> {
-    [&SIGNATURE[..], &[FORMAT]].concat()
+pub fn start(format: u8) -> Vec<u8> {
+    [&SIGNATURE[..], &[format]].concat()
 }
 
 fn check_byte(head: &[u8]) -> u8 {
@@ -169,8 +174,8 @@ impl<R: BufRead> Reader<R> {
         let mut start = Vec::new();
         source.by_ref().take(SIGNATURE.len() as u64 + 1).read_to_end(&mut start)?;
         match start.strip_prefix(SIGNATURE) {
-            Some([FORMAT]) => Ok(Reader { source, plain_bytes: 0 }),
-            Some([format]) if *format > FORMAT => Err(Fault::Later),
+            Some([1..=REPLAY_FORMAT]) => Ok(Reader { source, plain_bytes: 0 }),
+            Some([format]) if *format > REPLAY_FORMAT => Err(Fault::Later),
             _ if SIGNATURE.starts_with(&start) => Err(Fault::Empty),
             _ => Err(Fault::NoReplay),
         }

@@ -3,9 +3,9 @@
 use super::file::{Fault, Label, Line, Reader, Record};
 use super::reel::Reel;
 use super::strip;
-use crate::engine::{Mode, Side};
+use super::summary::RecordedResult;
 use crate::map::{Map, MapId};
-use crate::net::protocol::Profile;
+
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -24,19 +24,7 @@ pub struct Game {
     pub reels: Vec<Arc<Reel>>,
     /// False if it was ended early, or left, or cut short.
     pub is_complete: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Summary {
-    pub recorded_at: i64,
-    pub mode: Mode,
-    /// Everyone who played, with their last score. Best first.
-    pub players: Vec<(Profile, u32)>,
-    /// Of a complete game that had one.
-    pub winner: Option<String>,
-    pub is_complete: bool,
-    pub rounds: usize,
-    pub ticks: u64,
+    pub(super) result: Option<RecordedResult>,
 }
 
 pub(super) fn open(path: &Path) -> Result<Reader<BufReader<File>>, Fault> {
@@ -64,6 +52,7 @@ impl Game {
     fn read(mut reader: Reader<impl BufRead>) -> Result<Game, Fault> {
         let (recorded_at, mut is_complete) = (label(&mut reader)?.recorded_at, false);
         let (mut reels, mut maps) = (Vec::<Reel>::new(), BTreeMap::<MapId, (bytes::Bytes, Option<Arc<Map>>)>::new());
+        let mut result = None;
         while let Some(record) = reader.next()? {
             match (record, reels.last_mut()) {
                 (Record::Map(id, packed), _) if !maps.contains_key(&id) => _ = maps.insert(id, (packed, None)),
@@ -86,6 +75,7 @@ impl Game {
                 }
                 (Record::Strip(numbers), Some(reel)) => strip::read(reel, &numbers)?,
                 (Record::Line(Line::Ending(ending)), Some(reel)) => reel.ending = Some(ending),
+                (Record::Line(Line::Result(recorded)), _) => result = Some(recorded),
                 (Record::Line(Line::Over), _) => is_complete = true,
                 _ => return Err(Fault::Damaged),
             }
@@ -94,36 +84,10 @@ impl Game {
             }
         }
         let reels: Vec<Arc<Reel>> = reels.into_iter().filter(|reel| reel.ticks() > 0).map(Arc::new).collect();
-        if reels.is_empty() { Err(Fault::Empty) } else { Ok(Game { recorded_at, reels, is_complete }) }
+        if reels.is_empty() { Err(Fault::Empty) } else { Ok(Game { recorded_at, reels, is_complete, result }) }
     }
 
     pub fn last(&self) -> &Arc<Reel> {
         &self.reels[self.reels.len() - 1]
-    }
-
-    pub fn summary(&self) -> Summary {
-        let (mut players, last) = (Vec::<(Profile, u32)>::new(), self.last());
-        for (reel, (worm, entrant)) in
-            self.reels.iter().flat_map(|reel| reel.header.worms().map(move |worm| (reel, worm)))
-        {
-            players.retain(|(known, _)| known.name != entrant.profile.name);
-            players.push((entrant.profile.clone(), reel.score(worm)));
-        }
-        players.sort_by_key(|&(_, score)| std::cmp::Reverse(score));
-        let best = last.header.worms().map(|(worm, _)| last.score(worm)).max();
-        let mut leaders = last.header.worms().filter(|&(worm, _)| Some(last.score(worm)) == best);
-        let side = |worm: crate::engine::WormId| -> Side { last.header.setup.sides[worm.index()] };
-        let leader = leaders.next().filter(|&(first, _)| {
-            self.is_complete && !last.header.setup.is_training() && leaders.all(|(worm, _)| side(worm) == side(first))
-        });
-        Summary {
-            recorded_at: self.recorded_at,
-            mode: last.header.setup.rules.mode,
-            winner: leader.map(|(worm, _)| last.header.name_of(side(worm))),
-            is_complete: self.is_complete,
-            rounds: self.reels.len(),
-            ticks: self.reels.iter().map(|reel| u64::from(reel.ticks())).sum(),
-            players,
-        }
     }
 }

@@ -84,8 +84,11 @@ impl Timekeeper {
         let first_tick = u64::from(round.tick() + 1) - poses.len() as u64;
         let start_micros = began.micros.saturating_sub((first_tick * 1_000_000 / u64::from(TICKS_PER_SECOND)) as u32);
         let mut ghost = Ghost { lap, start_micros, curves: Default::default() };
-        let mut bytes =
-            [file::start(), Record::Line(Line::Ghost { lap_micros: lap.micros, start_micros }).to_bytes().0].concat();
+        let mut bytes = [
+            file::start(file::GHOST_FORMAT),
+            Record::Line(Line::Ghost { lap_micros: lap.micros, start_micros }).to_bytes().0,
+        ]
+        .concat();
         for (from, poses) in (0..).step_by(Curve::PIECE_MAX as usize).zip(poses.chunks(Curve::PIECE_MAX as usize)) {
             let mut numbers = Vec::new();
             for (nth, curve) in ghost.curves.iter_mut().enumerate() {

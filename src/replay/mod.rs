@@ -11,11 +11,13 @@ mod recorder;
 mod reel;
 mod shelf;
 mod strip;
+mod summary;
 
 pub use file::Fault;
-pub use game::{Game, Summary};
+pub use game::Game;
 pub use ghost::Ghost;
 pub use projector::Projector;
 pub use recorder::{Recorder, Studio};
 pub use reel::Reel;
 pub use shelf::{ENDING, Shelf};
+pub use summary::{FinalScore, RecordedResult, Summary};

@@ -8,7 +8,7 @@ use super::reel::Reel;
 use super::shelf::Shelf;
 use crate::engine::rules::Rules;
 use crate::map::MapId;
-use crate::net::protocol::{RoomId, RoundHeader};
+use crate::net::protocol::{Results, RoomId, RoundHeader};
 use crate::net::take::{Take, TakeSink};
 use crate::worker::Worker;
 use parking_lot::{Mutex, MutexGuard};
@@ -75,7 +75,7 @@ impl Recorder {
                     games.remove(&room);
                 }
             }
-            games.into_values().for_each(|mut game| game.finish(false, &shared));
+            games.into_values().for_each(|mut game| game.finish(None, &shared));
         });
         Recorder { studio, worker: Arc::new(worker), backlog_bytes }
     }
@@ -83,11 +83,7 @@ impl Recorder {
     pub fn sink(&self) -> TakeSink {
         let (worker, backlog) = (self.worker.clone(), self.backlog_bytes.clone());
         Box::new(move |room, take| {
-            let take = if backlog.load(Ordering::Relaxed) < BACKLOG_BYTES_MAX {
-                take
-            } else {
-                Take::Over { is_complete: false }
-            };
+            let take = if backlog.load(Ordering::Relaxed) < BACKLOG_BYTES_MAX { take } else { Take::Over(None) };
             backlog.fetch_add(take.bytes(), Ordering::Relaxed);
             worker.give((room, take));
         })
@@ -131,7 +127,7 @@ impl Filming {
                 let is_new_game = camera.as_ref().is_some_and(|camera| header.number <= camera.header.number);
                 let is_full =
                     self.plain_bytes > PLAIN_BYTES_MAX / 2 || self.maps.len() == MAPS_MAX || self.rounds == ROUNDS_MAX;
-                self.finish(false, studio);
+                self.finish(None, studio);
                 if is_new_game || is_full {
                     *self = Filming::default();
                 }
@@ -154,8 +150,8 @@ impl Filming {
                 }
             }
             (Take::Ticks(_), None) => return false,
-            (Take::Over { is_complete }, _) => {
-                self.finish(is_complete, studio);
+            (Take::Over(results), _) => {
+                self.finish(results.as_deref(), studio);
                 return false;
             }
         }
@@ -173,19 +169,25 @@ impl Filming {
         studio.get().ghost = self.timekeeper.as_ref().and_then(|timekeeper| timekeeper.best.clone()).map(Arc::new);
     }
 
-    fn finish(&mut self, is_complete: bool, studio: &Shared) {
-        if let Some(camera) = &mut self.camera {
-            camera.cut();
-            camera.records.extend(is_complete.then_some(Record::Line(Line::Over)));
-            self.write(studio);
+    fn finish(&mut self, results: Option<&Results>, studio: &Shared) {
+        let Some(camera) = &mut self.camera else { return };
+        camera.cut();
+        if let Some(Results::Game(result)) = results {
+            camera.records.push(Record::Line(Line::Result(result.into())));
         }
+        if results.is_some() {
+            camera.records.push(Record::Line(Line::Over));
+        }
+        self.write(studio);
     }
 
     fn write(&mut self, studio: &Shared) {
-        let Some(camera) = self.camera.as_mut().filter(|camera| camera.reel.ticks() > 0 && !camera.records.is_empty())
-        else {
+        let Some(camera) = self.camera.as_mut().filter(|camera| !camera.records.is_empty()) else { return };
+        // A round is written once it has a tick, but the game's end belongs in the file even if none came.
+        let ends_file = matches!(self.tape, Tape::Rolling(..)) && camera.records.contains(&Record::Line(Line::Over));
+        if camera.reel.ticks() == 0 && !ends_file {
             return;
-        };
+        }
         let (mut records, rules) = (std::mem::take(&mut camera.records), camera.header.setup.rules);
         if matches!(self.tape, Tape::Blank) {
             let shelf = studio.get().shelf.clone();

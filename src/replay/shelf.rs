@@ -49,7 +49,8 @@ impl Shelf {
         let stem = format!("{} {}", now.strftime("%Y-%m-%d %H.%M.%S"), mode.about().name);
         let (path, mut file) = crate::disk::create_new(&self.folder, &stem, ENDING)?;
         let label = Label { recorded_at: now.timestamp().as_second() };
-        let written = file.write_all(&[file::start(), Record::Line(Line::Label(label)).to_bytes().0].concat());
+        let written =
+            file.write_all(&[file::start(file::REPLAY_FORMAT), Record::Line(Line::Label(label)).to_bytes().0].concat());
         // With no marker, nothing would ever clear it away.
         written
             .and_then(|()| fs::write(self.marker(&path), ""))

@@ -66,9 +66,9 @@ fn whoever_gets_a_leavers_number_gets_neither_their_kills_nor_a_second_place_in_
     sim.run(0.2);
     drop_in(&mut sim, &["Cat"], Quality::default());
     sim.run_until(130.0, |sim| sim.view(HOST).results.is_some());
-    let Some(Results::Game { standings, .. }) = sim.view(HOST).results.as_deref() else { panic!() };
+    let Some(Results::Game(GameResult { standings, .. })) = sim.view(HOST).results.as_deref() else { panic!() };
     let scores: Vec<_> = standings.iter().map(|standing| (standing.profile.name.as_str(), standing.total())).collect();
-    assert_eq!(scores, [("Host", 0), ("Bob", 0), ("Cat", 0)]);
+    assert_eq!(scores, [("Host", 0), ("Bob", 0), ("Cat", 0), ("Ann", 1)]);
     assert_eq!(sim.view(HOST).playlist[0].name.as_str(), "Warehouse", "the next game has the next arena");
 }
 

@@ -12,7 +12,9 @@ use networmrace::text::Name;
 fn finish(sim: &mut Sim) -> Vec<String> {
     sim.run_until(200.0, |sim| sim.view(HOST).results.is_some());
     sim.run(0.1);
-    let Some(Results::Game { standings, .. }) = sim.view(HOST).results.as_deref() else { panic!("training") };
+    let Some(Results::Game(GameResult { standings, .. })) = sim.view(HOST).results.as_deref() else {
+        panic!("training")
+    };
     let line = |standing: &Standing| {
         format!("{} {}{}", standing.profile.name, standing.scores.last().unwrap(), if standing.won { "*" } else { "" })
     };
@@ -135,7 +137,7 @@ fn the_last_player_left_wins() {
     let mut sim = Sim::playing(Rules { target_score: 50, ..quick() }, &["Ann"]);
     play_well(&mut sim, HOST);
     sim.nodes[1].client.leave();
-    assert_eq!(finish(&mut sim), ["Host 1*"]);
+    assert_eq!(finish(&mut sim), ["Host 1*", "Ann 0"]);
 }
 
 #[test]

@@ -176,17 +176,29 @@ fn a_long_snapshot_is_played_in_slices_and_its_player_drops_in_only_then() {
 fn a_client_takes_no_more_from_a_server_than_its_screens_can_show() {
     let mut sim = Sim::playing(slow(), &["Ann"]);
     let (live, listing) = (sim.room().live().unwrap(), sim.server.listing());
-    let standing =
-        Standing { profile: party(&["Ann"]).profiles()[0].clone(), team: None, scores: vec![1; 999], won: true };
+    let standing = Standing {
+        profile: party(&["Ann"]).profiles()[0].clone(),
+        team: None,
+        scores: vec![1; 999],
+        place: 1,
+        won: true,
+        has_left: false,
+    };
     let progress = Some(Progress { round: live.header().id, ticks: Ticks::pack(0..100_000, &[], 0), handled: None });
     let packets = [
         Packet::message(&Update::Listing(Listing { rooms: vec![listing.rooms[0].clone(); 9999], ..listing })),
-        Packet::message(&Update::GameOver(Results::Game { standings: vec![standing; 999], rounds: 1 })),
+        Packet::message(&Update::GameOver(Results::Game(GameResult {
+            standings: vec![standing; 999],
+            rounds: 1,
+            is_forfeit: false,
+        }))),
         Packet::datagram(&Down { number: 0, stamp_ms: [0; 2], transit_ms: None, up_loss_percent: 0, progress }),
     ];
     let Node { client, now, .. } = &mut sim.nodes[1];
     packets.into_iter().for_each(|packet| client.receive(*now, Traffic::Packet(packet)));
-    let Some(Results::Game { standings, .. }) = client.view().results.as_deref() else { panic!("no results") };
-    assert_eq!((client.hall().listing.rooms.len(), standings.len(), standings[0].scores.len()), (2048, 64, 128));
+    let Some(Results::Game(GameResult { standings, .. })) = client.view().results.as_deref() else {
+        panic!("no results")
+    };
+    assert_eq!((client.hall().listing.rooms.len(), standings.len(), standings[0].scores.len()), (2048, 128, 128));
     assert!(client.play().unwrap().round().tick() < 99);
 }

@@ -1,6 +1,7 @@
 //! Rooms, the server and the client: in virtual time, and on real loopback sockets.
 
 mod chaos;
+mod edits;
 mod fighting;
 mod games;
 mod guards;
@@ -11,6 +12,7 @@ mod limits;
 mod operating;
 mod racing;
 mod replays;
+mod results;
 mod rooms;
 mod sim;
 mod sockets;

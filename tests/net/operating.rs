@@ -143,7 +143,7 @@ fn a_mistake_in_the_servers_file_is_named() {
         ("name = 'x'\nguest_may_join = false", "line 2: unknown field `guest_may_join`"),
         ("[[rooms]]\nname = 'x'\npreset = 'clasic'", "There is no preset \"clasic\""),
         ("[[rooms]]\nname = 'x'\n[[rooms]]\nname = 'X'", "another room has that name"),
-        ("[[rooms]]\nname = 'x'\nfill_with_bots_to = 64", "nobody could join"),
+        ("[[rooms]]\nname = 'x'\nfill_with_bots_to = 65", "above the player limit"),
         ("[[rooms]]\nname = 'x'\npassword = hunter2", "line 3"),
         ("[[rooms]]\nname = 'x'\npassword = 271828", "in quotes"),
     ];

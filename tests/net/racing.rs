@@ -46,7 +46,9 @@ fn a_cup_plays_the_chosen_tracks_in_order_and_adds_up_the_points() {
     });
     tracks.dedup();
     assert_eq!(tracks, ["Pretzel", "Meadow"]);
-    let Some(Results::Game { standings, rounds: 2 }) = sim.view(ANN).results.as_deref() else { panic!() };
+    let Some(Results::Game(GameResult { standings, rounds: 2, .. })) = sim.view(ANN).results.as_deref() else {
+        panic!()
+    };
     assert_eq!(standings.iter().map(Standing::total).sum::<u32>(), 2 * (3 + 2 + 1));
 }
 

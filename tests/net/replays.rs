@@ -120,7 +120,7 @@ fn a_file_that_breaks_off_plays_up_to_there_and_a_damaged_one_says_so() {
     }
     assert!(before + 181 >= ticks(&whole).unwrap());
     let changed = |at: usize, byte: u8| ticks(&[&whole[..at], &[byte], &whole[at + 1..]].concat());
-    assert!(matches!(changed(0, b'x'), Err(Fault::NoReplay)) && matches!(changed(11, 2), Err(Fault::Later)));
+    assert!(matches!(changed(0, b'x'), Err(Fault::NoReplay)) && matches!(changed(11, 3), Err(Fault::Later)));
     for at in (12..whole.len() - 200).step_by(53) {
         assert!(matches!(changed(at, !whole[at]), Err(Fault::Damaged)), "byte {at}");
     }

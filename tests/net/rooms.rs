@@ -311,3 +311,24 @@ fn after_any_comings_and_goings_all_agree_on_who_is_where() {
         assert_eq!(believed, truth, "seed {seed}");
     }
 }
+
+#[test]
+fn filler_bots_give_up_their_seats_and_their_names_even_in_mid_round() {
+    let mut config = Config::with_room(name("Open"), Hosting::Open, Rules { start_area_percent: 90, ..slow() });
+    config.rooms[0].filling = Some((63, Level::Easy));
+    let mut sim = Sim::with(config, 1);
+    sim.run(0.1);
+    let [ann, bob] = ["Ann", "Bob"].map(|name| sim.add_remote(entry(&[name]), Quality::default()));
+    sim.run(0.2);
+    assert_eq!([sim.status(ann), sim.status(bob)], [&Status::Joined; 2]);
+
+    for node in [ann, bob] {
+        sim.ask(node, Request::Ready(true));
+    }
+    sim.run_until(10.0, |sim| sim.room().live().is_some());
+    let bots_name = sim.view(ann).players[&PlayerId(0)].profile.name.to_string();
+    let family = sim.join(&["Cat", "Dan", &bots_name]);
+    sim.ask(family, Request::Party(party(&["Cat", "Dan", &bots_name, "Eve"])));
+    assert_eq!(sim.view(family).my_players().count(), 4);
+    assert_eq!((sim.room().player_count(), sim.room().bot_count()), (64, 58));
+}

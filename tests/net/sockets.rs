@@ -5,7 +5,7 @@ use networmrace::net::client::{Client, Status};
 use networmrace::net::protocol::*;
 use networmrace::net::room::Hosting;
 use networmrace::net::server::Config;
-use networmrace::net::shell::{Destination, Host, HostError, HostOptions, Listen, Session};
+use networmrace::net::shell::{Destination, Host, HostError, HostOptions, Identity, Listen, Session};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -157,4 +157,36 @@ fn a_host_that_does_not_answer_is_named_with_udp_and_the_port() {
     let (succeeded, report, message) = bots(silent.local_addr().unwrap(), &[]);
     let expected = format!("No answer from 127.0.0.1 on UDP port {}", silent.local_addr().unwrap().port());
     assert!(!succeeded && report["joined"] == 0 && message.contains(&expected), "{message}");
+}
+
+#[test]
+fn a_rejoin_token_goes_only_to_the_server_whose_key_it_came_with() {
+    let server = host(V4, 0, Hosting::Open).unwrap();
+    let address = server.address().unwrap();
+    let first = join(address, "Ann");
+    until(&first, |client| *client.status() == Status::Joined);
+    let token = first.look(|client| client.token().unwrap());
+    let rejoin = |key| {
+        Session::start(Destination::Pinned(address.into(), key), Entry::Rejoin(token), Default::default(), || {})
+            .unwrap()
+    };
+
+    // This server would honour the token, so the seat shows whether it was sent.
+    let expecting_another = rejoin(Identity::generate().fingerprint());
+    until(&expecting_another, Client::has_ended);
+    assert_eq!(expecting_another.look(|client| client.hall().server.clone()), None);
+    assert_eq!(first.ending(), None);
+
+    until(&rejoin(first.fingerprint().unwrap()), |client| *client.status() == Status::Joined);
+    until(&first, Client::has_ended);
+}
+
+/// Linux refuses to send to loopback's broadcast address, as it does where there is no route.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_packet_that_this_computer_will_not_send_is_not_blamed_on_the_host() {
+    let session = join((Ipv4Addr::new(127, 255, 255, 255), 5000).into(), "Ann");
+    until(&session, Client::has_ended);
+    let words = session.ending().unwrap();
+    assert!(words.starts_with("This computer could not send anything to 127.255.255.255"), "{words}");
 }

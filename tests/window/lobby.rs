@@ -6,6 +6,7 @@ use networmrace::app::store::ticket::Ticket;
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::net::client::{Client, Status};
 use networmrace::net::protocol::{Farewell, Token};
+use networmrace::net::shell::Identity;
 use std::net::Ipv4Addr;
 
 #[test]
@@ -133,17 +134,21 @@ fn a_seat_left_by_a_crash_is_offered_and_taken_again() {
     let address = networmrace::net::address::Address::from(server.address().unwrap());
     let crashed = guest(&address, "Ann", false);
     Window::open(Launch::Title, "").until_client(&crashed, |client| *client.status() == Status::Joined);
-    // With a token that the server has forgotten, it joins afresh.
-    for (token, name) in [(crashed.look(|client| client.token().unwrap()), "Ann"), (Token([0; 16]), "Hal")] {
+    // With a token that the server has forgotten, or that is for another key, it joins afresh.
+    let (token, key) = (crashed.look(|client| client.token().unwrap()), crashed.fingerprint().unwrap());
+    let other_key = Identity::generate().fingerprint();
+    for (token, key, name, players) in
+        [(token, other_key, "Bob", 2), (token, key.clone(), "Ann", 1), (Token([0; 16]), key, "Hal", 1)]
+    {
         let folder = folder_with(&format!("nickname = '{name}'"));
         std::fs::write(
             folder.path().join(".rejoin-1"),
-            toml_edit::ser::to_string(&Ticket { address: address.clone(), token }).unwrap(),
+            toml_edit::ser::to_string(&Ticket { address: address.clone(), key, token }).unwrap(),
         )
         .unwrap();
         let mut window = Window::in_folder(Launch::Title, folder);
         window.click("Rejoin");
-        window.sees("PLAYERS · 1 OF 64");
+        window.sees(&format!("PLAYERS · {players} OF 64"));
         window.sees(name);
         assert_eq!(Ticket::find(window.folder.path()), None);
     }
@@ -152,7 +157,9 @@ fn a_seat_left_by_a_crash_is_offered_and_taken_again() {
 
 #[test]
 fn a_ticket_is_left_behind_when_asked_and_lasts_until_discarded() {
-    let (folder, ticket) = (folder_with(""), Ticket { address: "::1".parse().unwrap(), token: Token([7; 16]) });
+    let folder = folder_with("");
+    let ticket =
+        Ticket { address: "::1".parse().unwrap(), key: Identity::generate().fingerprint(), token: Token([7; 16]) };
     ticket.clone().keep(folder.path()).leave_behind();
     assert_eq!([(); 2].map(|()| Ticket::find(folder.path()).unwrap().0), [ticket.clone(), ticket.clone()]);
     ticket.discard(folder.path());
@@ -177,4 +184,22 @@ fn a_running_copy_keeps_its_seat_to_itself_and_leaves_no_ticket() {
     window.until(|window| tickets(window.folder.path()) == 1);
     assert_eq!(Ticket::find(window.folder.path()), None);
     assert_eq!(tickets(window.quit().0.path()), 0);
+}
+
+#[test]
+fn the_lobby_fits_the_usable_part_of_small_scaled_screens() {
+    // 1366 x 768 at 150%, 1920 x 1080 at 200%, and the least that the window can be dragged to.
+    for size in [[911.0, 432.0], [960.0, 460.0], [440.0, 290.0]] {
+        let mut host = Window::open(HOST, "");
+        host.sees("Start the game");
+        let context = host.harness.ctx.clone();
+        for _ in 0..3 {
+            host.harness.set_size(egui::Vec2::from(size) / context.zoom_factor());
+            host.harness.run_steps(2);
+        }
+        assert!((context.content_rect().size() * context.zoom_factor() - size.into()).length() < 1.0);
+        for label in ["I am ready", "Start the game", "Leave game", "My settings", "Add a player"] {
+            assert!(context.content_rect().contains_rect(host.control(label).rect()), "{label} at {size:?}");
+        }
+    }
 }

@@ -113,3 +113,22 @@ fn a_request_during_a_round_leaves_the_steering_keys_alone() {
     host.click("End the game");
     host.until_client(&ann, |client| client.play().is_none());
 }
+
+#[test]
+fn a_notice_waits_until_the_game_is_over() {
+    let mut window = Window::open(Launch::Title, SLOW);
+    std::fs::create_dir_all(window.folder.path().join(".lock")).unwrap();
+    std::fs::write(window.folder.path().join("replays"), "not a folder").unwrap();
+    for label in ["Play on this computer", "Start the game", "Mute"] {
+        window.click(label);
+    }
+    // Recording fails three seconds into the round, and saving the settings sooner.
+    window.until(|window| window.texts().iter().any(|text| text.starts_with("0:05.")));
+    assert!(!window.shows("not saved") && !window.shows("Not recorded") && window.press(KeyCode::ArrowLeft));
+    for label in ["Menu", "End the game"] {
+        window.click(label);
+    }
+    window.sees("Settings not saved");
+    window.click("OK");
+    window.sees("Not recorded");
+}

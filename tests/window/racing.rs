@@ -39,10 +39,9 @@ fn a_track_dropped_into_the_folder_is_chosen_remembered_and_sent_to_a_guest() {
         std::fs::create_dir_all(host.folder.path().join("maps").join(name)).unwrap();
         std::fs::write(host.folder.path().join("maps").join(name).join("map.toml"), toml).unwrap();
     }
-    ["Look again", "Ring, not chosen"].into_iter().for_each(|label| host.click(label));
-    // A click changes the list that the room last sent.
-    host.sees("Ring, played 5th");
-    host.click("Meadow, played 1st");
+    for label in ["Look again", "Ring, not chosen", "Meadow, played 1st"] {
+        host.click(label);
+    }
     host.sees("The map in \"Broken\" is left out. map.toml, line 1");
     ann.sees("Ring, played 4th");
     ann.until(|ann| std::fs::read_dir(ann.folder.path().join("map-cache")).is_ok_and(|files| files.count() == 1));

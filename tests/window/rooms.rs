@@ -84,14 +84,22 @@ fn a_player_added_outside_a_room_outlasts_a_wrong_password() {
 }
 
 #[test]
-fn typing_at_once_in_the_login_goes_into_the_password() {
+fn typing_at_once_in_the_login_goes_into_the_password_and_the_first_waits_for_a_look_at_the_key() {
     let server = open_server();
     let mut window = Window::open(Launch::Join(server.address().unwrap().into()), "");
+    let other = guest(&server.address().unwrap().into(), "Ann", false);
+    window.sees("PLAYERS · 2 OF 64");
+    let key = other.fingerprint().unwrap();
     ["Rooms", "Log in"].into_iter().for_each(|label| window.click(label));
-    for _ in 0..2 {
+    for is_first_password in [true, false] {
         window.until(|window| window.shows("Log in to this server") && window.control("Password").is_focused());
         window.fill("Password", "guess");
         window.key(Key::Enter);
+        if is_first_password {
+            window.sees("Is this the right server?");
+            assert!(window.shows(&key.to_string()) && !window.shows("is wrong"));
+            window.click("Trust this key");
+        }
         window.sees("The name or the password is wrong");
     }
 }

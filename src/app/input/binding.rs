@@ -27,6 +27,10 @@ impl Control {
         Control::ALL.into_iter().filter(|control| rules.keys().has(control.key())).collect()
     }
 
+    pub fn name_in_file(self) -> &'static str {
+        ["left", "right", "gas", "brake", "fire", "oil"][self as usize]
+    }
+
     pub fn key(self) -> Keys {
         [Keys::LEFT, Keys::RIGHT, Keys::GAS, Keys::BRAKE, Keys::FIRE, Keys::OIL][self as usize]
     }
@@ -46,6 +50,10 @@ pub enum Binding {
 }
 
 impl Binding {
+    /// What a file may give as a binding, in a player's words.
+    pub const ALLOWED: &str = "a key in quotes, such as \"KeyA\", \"ArrowLeft\", \"ShiftLeft\", \"Numpad4\", \"Mouse1\" or \
+        \"none\", but not Escape, F1, F3, F5, F6 or F11";
+
     /// What the game itself needs.
     pub fn is_reserved(self) -> bool {
         use KeyCode::*;
@@ -115,12 +123,8 @@ impl TryFrom<String> for Binding {
             .chain([Binding::Mouse(number), Binding::None]);
         let keys = key_names.iter().filter(|name| is_typed(name)).filter_map(|name| key(name).ok());
         match keys.chain(others).find(|binding| is_typed(&binding.to_string())) {
-            Some(binding) if binding.is_reserved() => Err(format!("the game itself needs {binding}")),
-            Some(binding) => Ok(binding),
-            None => Err(
-                "expected a key such as \"KeyA\", \"ArrowLeft\", \"ShiftLeft\", \"Numpad4\", \"Mouse1\" or \"none\""
-                    .into(),
-            ),
+            Some(binding) if !binding.is_reserved() => Ok(binding),
+            _ => Err(format!("expected {}", Binding::ALLOWED)),
         }
     }
 }
@@ -141,18 +145,38 @@ impl de::Error for KeyNames {
 }
 
 /// One player's bindings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct KeyMap {
     left: Binding,
     right: Binding,
     gas: Binding,
     brake: Binding,
-    /// These two have no default in a file, where Space may already be another player's.
-    #[serde(default)]
     fire: Binding,
-    #[serde(default)]
     oil: Binding,
+}
+
+/// The bindings that a file lists for one player.
+#[derive(Default, Deserialize)]
+pub struct ListedKeys {
+    left: Option<Binding>,
+    right: Option<Binding>,
+    gas: Option<Binding>,
+    brake: Option<Binding>,
+    fire: Option<Binding>,
+    oil: Option<Binding>,
+}
+
+impl ListedKeys {
+    /// `defaults` gives the keys that are left out.
+    pub fn over(self, mut defaults: KeyMap) -> KeyMap {
+        let listed = [self.left, self.right, self.gas, self.brake, self.fire, self.oil];
+        for (control, binding) in Control::ALL.into_iter().zip(listed) {
+            if let Some(binding) = binding {
+                defaults.set(control, binding);
+            }
+        }
+        defaults
+    }
 }
 
 impl KeyMap {

@@ -7,7 +7,9 @@ mod capture;
 #[cfg(any(feature = "gamepads", not(target_os = "linux")))]
 pub mod gamepads;
 
-pub use binding::{Binding, Control, KeyMap};
+pub mod wheel;
+
+pub use binding::{Binding, Control, KeyMap, ListedKeys};
 pub use capture::Capture;
 
 use crate::engine::keys::Keys;

@@ -3,6 +3,7 @@
 use super::Env;
 use crate::app::input::{Binding, Capture, Control};
 use crate::app::intents::Intent;
+use crate::app::store::KeyTrust;
 use crate::app::visit::Visit;
 use crate::app::widgets::{self, button, dialog, focus_first};
 use crate::app::{Notice, Panel, theme};
@@ -36,12 +37,13 @@ pub fn connecting(context: &Context, env: &mut Env, visit: &Visit) {
 
 pub fn notice(context: &Context, env: &mut Env, notice: &Notice) {
     dialog(context, notice.title, 440.0, |ui| {
-        // Further lines quote a file, and point into it.
+        // Further lines give the details.
         let (text, quote) = notice.text.split_once('\n').unwrap_or((&notice.text, ""));
         ui.label(text);
         if !quote.is_empty() {
-            let quote: String = quote.chars().take(600).collect();
-            widgets::well().show(ui, |ui| ui.label(RichText::new(quote.trim_end()).monospace().size(12.0)));
+            let details = RichText::new(quote.trim_end()).size(13.5);
+            widgets::well()
+                .show(ui, |ui| egui::ScrollArea::vertical().max_height(240.0).show(ui, |ui| ui.label(details)));
         }
         ui.add_space(8.0);
         ui.horizontal(|ui| {
@@ -179,8 +181,15 @@ pub fn ask_to_play(context: &Context, env: &mut Env) {
     question(context, env, "Do you play too?", "You have not said that you are ready.", answers);
 }
 
-pub fn ask_to_trust(context: &Context, env: &mut Env, visit: &Visit) {
+pub fn ask_to_trust(context: &Context, env: &mut Env, visit: &Visit, trust: KeyTrust) {
     let key = visit.session.fingerprint().map(|key| key.to_string()).unwrap_or_default();
+    if trust == KeyTrust::Unconfirmed {
+        let text = format!(
+            "Your password has not been sent yet. The server's owner can tell you whether this is its key:\n\n{key}"
+        );
+        let answers = [("Send nothing", vec![]), ("Trust this key", vec![Intent::Trust])];
+        return question(context, env, "Is this the right server?", &text, answers);
+    }
     let text = format!(
         "Either it was set up anew, or something else is answering at its address. Your password has not been sent. \
          Ask its owner whether this is the new key:\n\n{key}"

@@ -67,6 +67,7 @@ pub struct Env<'a> {
     pub recorder: &'a Recorder,
     /// A panel or dialog lies over the screen and takes the keyboard.
     pub is_covered: bool,
+    pub takes_dropped_files: bool,
     pub intents: Vec<Intent>,
 }
 

@@ -2,11 +2,12 @@
 
 use super::Env;
 use crate::app::field::{Field, Frame, Sight};
+use crate::app::input::wheel::{PERCENT_A_NOTCH, WheelZoom};
 use crate::app::visit::Visit;
 use crate::app::widgets::{self, button, icon_button};
 use crate::app::{Panel, theme};
 use crate::net::protocol::Request;
-use egui::{Align, CursorIcon, Event, Key, Layout, Rect, Ui, UiBuilder, vec2};
+use egui::{Align, CursorIcon, Id, Key, Layout, Rect, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 
 const MARGIN: f32 = 12.0;
@@ -103,15 +104,17 @@ pub fn camera_keys(ui: &Ui, env: &mut Env, field: &mut Field, sight: &Sight, pic
             1.0,
         );
     }
-    let notches =
-        |event: &Event| if let Event::MouseWheel { delta, .. } = event { delta.y.clamp(-1.0, 1.0) } else { 0.0 };
-    let wheel: f32 =
-        if ui.rect_contains_pointer(picture) { ui.input(|input| input.events.iter().map(notches).sum()) } else { 0.0 };
+    let mut wheel_percent = 0.0;
+    if ui.rect_contains_pointer(picture) {
+        let events = ui.input(|input| input.events.clone());
+        wheel_percent = ui.data_mut(|data| data.get_temp_mut_or_default::<WheelZoom>(Id::unique("zoom")).take(&events));
+    }
     let keys = [(Key::Plus, 1.0), (Key::Equals, 1.0), (Key::Minus, -1.0)]
         .map(|(key, way)| way * f32::from(widgets::pressed(context, key)));
-    let (zoom, steps) = (&mut settings.chase_zoom_percent, wheel + keys.iter().sum::<f32>());
+    let zoom = &mut settings.chase_zoom_percent;
+    let change_percent = wheel_percent + PERCENT_A_NOTCH * keys.iter().sum::<f32>();
     if settings.chase_camera {
-        zoom.0 = ((f32::from(zoom.0) + 10.0 * steps).round() as u8).clamp(*zoom.range().start(), *zoom.range().end());
+        zoom.0 = ((f32::from(zoom.0) + change_percent).round() as u8).clamp(*zoom.range().start(), *zoom.range().end());
     }
 }
 

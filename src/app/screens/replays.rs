@@ -6,7 +6,7 @@ use crate::app::intents::Intent;
 use crate::app::widgets::{self, button, icon_button};
 use crate::app::{export, store, theme};
 use crate::engine::units::TICKS_PER_SECOND;
-use crate::replay::{Game, Shelf, Summary};
+use crate::replay::{FinalScore, Game, Shelf, Summary};
 use crossbeam_channel::{Receiver, Sender};
 use egui::{Align, Color32, ColorImage, Context, Key, Label, Layout, RichText, Sense, TextureHandle, Ui, Vec2, vec2};
 use lucide_icons::Icon;
@@ -92,10 +92,12 @@ impl Replays {
                 if self.files.is_empty() {
                     ui.add_space(200.0);
                     ui.vertical_centered(|ui| {
-                        widgets::note(
-                            ui,
-                            "The games that you play appear here. You can also drop a replay on the window.",
-                        )
+                        let other_way = if env.takes_dropped_files {
+                            "You can also drop a replay on the window."
+                        } else {
+                            "So do replays that you put into their folder."
+                        };
+                        widgets::note(ui, format!("The games that you play appear here. {other_way}"))
                     });
                 }
             });
@@ -211,7 +213,8 @@ impl Replays {
 }
 
 fn describe(summary: &Summary, name: Option<&String>) -> [String; 3] {
-    let outcome = match &summary.winner {
+    let outcome = match &summary.result.winner {
+        Some(winner) if summary.result.is_forfeit => format!("{winner} won by forfeit"),
         Some(winner) => format!("{winner} won"),
         None if summary.is_complete => "No winner".into(),
         None => "Not finished".into(),
@@ -219,8 +222,11 @@ fn describe(summary: &Summary, name: Option<&String>) -> [String; 3] {
     let date = jiff::Timestamp::from_second(summary.recorded_at)
         .map(|time| time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%-d %b %Y, %H:%M").to_string());
     let seconds = summary.ticks / u64::from(TICKS_PER_SECOND);
-    let players: Vec<String> =
-        summary.players.iter().take(16).map(|(profile, score)| format!("{} {score}", profile.name)).collect();
+    let listed = |player: &FinalScore| {
+        let mark = if player.has_left { " (left)" } else { "" };
+        format!("{} {}{mark}", player.name, player.score)
+    };
+    let players: Vec<String> = summary.result.players.iter().take(16).map(listed).collect();
     [
         name.map_or(outcome.clone(), |name| {
             format!("{} · {outcome}", if name.starts_with("Kept 20") { "Kept" } else { name })

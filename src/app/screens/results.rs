@@ -8,8 +8,7 @@ use crate::app::visit::Visit;
 use crate::app::widgets::{self, button, focus_first};
 use crate::engine::Solo;
 use crate::engine::units::TICKS_PER_SECOND;
-use crate::net::colour::Colour;
-use crate::net::protocol::{Order, PlayerId, Request, Results, Standing};
+use crate::net::protocol::{GameResult, Order, PlayerId, Request, Results, Standing};
 use egui::emath::easing;
 use egui::{
     Align, Align2, Context, CornerRadius, Layout, Pos2, Rect, RichText, ScrollArea, Sense, Stroke, Ui, UiBuilder, pos2,
@@ -44,14 +43,12 @@ pub fn results(context: &Context, env: &mut Env, visit: &mut Visit) -> bool {
         widgets::keep_animating(context);
     }
     let entered = if env.settings.reduced_motion { 1.0 } else { easing::cubic_out((age_s / ENTRANCE_S).min(1.0)) };
-    let size = if matches!(*results, Results::Game { .. }) { vec2(920.0, 560.0) } else { vec2(460.0, 320.0) };
+    let size = if matches!(*results, Results::Game(_)) { vec2(920.0, 560.0) } else { vec2(460.0, 320.0) };
     widgets::window(context, "Results", size, None, |ui| {
         let all = ui.available_rect_before_wrap();
         let (body, footer) = all.split_top_bottom_at_y(all.max.y - 46.0);
         ui.scope_builder(UiBuilder::new().max_rect(body.with_max_y(body.max.y - 12.0)), |ui| match &*results {
-            Results::Game { standings, rounds } => {
-                game(ui, standings, *rounds, field::wording(visit.view.rules.mode), entered)
-            }
+            Results::Game(result) => game(ui, result, field::wording(visit.view.rules.mode), entered),
             Results::Training { by, solo } => {
                 training(ui, *solo, visit.view.is_mine(*by).then_some(visit.records.best_before_s))
             }
@@ -104,17 +101,16 @@ fn training(ui: &mut Ui, solo: Solo, best: Option<Option<f64>>) {
     });
 }
 
-fn title(standing: &Standing) -> String {
-    standing.team.map_or(standing.profile.name.to_string(), |team| format!("Team {}", Colour::team_name(team)))
-}
-
-fn game(ui: &mut Ui, standings: &[Standing], rounds: u32, wording: &Wording, entered: f32) {
+fn game(ui: &mut Ui, result: &GameResult, wording: &Wording, entered: f32) {
+    let &GameResult { ref standings, rounds, is_forfeit } = result;
     let last_round = &if rounds > 1 { format!("{} {rounds}", wording.round) } else { "End".into() };
     let mut sides: Vec<&Standing> = standings.iter().collect();
     sides.dedup_by(|a, b| a.team.is_some() && a.team == b.team);
-    let place = |standing: &Standing| 1 + sides.iter().filter(|other| other.total() > standing.total()).count();
-    let (headline, colour) = match standings.iter().find(|standing| standing.won) {
-        Some(winner) => (format!("{} wins the game!", title(winner)), theme::ink(winner.profile.colour)),
+    let (headline, colour) = match result.winner() {
+        Some(winner) => {
+            let how = if is_forfeit { "by forfeit" } else { "the game!" };
+            (format!("{} wins {how}", winner.side_name()), theme::ink(winner.profile.colour))
+        }
         None => ("Nobody wins the game".into(), theme::TEXT),
     };
     ui.vertical_centered(|ui| ui.label(RichText::new(headline).font(theme::heavy(34.0)).color(colour)));
@@ -125,7 +121,7 @@ fn game(ui: &mut Ui, standings: &[Standing], rounds: u32, wording: &Wording, ent
         let width = stage.width() / 3.0;
         let shift = if sides.len() == 2 { 0.5 } else { 0.0 };
         let room = Rect::from_min_size(stage.min + vec2((column + shift) * width, 0.0), vec2(width, stage.height()));
-        step(ui, room.shrink2(vec2(4.0, 0.0)), standing, place(standing), wording.point, entered);
+        step(ui, room.shrink2(vec2(4.0, 0.0)), standing, wording.point, entered);
     }
     let list_height = (standings.len() as f32).min((right.height() * 0.5 / 24.0).floor()) * 24.0;
     let (graph, list) = right.with_min_x(right.min.x + 16.0).split_top_bottom_at_y(right.max.y - list_height);
@@ -137,13 +133,16 @@ fn game(ui: &mut Ui, standings: &[Standing], rounds: u32, wording: &Wording, ent
                 ui.horizontal(|ui| {
                     ui.add_sized(
                         [26.0, 20.0],
-                        egui::Label::new(RichText::new(place(standing).to_string()).color(theme::FAINT)),
+                        egui::Label::new(RichText::new(standing.place.to_string()).color(theme::FAINT)),
                     );
                     ui.label(
                         RichText::new(standing.profile.name.as_str())
                             .font(theme::bold(15.0))
                             .color(theme::ink(standing.profile.colour)),
                     );
+                    if standing.has_left {
+                        widgets::note(ui, "left the game");
+                    }
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                         ui.label(RichText::new(format!("{} ", standing.total())).font(theme::heavy(15.0)))
                     });
@@ -153,9 +152,10 @@ fn game(ui: &mut Ui, standings: &[Standing], rounds: u32, wording: &Wording, ent
     });
 }
 
-fn step(ui: &Ui, room: Rect, standing: &Standing, place: usize, point: &str, entered: f32) {
+fn step(ui: &Ui, room: Rect, standing: &Standing, point: &str, entered: f32) {
+    let place = standing.place as usize;
     let (painter, colour) = (ui.painter(), theme::paint(standing.profile.colour));
-    let height = (room.height() - 130.0) * [1.0, 0.72, 0.5][place.min(3) - 1] * entered;
+    let height = (room.height() - 130.0) * [1.0, 0.72, 0.5][place.clamp(1, 3) - 1] * entered;
     let block = room.with_min_y(room.max.y - height);
     painter.rect_filled(
         block,
@@ -172,13 +172,27 @@ fn step(ui: &Ui, room: Rect, standing: &Standing, place: usize, point: &str, ent
     );
     let points = widgets::counted(standing.total(), point);
     inside.text(block.center_top() + vec2(0.0, 70.0), Align2::CENTER_CENTER, points, theme::bold(14.0), theme::TEXT);
+    if standing.has_left {
+        inside.text(
+            block.center_top() + vec2(0.0, 90.0),
+            Align2::CENTER_CENTER,
+            "left",
+            theme::bold(14.0),
+            theme::FAINT,
+        );
+    }
     let look = Look::of(PlayerId(0), standing.profile.colour, false);
-    sprites::token(painter, Rect::from_center_size(block.center_top() - vec2(0.0, 20.0), vec2(88.0, 44.0)), look, true);
-    let name = painter.layout_no_wrap(title(standing), theme::bold(16.0), theme::TEXT);
+    sprites::token(
+        painter,
+        Rect::from_center_size(block.center_top() - vec2(0.0, 20.0), vec2(88.0, 44.0)),
+        look,
+        !standing.has_left,
+    );
+    let name = painter.layout_no_wrap(standing.side_name(), theme::bold(16.0), theme::TEXT);
     widgets::floating_text(
         painter,
         block.center_top() - vec2(0.0, 56.0),
-        &title(standing),
+        &standing.side_name(),
         theme::bold(16.0),
         theme::TEXT,
         (room.width() / name.size().x).min(1.0),

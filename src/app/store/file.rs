@@ -4,7 +4,7 @@ use crate::engine::rules::Rule;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
-use toml_edit::{Item, TableLike};
+use toml_edit::{Item, Table, TableLike};
 use toml_parser::lexer::TokenKind;
 
 pub use crate::disk::write;
@@ -12,11 +12,17 @@ pub use crate::disk::write;
 const BYTES_MAX: u64 = 256 << 10;
 
 pub fn read(path: &Path) -> io::Result<String> {
-    let mut text = String::new();
-    if File::open(path)?.take(BYTES_MAX + 1).read_to_string(&mut text)? as u64 > BYTES_MAX {
-        return Err(io::Error::other("it is larger than 256 KiB"));
+    let mut bytes = Vec::new();
+    if File::open(path)?.take(BYTES_MAX + 1).read_to_end(&mut bytes)? as u64 > BYTES_MAX {
+        return Err(io::Error::other("It is larger than 256 KiB."));
     }
+    let text = String::from_utf8(bytes).or(Err(io::Error::other("It is not UTF-8 text. Save it as UTF-8.")))?;
     Ok(with_plain_booleans(text))
+}
+
+/// The number of the line that the byte at `offset` is on, counted from 1.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
 /// People type `True` and `FALSE`, which TOML does not allow.
@@ -59,18 +65,14 @@ fn merge_item(slot: &mut Item, old: Option<&Item>, new: &Item) {
     if let (Some(file), Some(new)) = (slot.as_table_like_mut(), new.as_table_like()) {
         return merge(file, old.and_then(Item::as_table_like), new);
     }
-    match (slot, old.and_then(Item::as_array_of_tables), new) {
-        (Item::ArrayOfTables(file), Some(old), Item::ArrayOfTables(new))
-            if file.len() == old.len() && old.len() == new.len() =>
-        {
-            file.iter_mut().zip(old.iter().zip(new)).for_each(|(file, (old, new))| merge(file, Some(old), new));
-        }
-        (Item::Value(value), _, Item::Value(new)) => {
+    match (slot, new) {
+        (Item::Value(value), Item::Value(new)) => {
             let decor = value.decor().clone();
             *value = new.clone();
             *value.decor_mut() = decor;
         }
-        (slot, ..) => *slot = unplaced(new),
+        (slot, Item::Table(new)) => *slot = Item::Table(without_position(new)),
+        (slot, new) => *slot = new.clone(),
     }
 }
 
@@ -100,12 +102,7 @@ fn flat(item: &Item) -> String {
 }
 
 /// Tables remember their place in the document that they came from, which means nothing in another.
-fn unplaced(item: &Item) -> Item {
-    let table =
-        |table: &toml_edit::Table| table.iter().map(|(key, item)| (key, unplaced(item))).collect::<toml_edit::Table>();
-    match item {
-        Item::Table(inner) => Item::Table(table(inner)),
-        Item::ArrayOfTables(tables) => Item::ArrayOfTables(tables.iter().map(table).collect()),
-        other => other.clone(),
-    }
+pub fn without_position(table: &Table) -> Table {
+    let copy = |item: &Item| item.as_table().map_or_else(|| item.clone(), |inner| Item::Table(without_position(inner)));
+    table.iter().map(|(key, item)| (key, copy(item))).collect()
 }

@@ -5,17 +5,18 @@ pub mod file;
 pub mod key;
 pub mod presets;
 mod settings;
+mod settings_file;
 pub mod ticket;
 
-pub use settings::{LocalPlayer, Percent, Settings};
+pub use settings::{KeyTrust, LocalPlayer, Percent, Settings};
+
+pub use settings_file::SettingsFile;
 
 use crate::replay::Shelf;
-use crate::worker::Worker;
-use crossbeam_channel::{Receiver, Sender};
-use std::error::Error;
+use crate::saver::Saver;
+use crossbeam_channel::Receiver;
 use std::io;
 use std::path::{Path, PathBuf};
-use toml_edit::DocumentMut;
 
 const FILE_NAME: &str = "settings.toml";
 const TEMPLATE: &str = include_str!("../../../settings/defaults.toml");
@@ -46,44 +47,54 @@ pub fn pictures_folder(config_dir: &Path) -> PathBuf {
     system.unwrap_or_else(|| data_folder(config_dir).join("pictures"))
 }
 
-/// The settings in force. [`Store::commit`] saves changes at once, on a thread of its own so that
+/// The settings in force. [`Store::commit`] saves changes on a thread of its own so that
 /// a slow disk never holds up a frame. Dropping it waits for that.
 pub struct Store {
     pub settings: Settings,
     committed: Settings,
     folder: PathBuf,
     load_fault: Option<String>,
-    saver: Option<Worker<Settings>>,
+    value_faults: Vec<String>,
+    saver: Option<Saver<Settings>>,
     save_faults: Receiver<String>,
 }
 
 impl Store {
     /// With a file that cannot be read, the defaults are in force and the file is left alone.
     pub fn open(folder: &Path) -> Store {
+        remove_temporary_files(folder);
         let path = folder.join(FILE_NAME);
-        let (settings, on_disk, load_fault) = match load(&path) {
-            Ok((document, settings)) => {
-                let mut on_disk = document_of(&settings);
-                for key in file::unknown_keys(document.as_table(), on_disk.as_table()) {
-                    log::warn!("{} has the unknown key {key:?}", path.display());
-                }
-                // A nickname that was drawn at random is saved, so that it stays.
-                on_disk.retain(|key, _| key != "nickname" || document.contains_key(key));
-                (settings, Some(on_disk), None)
-            }
-            Err(fault) => (
-                Settings::default(),
-                None,
-                Some(format!("{} cannot be read, and is left as it is.\n{fault}", path.display())),
-            ),
-        };
         let (report, save_faults) = crossbeam_channel::bounded(1);
-        let saver = on_disk.map(|on_disk| {
-            let saver = Worker::start(move |inbox| keep_saving(&path, on_disk, &inbox, report));
-            saver.give(settings.clone());
-            saver
-        });
-        Store { committed: settings.clone(), settings, folder: folder.to_owned(), load_fault, saver, save_faults }
+        let settings = Settings::default();
+        let mut store = Store {
+            committed: settings.clone(),
+            settings,
+            folder: folder.to_owned(),
+            load_fault: None,
+            value_faults: Vec::new(),
+            saver: None,
+            save_faults,
+        };
+        let file = match load(&path) {
+            Ok(file) => file,
+            Err(fault) => {
+                store.load_fault = Some(format!("{} cannot be read, and is left as it is.\n{fault}", path.display()));
+                return store;
+            }
+        };
+        for key in file.unknown_keys() {
+            log::warn!("{} has the unknown key {key:?}", path.display());
+        }
+
+        let saver = start_saver(path, file.settings.clone(), move |fault| _ = report.try_send(fault));
+        if !file.has_nickname() {
+            saver.save(file.settings.clone());
+        }
+        store.saver = Some(saver);
+        store.committed = file.settings.clone();
+        store.settings = file.settings;
+        store.value_faults = file.faults;
+        store
     }
 
     pub fn folder(&self) -> &Path {
@@ -98,7 +109,19 @@ impl Store {
         self.load_fault.as_deref()
     }
 
-    /// Only the first failure is reported.
+    /// What is wrong with single values in the file, if anything is. The other values are in force.
+    pub fn value_faults(&self) -> Option<String> {
+        if self.value_faults.is_empty() {
+            return None;
+        }
+        let faults = self.value_faults.join("\n");
+        Some(format!(
+            "Some lines of {} need mending. Everything else in it is in force.\n{faults}",
+            self.path().display()
+        ))
+    }
+
+    /// A failure is reported once, however long it lasts.
     pub fn poll_save_fault(&self) -> Option<String> {
         self.save_faults.try_recv().ok()
     }
@@ -106,7 +129,7 @@ impl Store {
     /// If the settings have changed, saves them and returns how they were.
     pub fn commit(&mut self) -> Option<Settings> {
         (self.settings != self.committed).then(|| {
-            self.saver.iter().for_each(|saver| saver.give(self.settings.clone()));
+            self.saver.iter().for_each(|saver| saver.save(self.settings.clone()));
             std::mem::replace(&mut self.committed, self.settings.clone())
         })
     }
@@ -118,43 +141,36 @@ impl Drop for Store {
     }
 }
 
-fn document_of(settings: &Settings) -> DocumentMut {
-    settings.to_toml().parse().expect("it was just written")
-}
-
-fn load(path: &Path) -> Result<(DocumentMut, Settings), Box<dyn Error>> {
-    let text = match file::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => TEMPLATE.to_owned(),
-        read => read?,
-    };
-    Ok((text.parse()?, toml_edit::de::from_str(&text)?))
-}
-
-fn keep_saving(path: &Path, mut on_disk: DocumentMut, inbox: &Receiver<Settings>, report: Sender<String>) {
-    let mut report = Some(report);
-    while let Ok(first) = inbox.recv() {
-        let wanted = document_of(&inbox.try_iter().last().unwrap_or(first));
-        if wanted.to_string() == on_disk.to_string() {
-            continue;
-        }
-        match save(path, &on_disk, &wanted) {
-            Ok(()) => on_disk = wanted,
-            Err(fault) => {
-                if let Some(report) = report.take() {
-                    log::warn!("Could not save {}: {fault}", path.display());
-                    _ = report.send(format!(
-                        "Your settings could not be saved to {}. They last until you quit.\n{fault}",
-                        path.display()
-                    ));
-                }
-            }
-        }
+fn remove_temporary_files(folder: &Path) {
+    crate::disk::remove_abandoned_drafts(folder);
+    // Earlier releases gave their drafts a name that other programs use too, so only our own folder is cleared of those.
+    if default_folder().as_deref() == Some(folder) {
+        crate::disk::remove_old_files(folder, |name| name.strip_prefix(".tmp").is_some_and(|rest| rest.len() == 6));
     }
 }
 
-fn save(path: &Path, old: &DocumentMut, new: &DocumentMut) -> Result<(), Box<dyn Error>> {
-    let _lock = path.parent().map(file::lock).transpose()?;
-    let (mut document, _) = load(path)?;
-    file::merge(document.as_table_mut(), Some(old.as_table()), new.as_table());
-    Ok(file::write(path, document.to_string())?)
+fn load(path: &Path) -> Result<SettingsFile, String> {
+    match file::read(path) {
+        Ok(text) => SettingsFile::parse(&text),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => SettingsFile::parse(TEMPLATE),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+/// `saved` are the settings as they were read from the file.
+fn start_saver(path: PathBuf, mut saved: Settings, report: impl Fn(String) + Send + 'static) -> Saver<Settings> {
+    let shown_path = path.display().to_string();
+    let save_changes = move |settings: &Settings| {
+        let _lock = path.parent().map(file::lock).transpose().map_err(|error| error.to_string())?;
+        let text = load(&path)?.with_changes(&saved, settings);
+        file::write(&path, text).map_err(|error| error.to_string())?;
+        saved = settings.clone();
+        Ok(())
+    };
+    Saver::start(save_changes, move |fault| {
+        log::warn!("Could not save {shown_path}: {fault}");
+        report(format!(
+            "Your settings could not be saved to {shown_path}. The game keeps trying until you quit.\n{fault}"
+        ));
+    })
 }

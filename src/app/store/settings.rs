@@ -1,6 +1,6 @@
 //! What a player can set, as it stands in settings.toml.
 
-use crate::app::input::KeyMap;
+use crate::app::input::{Binding, Control, KeyMap, ListedKeys};
 use crate::engine::rules::Rules;
 use crate::net::address::{Address, DEFAULT_PORT};
 use crate::net::colour::Colour;
@@ -11,8 +11,6 @@ use crate::text::Name;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
-
-const FORMAT: u32 = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "i64")]
@@ -36,13 +34,23 @@ impl<const MIN: u8, const MAX: u8> TryFrom<i64> for Percent<MIN, MAX> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct LocalPlayer {
     pub nickname: Name,
-    #[serde(default = "first_colour", serialize_with = "write_colour", deserialize_with = "read_colour")]
+    #[serde(serialize_with = "write_colour")]
     pub colour: Colour,
-    #[serde(default)]
     pub keys: KeyMap,
+}
+
+/// A `[[more_players]]` table, in which anything may be left out.
+#[derive(Deserialize)]
+struct StoredPlayer {
+    #[serde(default, deserialize_with = "read_nickname")]
+    nickname: Option<Name>,
+    #[serde(default = "first_colour", deserialize_with = "read_colour")]
+    colour: Colour,
+    #[serde(default)]
+    keys: ListedKeys,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,6 +77,7 @@ pub struct Settings {
     pub recent_addresses: Vec<Address>,
     /// The gamemaster's last, in the order that they are played.
     pub maps: Vec<Name>,
+    #[serde(deserialize_with = "read_first_keys")]
     keys: KeyMap,
     /// Those at this computer besides the first.
     #[serde(deserialize_with = "read_more_players")]
@@ -81,12 +90,24 @@ pub struct Settings {
     pub(super) best_lap_s: BTreeMap<String, f64>,
     /// The key that each address showed when it was first met, or last trusted.
     known_servers: BTreeMap<String, Fingerprint>,
+    /// The key of each address that the player has looked at, and agreed to send an account's password to.
+    login_servers: BTreeMap<String, Fingerprint>,
+}
+
+/// How far the key that a server shows is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyTrust {
+    /// The address had another key before.
+    Changed,
+    /// The player has never been shown it.
+    Unconfirmed,
+    Confirmed,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
-            format: FORMAT,
+            format: Settings::FORMAT,
             nickname: nickname(rand::random()),
             colour: first_colour(),
             always_ready: false,
@@ -111,11 +132,13 @@ impl Default for Settings {
             best_lap_s: BTreeMap::new(),
             maps: Vec::new(),
             known_servers: BTreeMap::new(),
+            login_servers: BTreeMap::new(),
         }
     }
 }
 
 impl Settings {
+    pub const FORMAT: u32 = 1;
     pub const RECENT_ADDRESSES_MAX: usize = 6;
 
     pub fn to_toml(&self) -> String {
@@ -126,6 +149,32 @@ impl Settings {
     pub fn players(&self) -> Vec<LocalPlayer> {
         let first = LocalPlayer { nickname: self.nickname.clone(), colour: self.colour, keys: self.keys };
         std::iter::once(first).chain(self.more_players.iter().cloned()).collect()
+    }
+
+    pub(super) fn more_players(&self) -> &[LocalPlayer] {
+        &self.more_players
+    }
+
+    /// These settings, with the addresses and the better times that another running copy has saved as
+    /// `on_disk` since we read or saved `before`.
+    pub(super) fn with_memories_of(&self, on_disk: &Settings, before: &Settings) -> Settings {
+        let mut merged = self.clone();
+        if self.recent_addresses != before.recent_addresses {
+            let is_new = |address: &&Address| {
+                !before.recent_addresses.contains(address) && !self.recent_addresses.contains(address)
+            };
+            let after_latest = self.recent_addresses.len().min(1);
+            let theirs = on_disk.recent_addresses.iter().filter(is_new).cloned();
+            merged.recent_addresses.splice(after_latest..after_latest, theirs);
+            merged.recent_addresses.truncate(Settings::RECENT_ADDRESSES_MAX);
+        }
+        for (track, lap_s) in &mut merged.best_lap_s {
+            *lap_s = on_disk.best_lap_s.get(track).map_or(*lap_s, |theirs| lap_s.min(*theirs));
+        }
+        for (rules, survived_s) in &mut merged.training_best_s {
+            *survived_s = on_disk.training_best_s.get(rules).map_or(*survived_s, |theirs| survived_s.max(*theirs));
+        }
+        merged
     }
 
     /// An empty list changes nothing.
@@ -152,14 +201,36 @@ impl Settings {
         self.recent_addresses.truncate(Settings::RECENT_ADDRESSES_MAX);
     }
 
-    /// False if `address` had another key before. A key that is met for the first time is remembered.
-    pub fn recognises(&mut self, address: &Address, key: &Fingerprint) -> bool {
-        self.known_servers.entry(address.to_string().to_lowercase()).or_insert_with(|| key.clone()) == key
+    /// Remembers the key if this is the first that `address` shows.
+    pub fn meet_server(&mut self, address: &Address, key: &Fingerprint) -> KeyTrust {
+        let address = address.to_string().to_lowercase();
+        if self.known_servers.entry(address.clone()).or_insert_with(|| key.clone()) != key {
+            KeyTrust::Changed
+        } else if self.login_servers.get(&address) == Some(key) {
+            KeyTrust::Confirmed
+        } else {
+            KeyTrust::Unconfirmed
+        }
     }
 
-    pub fn trust(&mut self, address: &Address, key: Fingerprint) {
-        self.known_servers.insert(address.to_string().to_lowercase(), key);
+    /// Notes that the player has seen this key, and accepts it.
+    pub fn confirm_server(&mut self, address: &Address, key: Fingerprint) {
+        let address = address.to_string().to_lowercase();
+        self.known_servers.insert(address.clone(), key.clone());
+        self.login_servers.insert(address, key);
     }
+}
+
+fn read_nickname<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Name>, D::Error> {
+    Name::deserialize(deserializer).map(Some)
+}
+
+/// The first player keeps the arrows for those of the four driving keys that are left out.
+fn read_first_keys<'de, D: Deserializer<'de>>(deserializer: D) -> Result<KeyMap, D::Error> {
+    let mut arrows = KeyMap::default();
+    arrows.set(Control::Fire, Binding::None);
+    arrows.set(Control::Oil, Binding::None);
+    Ok(ListedKeys::deserialize(deserializer)?.over(arrows))
 }
 
 fn first_colour() -> Colour {
@@ -176,16 +247,20 @@ fn read_colour<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Colour, D::
 
 fn read_format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
-        ..=FORMAT => Ok(FORMAT),
+        ..=Settings::FORMAT => Ok(Settings::FORMAT),
         _ => Err(de::Error::custom("these settings are from a later version of the game")),
     }
 }
 
 fn read_more_players<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<LocalPlayer>, D::Error> {
-    let players = Vec::deserialize(deserializer)?;
-    if players.len() < LOCAL_PLAYERS_MAX {
-        Ok(players)
-    } else {
-        Err(de::Error::custom("one computer takes at most 8 players"))
+    let stored = Vec::<StoredPlayer>::deserialize(deserializer)?;
+    if stored.len() >= LOCAL_PLAYERS_MAX {
+        return Err(de::Error::custom("one computer takes at most 8 players"));
     }
+    let complete = |(number, StoredPlayer { nickname, colour, keys })| LocalPlayer {
+        nickname: nickname.unwrap_or_else(|| Name::new(&format!("Player {number}")).expect("it is short enough")),
+        colour,
+        keys: keys.over(KeyMap::EMPTY),
+    };
+    Ok((2..).zip(stored).map(complete).collect())
 }

@@ -3,6 +3,7 @@
 
 use crate::net::address::Address;
 use crate::net::protocol::{SEAT_HELD_FOR, Token};
+use crate::net::shell::Fingerprint;
 use crate::worker::Worker;
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,8 @@ const FRESHEN_EVERY: Duration = Duration::from_secs(5);
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ticket {
     pub address: Address,
+    /// The token goes only to the server with this key, since it also restores a login.
+    pub key: Fingerprint,
     pub token: Token,
 }
 
@@ -45,26 +48,39 @@ impl Ticket {
         }))
     }
 
-    /// A ticket that was left behind, and until when it is good. Stale ones are deleted.
+    /// A ticket that was left behind, and until when it is good. Stale and broken ones are deleted.
     pub fn find(folder: &Path) -> Option<(Ticket, SystemTime)> {
-        let good =
-            left_behind(folder).filter(|(path, _, until)| *until > SystemTime::now() || fs::remove_file(path).is_err());
-        good.map(|(_, ticket, until)| (ticket, until)).max_by_key(|&(_, until)| until)
+        let mut newest: Option<(Ticket, SystemTime)> = None;
+        for (path, until) in left_behind(folder) {
+            if until <= SystemTime::now() {
+                _ = fs::remove_file(path);
+            } else if let Some(ticket) = read(&path).filter(|_| newest.as_ref().is_none_or(|newest| newest.1 < until)) {
+                newest = Some((ticket, until));
+            }
+        }
+        newest
     }
 
     /// Deletes it, once it has been used or has turned out void.
     pub fn discard(&self, folder: &Path) {
-        left_behind(folder).filter(|(_, ticket, _)| ticket == self).for_each(|(path, ..)| _ = fs::remove_file(path));
+        for (path, _) in left_behind(folder).filter(|(path, _)| read(path).as_ref() == Some(self)) {
+            _ = fs::remove_file(path);
+        }
     }
 }
 
-fn left_behind(folder: &Path) -> impl Iterator<Item = (PathBuf, Ticket, SystemTime)> {
+/// The files that no running copy holds, each with the time until which its seat is held.
+fn left_behind(folder: &Path) -> impl Iterator<Item = (PathBuf, SystemTime)> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX)).filter_map(|entry| {
         File::open(entry.path()).ok()?.try_lock().ok()?;
         let until = entry.metadata().ok()?.modified().ok()? + SEAT_HELD_FOR + FRESHEN_EVERY;
-        Some((entry.path(), toml_edit::de::from_str(&super::file::read(&entry.path()).ok()?).ok()?, until))
+        Some((entry.path(), until))
     })
+}
+
+fn read(path: &Path) -> Option<Ticket> {
+    toml_edit::de::from_str(&super::file::read(path).ok()?).ok()
 }
 
 impl Kept {

@@ -15,7 +15,7 @@ use crate::engine::rules::Rules;
 use crate::map::Cache;
 use crate::net::address::Address;
 use crate::net::client::{HallView, LogEntry, RoomView, Status};
-use crate::net::protocol::{Application, Entry, HallRequest, Order, Os, Refusal, Request, Token};
+use crate::net::protocol::{Application, Entry, HallRequest, Order, Os, Refusal, Request};
 use crate::net::reach::Mapping;
 use crate::net::shell::{Destination, HostError, Keeping, Listen, Session};
 use crate::replay::Recorder;
@@ -53,6 +53,8 @@ pub struct Visit {
     revision: u64,
     has_round: bool,
     ticket: Option<Kept>,
+    /// The ticket of an earlier run that this visit began with.
+    pub rejoins_with: Option<Ticket>,
     awake: Option<Awake>,
 }
 
@@ -88,16 +90,17 @@ impl Visit {
     pub fn join(
         context: &Context,
         address: Address,
-        token: Option<Token>,
+        ticket: Option<Ticket>,
         store: &Store,
         recorder: &Recorder,
     ) -> io::Result<Visit> {
-        Visit::start(
-            context,
-            (store, recorder),
-            Destination::Remote(address),
-            token.map_or_else(|| application(&store.settings, false), Entry::Rejoin),
-        )
+        let (destination, entry) = match &ticket {
+            Some(ticket) => (Destination::Pinned(address, ticket.key.clone()), Entry::Rejoin(ticket.token)),
+            None => (Destination::Remote(address), application(&store.settings, false)),
+        };
+        let mut visit = Visit::start(context, (store, recorder), destination, entry)?;
+        visit.rejoins_with = ticket;
+        Ok(visit)
     }
 
     fn start(
@@ -130,6 +133,7 @@ impl Visit {
             revision: 0,
             has_round: false,
             ticket: None,
+            rejoins_with: None,
             awake: None,
         })
     }
@@ -210,7 +214,7 @@ impl Visit {
             is_new.then(|| {
                 (
                     client.status().clone(),
-                    client.view().clone(),
+                    client.expected_view(),
                     client.play().is_some(),
                     client.play().and_then(Attempt::of),
                     client.token(),
@@ -235,13 +239,15 @@ impl Visit {
         if let (Some(address), Some(key), Status::Joined | Status::Outside) =
             (self.session.address(), self.session.fingerprint(), &self.status)
         {
-            store.settings.recognises(address, &key);
+            store.settings.meet_server(address, &key);
             store.settings.remember(address);
         }
         if self.has_entered() {
             std::mem::take(&mut self.opening).iter().for_each(|request| self.request(request));
-            if let (None, Some(address), Some(token)) = (&self.ticket, self.session.address(), token) {
-                let ticket = Ticket { address: address.clone(), token };
+            if let (None, Some(address), Some(key), Some(token)) =
+                (&self.ticket, self.session.address(), self.session.fingerprint(), token)
+            {
+                let ticket = Ticket { address: address.clone(), key, token };
                 ticket.discard(store.folder());
                 self.ticket = Some(ticket.keep(store.folder()));
             }

@@ -5,7 +5,7 @@ use crate::net::client::{LogEntry, RoomView};
 use crate::net::protocol::{News, Results};
 
 pub fn sound(before: &RoomView, now: &RoomView, speaker: &Speaker) {
-    if matches!(now.results.as_deref(), Some(Results::Game { .. })) && before.results.is_none() {
+    if matches!(now.results.as_deref(), Some(Results::Game(_))) && before.results.is_none() {
         speaker.play(Cue::Fanfare, 0.0);
     } else if now.door.applicants.iter().any(|applicant| !before.door.applicants.contains(applicant)) {
         speaker.play(Cue::Knock, 0.0);

@@ -44,6 +44,8 @@ pub fn paint_focus_ring(context: &Context) {
 
 /// A [`list`] of this size, set into the window.
 pub fn sunken_list(ui: &mut Ui, name: &str, size: Vec2, contents: impl FnOnce(&mut Ui)) {
+    // The zoom follows a shrinking window one frame late, and in that frame there may be no room.
+    let size = size.max(Vec2::ZERO);
     ui.painter().rect_filled(Rect::from_min_size(ui.cursor().min, size), theme::ROUNDING, theme::WELL);
     ui.allocate_ui(size, |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;

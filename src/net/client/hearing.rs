@@ -20,7 +20,7 @@ impl Client {
                 (self.entry, self.link, self.play, self.view) =
                     (Entry::Browse(None), Link::default(), None, RoomView::default());
                 self.arrival = None;
-                self.film(|| Take::Over { is_complete: false });
+                self.film(|| Take::Over(None));
                 self.want_maps();
                 why.into_iter().for_each(|why| self.view.apply(now, Update::Refused(why.into())));
                 self.set_status(Status::Outside);
@@ -53,12 +53,19 @@ impl Client {
                 _ => {}
             },
             Update::MapPiece { map, from, bytes } => self.maps.take_piece(map, from, &bytes),
+            Update::EditsHandled(count) => {
+                let count = self.edits_on_the_way.len().min(count as usize);
+                self.edits_on_the_way.drain(..count);
+            }
+            Update::GameOver(results) => {
+                self.view.apply(now, Update::GameOver(results));
+                let results = self.view.results.clone();
+                self.film(|| Take::Over(results));
+            }
             update => {
                 if matches!(update, Update::Stage(Stage::Lobby { .. })) {
                     (self.play, self.arrival) = (None, None);
-                }
-                if matches!(update, Update::GameOver(_) | Update::Stage(Stage::Lobby { .. })) {
-                    self.film(|| Take::Over { is_complete: matches!(update, Update::GameOver(_)) });
+                    self.film(|| Take::Over(None));
                 }
                 let is_playlist = matches!(update, Update::Playlist(_));
                 self.view.apply(now, update);

@@ -73,6 +73,8 @@ pub struct Client {
     last_heard: Instant,
     hall: HallView,
     view: RoomView,
+    /// Edits that were sent on this connection and that the server has not answered yet, oldest first.
+    edits_on_the_way: VecDeque<Request>,
     play: Option<Play>,
     pub maps: Maps,
     /// For a recorder, if there is one to fetch them.
@@ -97,6 +99,7 @@ impl Client {
             last_heard: now,
             hall: HallView::default(),
             view: RoomView::default(),
+            edits_on_the_way: VecDeque::new(),
             play: None,
             maps: Maps::default(),
             takes: None,
@@ -120,6 +123,16 @@ impl Client {
 
     pub fn view(&self) -> &RoomView {
         &self.view
+    }
+
+    /// The room as it will be once the server has made our edits. Controls show this, so that a second
+    /// click builds on the first, however long the round trip is.
+    pub fn expected_view(&self) -> RoomView {
+        let mut view = self.view.clone();
+        for edit in &self.edits_on_the_way {
+            view.expect(edit);
+        }
+        view
     }
 
     pub fn play(&self) -> Option<&Play> {
@@ -160,8 +173,13 @@ impl Client {
 
     /// Dropped unless the server is listening.
     pub fn request(&mut self, request: &Request) {
-        if self.is_heard() && !self.has_ended() {
-            self.send(Packet::message(request));
+        if !self.is_heard() || self.has_ended() {
+            return;
+        }
+        self.send(Packet::message(request));
+        if request.is_edit() {
+            self.edits_on_the_way.push_back(request.clone());
+            self.revision += 1;
         }
     }
 
@@ -183,7 +201,7 @@ impl Client {
     }
 
     pub fn end(&mut self, ending: Ending) {
-        self.film(|| Take::Over { is_complete: false });
+        self.film(|| Take::Over(None));
         self.set_status(Status::Ended(ending));
     }
 
@@ -242,6 +260,7 @@ impl Client {
 
     fn dial(&mut self, now: Instant) {
         (self.link, self.dialled) = (Link::default(), now);
+        self.edits_on_the_way.clear();
         self.outbox.push_back(Action::Dial);
         self.send(Packet::message(&Hello::OURS));
         self.send(Packet::message(&self.entry));

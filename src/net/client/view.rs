@@ -142,8 +142,8 @@ impl RoomView {
                 self.stage = stage;
             }
             Update::GameOver(mut results) => {
-                if let Results::Game { standings, .. } = &mut results {
-                    standings.truncate(WORMS_MAX);
+                if let Results::Game(GameResult { standings, .. }) = &mut results {
+                    standings.truncate(LIST_MAX);
                     standings.iter_mut().for_each(|standing| standing.scores.truncate(LIST_MAX));
                     let scores =
                         standings.iter().map(|standing| format!("{} {}", standing.profile.name, standing.total()));
@@ -169,7 +169,43 @@ impl RoomView {
             | Update::MapPiece { .. }
             | Update::Round(_)
             | Update::Pace(_)
+            | Update::EditsHandled(_)
             | Update::DropIn { .. } => {}
+        }
+    }
+
+    /// Shows an edit as the room is expected to make it.
+    pub(super) fn expect(&mut self, edit: &Request) {
+        let member = self.member;
+        match edit {
+            Request::Ready(is_ready) => {
+                for player in self.players.values_mut().filter(|player| player.driver.member() == Some(member)) {
+                    player.ready = *is_ready || player.in_game;
+                }
+            }
+            Request::Team(player, team) => {
+                if let Some(player) = self.players.get_mut(player) {
+                    player.team = Some(*team);
+                }
+            }
+            Request::Pause | Request::Resume => {
+                let own_name = self.my_players().next().map(|player| player.profile.name.clone());
+                if let Stage::Playing { paused_by } = &mut self.stage {
+                    *paused_by = if *edit == Request::Pause { paused_by.take().or(own_name) } else { None };
+                }
+            }
+            Request::Order(Order::Maps(names)) => {
+                let offered = |name: &Name| self.catalogue.iter().find(|map| map.name == *name).cloned();
+                let playlist: Vec<MapInfo> = names.iter().filter_map(offered).take(PLAYLIST_MAX).collect();
+                if !playlist.is_empty() {
+                    self.playlist = playlist;
+                }
+            }
+            Request::Order(Order::AskFirst(asks)) => self.door.asks_first = *asks,
+            Request::Order(Order::Decide { applicant, .. }) => {
+                self.door.applicants.retain(|waiting| waiting.id != *applicant);
+            }
+            _ => {}
         }
     }
 

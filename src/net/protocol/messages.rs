@@ -115,6 +115,18 @@ pub enum Request {
 }
 
 impl Request {
+    /// Whether it changes something that a control shows. The server answers each such request with
+    /// [`Update::EditsHandled`], and until then the client shows the change as if it were made.
+    pub fn is_edit(&self) -> bool {
+        matches!(
+            self,
+            Request::Ready(_)
+                | Request::Team(..)
+                | Request::Pause
+                | Request::Resume
+                | Request::Order(Order::Maps(_) | Order::AskFirst(_) | Order::Decide { .. })
+        )
+    }
     pub fn has_password(&self) -> bool {
         matches!(
             self,
@@ -202,6 +214,8 @@ pub enum Update {
     Door(DoorInfo),
     /// To the host only.
     Addresses(Vec<(MemberId, SocketAddr)>),
+    /// This many more of the client's edits were made or refused. The updates before this one show their effect.
+    EditsHandled(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -258,26 +272,48 @@ pub struct Standing {
     pub team: Option<Side>,
     /// The total before the first round and after each; a long game gives only some.
     pub scores: Vec<u32>,
+    /// The place of the player's side, counted from 1. Sides that are level share one.
+    pub place: u32,
     pub won: bool,
+    /// The player left, was kicked out or was lost before the game was decided.
+    pub has_left: bool,
 }
 
 impl Standing {
     pub fn total(&self) -> u32 {
         self.scores.last().copied().unwrap_or(0)
     }
+
+    /// The name of the player's team, or without teams their own.
+    pub fn side_name(&self) -> String {
+        match self.team {
+            Some(team) => format!("Team {}", Colour::team_name(team)),
+            None => self.profile.name.to_string(),
+        }
+    }
+}
+
+/// How a game ended. The room decides it, and the window and the replay both show that decision.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameResult {
+    /// Best first, with the players of a team together.
+    pub standings: Vec<Standing>,
+    pub rounds: u32,
+    /// The winner's opponents have all left.
+    pub is_forfeit: bool,
+}
+
+impl GameResult {
+    /// The winner, or the first player of the winning team.
+    pub fn winner(&self) -> Option<&Standing> {
+        self.standings.iter().find(|standing| standing.won)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Results {
-    /// Best first.
-    Game {
-        standings: Vec<Standing>,
-        rounds: u32,
-    },
-    Training {
-        by: Driver,
-        solo: Solo,
-    },
+    Game(GameResult),
+    Training { by: Driver, solo: Solo },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

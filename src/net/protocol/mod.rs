@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// Goes up with any change to a message or to what the engine makes of the same keys.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 pub const LOCAL_PLAYERS_MAX: usize = 8;
 /// How many maps a game can have.
 pub const PLAYLIST_MAX: usize = 16;

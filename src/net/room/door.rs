@@ -40,7 +40,7 @@ impl Room {
     /// Whether an application would get as far as the gamemaster.
     pub fn check(&self, origin: Origin, application: &Application) -> Result<(), Farewell> {
         origin.check_bans(&self.door.bans)?;
-        self.roster.check(&application.party, None, &self.rules)?;
+        self.check_party(&application.party, None)?;
         let neighbours = self
             .door
             .applicants
@@ -124,9 +124,10 @@ impl Room {
 
     fn admit(&mut self, member: MemberId, origin: Origin, application: Application) {
         // The room may have filled while the gamemaster was deciding.
-        if let Err(farewell) = self.roster.check(&application.party, None, &self.rules) {
+        if let Err(farewell) = self.check_party(&application.party, None) {
             return self.outbox.push_back((member, Notice::Dismissed(farewell)));
         }
+        self.make_way_for(&application.party, None);
         self.outbox.push_back((member, Notice::Admitted));
         if origin == Origin::Host || matches!(self.hosting, Hosting::Created { .. }) {
             self.roster.gamemaster.get_or_insert(member);

@@ -3,9 +3,10 @@
 use super::live::{Draw, Live};
 use super::roster::Member;
 use super::roster::Roster;
+use super::standings::{self, Participant, ScoreHistory};
 use crate::engine::rules::Rules;
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
-use crate::engine::{Contest, Goal, Setup, Side, WORMS_MAX};
+use crate::engine::{Contest, Goal, Setup, Side, WORMS_MAX, WormId};
 use crate::map::Map;
 use crate::net::colour::Colour;
 use crate::net::protocol::*;
@@ -17,8 +18,8 @@ use std::time::Duration;
 
 /// A round waits this long for a player whose map is still on its way.
 const MAP_WAIT_MAX: Duration = Duration::from_secs(90);
-/// Enough for a chart. Beyond it, every other score is dropped.
-const SCORES_KEPT_MAX: usize = 128;
+/// The standings keep this many leavers. Beyond it, the one with the lowest score is forgotten.
+const LEAVERS_MAX: usize = 64;
 const SCORES_EVERY: Tick = 5 * TICKS_PER_SECOND;
 
 pub enum Step {
@@ -31,6 +32,9 @@ pub struct Game {
     pub live: Live,
     /// Each player's total before the first round and after each. All are equally long.
     scores: Scores,
+    leavers: Vec<Leaver>,
+    /// Set as the deciding round ends, so that leaving during the break after it changes nothing.
+    results: Option<Results>,
     paused_by: Option<Name>,
     break_ends: Option<Moment>,
     /// The rounds take them in turn.
@@ -38,10 +42,12 @@ pub struct Game {
     waits_for_map_until: Moment,
 }
 
-type Scores = BTreeMap<PlayerId, Vec<u32>>;
+type Scores = BTreeMap<PlayerId, ScoreHistory>;
 
-fn total(scores: &[u32]) -> u32 {
-    scores.last().copied().unwrap_or(0)
+struct Leaver {
+    participant: Participant,
+    /// Their total when they left, with the points of the round that was running.
+    total: u32,
 }
 
 impl Game {
@@ -53,7 +59,7 @@ impl Game {
         maps: Vec<Arc<Map>>,
         draw: Draw,
     ) -> Result<Game, Refusal> {
-        let scores: Scores = players.into_iter().map(|player| (player, vec![0])).collect();
+        let scores: Scores = players.into_iter().map(|player| (player, ScoreHistory::zeros(1))).collect();
         match (scores.len(), count_sides(&scores, roster)) {
             (0, _) => Err(Refusal::NobodyReady),
             (2.., 1) => Err(Refusal::OneTeam),
@@ -62,6 +68,8 @@ impl Game {
                 maps,
                 waits_for_map_until: now + MAP_WAIT_MAX,
                 scores,
+                leavers: Vec::new(),
+                results: None,
                 paused_by: None,
                 break_ends: None,
             }),
@@ -80,11 +88,21 @@ impl Game {
         self.paused_by.as_ref()
     }
 
-    /// Their worm goes straight on until it crashes.
+    /// The player's worm goes straight on until it crashes, and they stay in the standings as a leaver.
     pub fn remove(&mut self, player: PlayerId) {
-        if self.scores.remove(&player).is_some() {
-            self.live.abandon(player);
-        }
+        let Some(scores) = self.scores.remove(&player) else { return };
+        self.live.abandon(player);
+        let header = self.live.header();
+        let Some((worm, entrant)) = header.latest_worms().find(|(_, entrant)| entrant.player == player) else {
+            return;
+        };
+        let participant =
+            Participant { profile: entrant.profile.clone(), team: team_of(header, worm), scores, has_left: true };
+        let total = entrant.score_before + self.live.round().body(worm).points;
+        self.leavers.retain(|earlier| earlier.participant.profile.name != participant.profile.name);
+        self.leavers.push(Leaver { participant, total });
+        self.leavers.sort_by_key(|leaver| std::cmp::Reverse(leaver.total));
+        self.leavers.truncate(LEAVERS_MAX);
     }
 
     pub fn set_paused(&mut self, now: Moment, by: Option<Name>) {
@@ -113,11 +131,16 @@ impl Game {
         if self.live.round().outcome().is_some() && self.break_ends.is_none() {
             self.break_ends = Some(now + Duration::from_millis(self.live.round().rules().mode.about().break_ms));
             self.add_points();
+            self.results = self.is_goal_reached(roster).then(|| self.decide());
         }
         if self.paused_by.is_some() || self.break_ends.is_none_or(|ends| now < ends) {
             return Step::Continues;
         }
-        self.results(roster).map_or(Step::NextRound, Step::Over)
+        match self.results.take() {
+            Some(results) => Step::Over(results),
+            None if self.is_unopposed(roster) => Step::Over(self.decide()),
+            None => Step::NextRound,
+        }
     }
 
     pub fn next_round(&mut self, now: Moment, roster: &Roster, draw: Draw) -> Result<(), Refusal> {
@@ -129,8 +152,7 @@ impl Game {
         for player in self.latecomers(roster) {
             let team = roster.players[&player].team;
             let teammate = self.scores.iter().find(|(other, _)| team.is_some() && roster.players[other].team == team);
-            let rounds = self.scores.values().next().map_or(1, Vec::len);
-            let scores = teammate.map_or(vec![0; rounds], |(_, scores)| scores.clone());
+            let scores = teammate.map_or_else(|| self.no_points_so_far(), |(_, scores)| scores.clone());
             if rules.check(self.scores.len() + 1).is_ok() {
                 self.scores.insert(player, scores);
             }
@@ -164,7 +186,7 @@ impl Game {
             };
             let (round, entrant) = (header.id, entrant(player, roster, &header.setup.sides, 0));
             if self.live.admit(entrant.clone(), side) {
-                self.scores.insert(player, vec![0; self.scores.values().next().map_or(1, Vec::len)]);
+                self.scores.insert(player, self.no_points_so_far());
                 news.push(Update::DropIn { round, entrant, side });
             }
         }
@@ -198,46 +220,69 @@ impl Game {
             .collect()
     }
 
+    fn no_points_so_far(&self) -> ScoreHistory {
+        ScoreHistory::zeros(self.scores.values().next().map_or(1, ScoreHistory::len))
+    }
+
     fn add_points(&mut self) {
         for (worm, entrant) in self.live.header().latest_worms() {
             if let Some(scores) = self.scores.get_mut(&entrant.player) {
-                if scores.len() >= SCORES_KEPT_MAX {
-                    *scores = scores.iter().copied().step_by(2).collect();
-                }
                 scores.push(entrant.score_before + self.live.round().body(worm).points);
             }
         }
+        for leaver in &mut self.leavers {
+            leaver.participant.scores.push(leaver.total);
+        }
     }
 
-    /// None while the game goes on, as it does after a tie.
-    fn results(&self, roster: &Roster) -> Option<Results> {
-        let (header, round) = (self.live.header(), self.live.round());
-        if let Some(solo) = round.solo() {
-            return Some(Results::Training { by: header.entrants[0].driver, solo });
-        }
-        let best = self.scores.values().map(|scores| total(scores)).max().unwrap_or(0);
-        let leading = self.scores.iter().filter(|(_, scores)| total(scores) == best);
-        let leaders: BTreeSet<Side> = leading.map(|(&player, _)| side_of(player, roster)).collect();
-        let is_over = match header.goal {
-            Goal::Points(target) => leaders.len() == 1 && best >= target,
+    /// Whether the round that has just ended is the last. After a tie at the target, the game goes on.
+    fn is_goal_reached(&self, roster: &Roster) -> bool {
+        let header = self.live.header();
+        match header.goal {
+            _ if self.live.round().solo().is_some() => true,
+            Goal::Points(target) => {
+                let best = self.scores.values().map(ScoreHistory::total).max().unwrap_or(0);
+                let leading = self.scores.iter().filter(|(_, scores)| scores.total() == best);
+                let leaders: BTreeSet<Side> = leading.map(|(&player, _)| side_of(player, roster)).collect();
+                leaders.len() == 1 && best >= target
+            }
             Goal::Rounds(rounds) => header.number >= rounds,
             Goal::Kills(_) => true,
-        };
-        let contenders =
-            self.scores.keys().copied().chain(self.latecomers(roster)).map(|player| side_of(player, roster));
-        let is_unopposed = contenders.collect::<BTreeSet<_>>().len() < 2;
-        if !(is_over || is_unopposed) {
-            return None;
         }
-        let standings = header.latest_worms().filter_map(|(_, entrant)| {
-            let scores = self.scores.get(&entrant.player)?.clone();
-            let won = !header.setup.is_training() && leaders.len() == 1 && total(&scores) == best;
-            Some(Standing { profile: entrant.profile.clone(), team: roster.players[&entrant.player].team, scores, won })
-        });
-        let mut standings: Vec<Standing> = standings.collect();
-        standings.sort_by_key(|standing| (std::cmp::Reverse(standing.total()), standing.team));
-        Some(Results::Game { standings, rounds: header.number })
     }
+
+    /// Whether the next round would have only one side.
+    fn is_unopposed(&self, roster: &Roster) -> bool {
+        let players = self.scores.keys().copied().chain(self.latecomers(roster));
+        let sides: BTreeSet<Side> = players.map(|player| side_of(player, roster)).collect();
+        sides.len() < 2
+    }
+
+    fn decide(&self) -> Results {
+        let header = self.live.header();
+        if let Some(solo) = self.live.round().solo() {
+            return Results::Training { by: header.entrants[0].driver, solo };
+        }
+        let mut participants = Vec::new();
+        for (worm, entrant) in header.latest_worms() {
+            if let Some(scores) = self.scores.get(&entrant.player) {
+                let profile = entrant.profile.clone();
+                let team = team_of(header, worm);
+                participants.push(Participant { profile, team, scores: scores.clone(), has_left: false });
+            }
+        }
+        // Whoever left and came back is listed once, with their new score.
+        for Leaver { participant, .. } in &self.leavers {
+            if participants.iter().all(|other| other.profile.name != participant.profile.name) {
+                participants.push(participant.clone());
+            }
+        }
+        Results::Game(standings::decide(participants, header.number))
+    }
+}
+
+fn team_of(header: &RoundHeader, worm: WormId) -> Option<Side> {
+    (header.setup.rules.teams > 0).then(|| header.setup.sides[worm.index()])
 }
 
 fn side_of(player: PlayerId, roster: &Roster) -> Side {
@@ -266,7 +311,7 @@ fn line_up(
 ) -> Result<Live, Refusal> {
     let sides: Vec<Side> = scores.keys().map(|&player| side_of(player, roster)).collect();
     let entrants =
-        scores.iter().enumerate().map(|(index, (&id, scores))| entrant(id, roster, &sides[..index], total(scores)));
+        scores.iter().enumerate().map(|(index, (&id, scores))| entrant(id, roster, &sides[..index], scores.total()));
     let map = maps.iter().cycle().nth(number as usize - 1).map(|map| map.for_round(draw.seed));
     let header = RoundHeader {
         id: draw.id,

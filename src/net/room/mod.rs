@@ -8,6 +8,7 @@ mod notices;
 mod phases;
 mod requests;
 mod roster;
+mod standings;
 
 pub use live::Live;
 
@@ -300,11 +301,39 @@ impl Room {
         });
     }
 
+    /// Whether `party` can be seated, in place of the players that `replacing` has now. Filler bots do not count.
+    fn check_party(&self, party: &Party, replacing: Option<MemberId>) -> Result<(), Farewell> {
+        let gives_way = |player: &roster::Player| match player.driver.member() {
+            Some(member) => Some(member) == replacing,
+            None => self.filling.is_some(),
+        };
+        self.roster.check(party, gives_way, &self.rules)
+    }
+
+    /// Removes the filler bots whose seats or names `party` needs, even in the middle of a round.
+    fn make_way_for(&mut self, party: &Party, replacing: Option<MemberId>) {
+        if self.filling.is_none() {
+            return;
+        }
+        let is_needed = |name: &Name| party.profiles().iter().any(|profile| profile.name.reads_like(name));
+        for bot in self.roster.bots() {
+            if is_needed(&self.roster.players[&bot].profile.name) {
+                self.remove_player(bot, Departure::Left);
+            }
+        }
+        let replaced = replacing.map_or(0, |member| self.roster.members[&member].players.len());
+        let total = self.roster.players.len() - replaced + party.profiles().len();
+        let surplus = total.saturating_sub(self.rules.player_limit as usize);
+        for bot in self.roster.bots().into_iter().rev().take(surplus) {
+            self.remove_player(bot, Departure::Left);
+        }
+    }
+
     /// Between rounds, bots make way for people and come back when they leave.
     fn fill_with_bots(&mut self) {
         let Some((wanted, level)) = self.filling else { return };
         while self.roster.players.len() > wanted.into()
-            && let Some((&bot, _)) = self.roster.players.iter().rfind(|(_, player)| player.driver.member().is_none())
+            && let Some(bot) = self.roster.bots().pop()
         {
             self.remove_player(bot, Departure::Left);
             self.board.touch();

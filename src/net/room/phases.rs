@@ -6,6 +6,7 @@ use crate::net::protocol::*;
 use crate::net::take::Take;
 use crate::net::time::Moment;
 use rand::Rng;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// A room without a gamemaster starts this long after all are ready...
@@ -101,21 +102,21 @@ impl Room {
     }
 
     /// Tells a recorder that the game, if there is one, goes no further.
-    pub fn wrap_film(&mut self, is_complete: bool) {
+    pub fn wrap_film(&mut self, results: Option<&Results>) {
         if let (Phase::Playing(game), Some(takes)) = (&mut self.phase, &mut self.takes) {
             game.live.film(true, takes);
-            takes.push(Take::Over { is_complete });
+            takes.push(Take::Over(results.cloned().map(Arc::new)));
         }
     }
 
     pub(super) fn end_game(&mut self, results: Option<Results>) {
-        self.wrap_film(results.is_some());
+        self.wrap_film(results.as_ref());
         let Phase::Playing(game) = std::mem::replace(&mut self.phase, Phase::FRESH_LOBBY) else { return };
         // Whoever got ready while watching has been waiting for the next game.
         let played = |member: &&mut roster::Member| member.players.iter().any(|&player| game.includes(player));
         self.roster.members.values_mut().filter(played).for_each(|member| member.ready = member.always_ready);
-        if let Some(Results::Game { rounds, .. }) = results {
-            self.maps_played += rounds as usize;
+        if let Some(Results::Game(result)) = &results {
+            self.maps_played += result.rounds as usize;
         }
         match results {
             Some(results) => self.broadcast(&Update::GameOver(results)),

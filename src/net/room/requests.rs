@@ -107,7 +107,8 @@ impl Room {
     }
 
     fn change_party(&mut self, member: MemberId, party: &Party) -> Result<(), Refusal> {
-        self.roster.check(party, Some(member), &self.rules)?;
+        self.check_party(party, Some(member))?;
+        self.make_way_for(party, Some(member));
         while let Some(player) = self.roster.take_surplus(member, party) {
             self.remove_player(player, Departure::Left);
         }

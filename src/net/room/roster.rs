@@ -88,9 +88,13 @@ impl Roster {
         self.players.iter().filter(|(_, player)| is_ready(player)).map(|(&id, _)| id).collect()
     }
 
-    /// Whether `party` can be seated, in place of the players that `replacing` has now.
-    pub fn check(&self, party: &Party, replacing: Option<MemberId>, rules: &Rules) -> Result<(), Farewell> {
-        let others = self.players.values().filter(|player| replacing.is_none() || player.driver.member() != replacing);
+    pub fn bots(&self) -> Vec<PlayerId> {
+        self.players.iter().filter(|(_, player)| player.driver.member().is_none()).map(|(&id, _)| id).collect()
+    }
+
+    /// Whether `party` can be seated once the players for whom `gives_way` holds are gone.
+    pub fn check(&self, party: &Party, gives_way: impl Fn(&Player) -> bool, rules: &Rules) -> Result<(), Farewell> {
+        let others = self.players.values().filter(|player| !gives_way(player));
         let mut names: Vec<&Name> = others.map(|player| &player.profile.name).collect();
         let total = names.len() + party.profiles().len();
         // Whoever opens a room gets in, whatever its limit.

@@ -169,6 +169,10 @@ impl Server {
         self.rooms.each(|room| room.advance(now));
         self.deliver_mail(now);
         for (&id, peer) in &mut self.peers {
+            if peer.edits_unanswered > 0 {
+                let answer = Update::EditsHandled(std::mem::take(&mut peer.edits_unanswered));
+                self.outbox.push_back((id, Traffic::Packet(Packet::message(&answer))));
+            }
             if let Standing::Seated(room, member, feed) = &mut peer.standing {
                 let downs = self.rooms.with(*room, |room| feed.poll(now, room.live(), *member)).unwrap_or_default();
                 self.outbox.extend(downs.iter().map(|down| (id, Traffic::Packet(Packet::datagram(down)))));
@@ -195,7 +199,7 @@ impl Server {
     }
 
     pub fn stop(&mut self) {
-        self.rooms.each(|room| room.wrap_film(false));
+        self.rooms.each(|room| room.wrap_film(None));
         let farewell = if self.config.info.is_dedicated { Farewell::ServerStopped } else { Farewell::GamemasterLeft };
         self.outbox
             .extend(std::mem::take(&mut self.peers).into_keys().map(|id| (id, Traffic::Close(Some(farewell.clone())))));
@@ -226,7 +230,8 @@ impl Server {
                 }
             }
             _ => {
-                let request = codec::decode(bytes).or(Err(Farewell::Misbehaved))?;
+                let request: Request = codec::decode(bytes).or(Err(Farewell::Misbehaved))?;
+                peer.edits_unanswered += u32::from(request.is_edit());
                 let has_just_switched = peer.left_room.is_some_and(|left| now - left < ORDERS_IN_FLIGHT_FOR);
                 let is_allowed = self.messages.take(now, peer.origin.household());
                 match if is_allowed { self.handle(now, from, request) } else { Err(Refusal::TooFast) } {

@@ -46,6 +46,8 @@ pub struct Peer {
     pub left_room: Option<Moment>,
     pub requests: Bucket,
     pub datagrams: Bucket,
+    /// How many edits have come since the last [`Update::EditsHandled`].
+    pub edits_unanswered: u32,
 }
 
 impl Peer {
@@ -59,6 +61,7 @@ impl Peer {
             left_room: None,
             requests,
             datagrams,
+            edits_unanswered: 0,
         }
     }
 

@@ -52,7 +52,7 @@ impl Rooms {
 
     pub fn close(&mut self, id: RoomId, farewell: Farewell) {
         if let Some(mut entry) = self.entries.remove(&id) {
-            entry.room.wrap_film(false);
+            entry.room.wrap_film(None);
             self.takes
                 .iter_mut()
                 .for_each(|all| all.extend(entry.room.takes.take().into_iter().flatten().map(|take| (id, take))));
@@ -101,7 +101,7 @@ impl Rooms {
         if result.is_none() {
             let fresh = created_from.is_none().then(|| plan.clone()).filter(|plan| plan.hosting == Hosting::Open);
             room.takes = None;
-            self.takes.iter_mut().for_each(|all| all.push((id, Take::Over { is_complete: false })));
+            self.takes.iter_mut().for_each(|all| all.push((id, Take::Over(None))));
             self.close(id, Farewell::RoomFault);
             fresh.map(|plan| self.open(plan, None, id.0.into()));
             return None;

@@ -10,6 +10,7 @@ mod link;
 mod network;
 mod pipe;
 mod quic;
+mod send_failure;
 mod serving;
 mod session;
 mod wire;

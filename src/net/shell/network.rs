@@ -1,8 +1,8 @@
 //! A client's way to a remote server: looking up its name, dialling, and dialling again.
 
-use super::Fingerprint;
 use super::pipe::{Bell, Pipe, Sleeper};
 use super::quic::{Quic, QuicEvent};
+use super::{Fingerprint, send_failure};
 use crate::net::address::Address;
 use crate::net::client::Action;
 use crate::net::protocol::{Farewell, Traffic};
@@ -23,6 +23,8 @@ pub struct Network {
     wants_dial: bool,
     /// From the first connection on. It cannot change within a session.
     pub fingerprint: Option<Fingerprint>,
+    /// The key that the first connection must show, if it is known beforehand.
+    pinned: Option<Fingerprint>,
     /// Several while they race.
     attempts: Vec<(Quic, PeerId)>,
     /// What waits for the winner; none once there is one.
@@ -30,7 +32,7 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new(address: Address, bell: Bell) -> io::Result<Network> {
+    pub fn new(address: Address, pinned: Option<Fingerprint>, bell: Bell) -> io::Result<Network> {
         // A look-up cannot be cancelled, so it gets a thread that nobody waits for.
         let ((pipe, lookup), name) = (Pipe::to(bell), address.clone());
         thread::Builder::new().name("look-up".into()).spawn(move || pipe.send(name.resolve()))?;
@@ -40,6 +42,7 @@ impl Network {
             found: Vec::new(),
             wants_dial: false,
             fingerprint: None,
+            pinned,
             attempts: Vec::new(),
             unsent: None,
         })
@@ -48,12 +51,16 @@ impl Network {
     pub fn receive(&mut self, now: Instant, sleeper: &Sleeper) -> Result<Vec<Traffic>, String> {
         if let Ok(found) = self.lookup.try_recv() {
             self.found = found.map_err(|_| {
-                format!("No computer named \u{201c}{}\u{201d} was found. Check the spelling.", self.address.host())
+                format!(
+                    "No computer named \u{201c}{}\u{201d} was found. Check the spelling, and that you are online.",
+                    self.address.host()
+                )
             })?;
         }
         if self.wants_dial && !self.found.is_empty() {
             self.dial(now, sleeper)?;
         }
+        self.check_sending()?;
         let mut arrived = Vec::new();
         let mut winner = None;
         let is_racing = self.attempts.len() > 1;
@@ -73,13 +80,25 @@ impl Network {
             self.hang_up(now);
             // Another key is another server, which must not be shown the token.
             let shown = quic.fingerprint(id).ok_or("The server showed no key.")?;
-            if *self.fingerprint.get_or_insert(shown.clone()) != shown {
+            if self.fingerprint.as_ref().or(self.pinned.as_ref()).is_some_and(|expected| *expected != shown) {
                 return Ok(vec![Traffic::Close(Some(Farewell::SeatGone))]);
             }
+            self.fingerprint = Some(shown);
             self.unsent.take().into_iter().flatten().for_each(|traffic| quic.send(now, id, traffic));
             self.attempts = vec![(quic, id)];
         }
         Ok(arrived)
+    }
+
+    /// Before the first connection, gives up if the system refuses to send to every one of the addresses.
+    fn check_sending(&self) -> Result<(), String> {
+        let mut failures = self.attempts.iter().map(|(quic, _)| quic.send_failure());
+        match failures.next().flatten() {
+            Some((server, error)) if self.fingerprint.is_none() && failures.all(|failure| failure.is_some()) => {
+                Err(send_failure::explain(*server, error))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Failing is final only at first: later the network may just be down for a moment.
@@ -89,7 +108,7 @@ impl Network {
         for &server in self.found.iter().take(ADDRESSES_MAX) {
             match Quic::dial(now, server).and_then(|(mut quic, id)| quic.wake(sleeper).map(|()| (quic, id))) {
                 Ok(attempt) => self.attempts.push(attempt),
-                Err(error) => failure = Some(format!("Could not connect to {}: {error}", self.address)),
+                Err(error) => failure = Some(send_failure::explain(server, &error)),
             }
         }
         failure.filter(|_| self.attempts.is_empty() && self.fingerprint.is_none()).map_or(Ok(()), Err)

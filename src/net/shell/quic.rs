@@ -110,6 +110,11 @@ impl Quic {
         self.wire.socket.local_addr()
     }
 
+    /// Where the last packet was to go and why the system refused it, if it did.
+    pub(super) fn send_failure(&self) -> Option<&(SocketAddr, io::Error)> {
+        self.wire.send_failure.as_ref()
+    }
+
     /// The bytes received and sent since the last call.
     pub(super) fn take_bytes(&mut self) -> [u64; 2] {
         std::mem::take(&mut self.wire.bytes)

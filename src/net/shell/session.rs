@@ -20,6 +20,8 @@ use std::time::Instant;
 pub enum Destination<'a> {
     Own(&'a Host),
     Remote(Address),
+    /// The server at that address, but only if it has this key. Any other is sent nothing.
+    Pinned(Address, Fingerprint),
 }
 
 /// What a client keeps of its games.
@@ -67,7 +69,10 @@ impl Session {
                 (Route::InProcess { server: host.commands.clone(), inbox }, None)
             }
             Destination::Remote(address) => {
-                (Route::Network(Box::new(Network::new(address.clone(), bell.clone())?)), Some(address))
+                (Route::Network(Box::new(Network::new(address.clone(), None, bell.clone())?)), Some(address))
+            }
+            Destination::Pinned(address, key) => {
+                (Route::Network(Box::new(Network::new(address.clone(), Some(key), bell.clone())?)), Some(address))
             }
         };
         let mut client = Client::new(Instant::now(), entry, address.is_none());

@@ -14,6 +14,8 @@ pub struct Wire {
     pub outgoing: Vec<u8>,
     /// Received and sent, at IP level.
     pub bytes: [u64; 2],
+    /// Where the last packet was to go and why the system refused it, if it did.
+    pub send_failure: Option<(SocketAddr, io::Error)>,
 }
 
 pub fn ip_bytes(payload: usize, address: SocketAddr) -> u64 {
@@ -31,7 +33,13 @@ impl Wire {
         socket.set_recv_buffer_size(buffer_bytes)?;
         socket.set_nonblocking(true)?;
         let socket = UdpSocket::from_std(socket.into());
-        Ok(Wire { state: UdpSocketState::new((&socket).into()).ok(), socket, outgoing: Vec::new(), bytes: [0; 2] })
+        Ok(Wire {
+            state: UdpSocketState::new((&socket).into()).ok(),
+            socket,
+            outgoing: Vec::new(),
+            bytes: [0; 2],
+            send_failure: None,
+        })
     }
 
     /// Returns how many of `buffers` it has filled.
@@ -54,7 +62,10 @@ impl Wire {
                 Some(state) => state.try_send(socket.into(), &packet),
                 None => socket.send_to(contents, destination).map(drop),
             };
-            sent.unwrap_or_else(|error| log::debug!("Could not send a packet: {error}"));
+            let error = sent.inspect_err(|error| log::debug!("Could not send a packet: {error}")).err();
+            // A full buffer is only a lost packet.
+            let refusal = error.filter(|error| error.kind() != io::ErrorKind::WouldBlock);
+            self.send_failure = refusal.map(|error| (destination, error));
             self.bytes[1] += ip_bytes(size, destination);
         }
         self.outgoing.clear();

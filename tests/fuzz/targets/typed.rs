@@ -1,10 +1,10 @@
 //! What people type. Whatever is accepted must read the same once it has been written again.
 
 pub mod settings {
-    use networmrace::app::store::{Settings, file};
+    use networmrace::app::input::KeyMap;
+    use networmrace::app::store::{LocalPlayer, SettingsFile, file};
     use networmrace::cli::ServerFile;
     use networmrace::engine::rules::Preset;
-    use toml_edit::DocumentMut;
 
     pub fn run(bytes: &[u8]) {
         let text = file::with_plain_booleans(String::from_utf8_lossy(bytes).into());
@@ -15,20 +15,18 @@ pub mod settings {
             _ = server
                 .plans(("classic", &[]), |name| Preset::named(name).map(|preset| preset.rules).ok_or_else(String::new));
         }
-        let Ok(old) = toml_edit::de::from_str::<Settings>(&text) else { return };
-        let read =
-            |text: &str| toml_edit::de::from_str::<Settings>(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        let Ok(file) = SettingsFile::parse(&text) else { return };
+        let old = file.settings.clone();
+        let read = |text: &str| SettingsFile::parse(text).unwrap_or_else(|error| panic!("{error}\n{text}")).settings;
         assert_eq!(read(&old.to_toml()).to_toml(), old.to_toml());
 
         let (mut new, mut players) = (old.clone(), old.players());
         players.iter_mut().for_each(|player| player.nickname = "Renamed".parse().unwrap());
-        players.push(players[0].clone());
+        players.push(LocalPlayer { keys: KeyMap::EMPTY, ..players[0].clone() });
         new.set_players(players);
         (new.muted, new.rules.laps) = (!old.muted, old.rules.laps % 20 + 1);
-        let [mut saved, before, after] =
-            [text, old.to_toml(), new.to_toml()].map(|text| text.parse::<DocumentMut>().unwrap());
-        file::merge(saved.as_table_mut(), Some(before.as_table()), after.as_table());
-        assert_eq!(read(&saved.to_string()).to_toml(), new.to_toml(), "{saved}");
+        let saved = file.with_changes(&old, &new);
+        assert_eq!(read(&saved).to_toml(), new.to_toml(), "{saved}");
     }
 
     pub fn seeds() -> Vec<Vec<u8>> {
@@ -38,6 +36,7 @@ pub mod settings {
             include_str!("../../../settings/server.toml"),
             include_str!("../../window/settings-format-1.toml"),
             "rules = { laps = 2 }\nkeys.left = 'a'\nmore_players = [{ nickname = 'Bo' }]\nmuted = True",
+            "nickname = Ann\nport = 0\nport = 1\nmaps = [\n'a' 'b',\n]\nwords\n[[more_players]]\ncolour = 1",
         ];
         files.map(Vec::from).into()
     }

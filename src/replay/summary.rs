@@ -1,0 +1,144 @@
+//! What a replay says of its whole game: who played, and who won.
+
+use super::game::Game;
+use super::reel::Reel;
+use crate::engine::{Film, Goal, Mode, Outcome, Side, WormId};
+use crate::net::protocol::{GameResult, Profile};
+use crate::text::Name;
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Summary {
+    /// Seconds since 1970.
+    pub recorded_at: i64,
+    pub mode: Mode,
+    pub result: RecordedResult,
+    pub is_complete: bool,
+    pub rounds: usize,
+    pub ticks: u64,
+}
+
+/// The result of a game, as the room announced it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RecordedResult {
+    /// Everyone who played, best first.
+    pub players: Vec<FinalScore>,
+    /// The name of the player or team that won. A game that was not finished has none.
+    pub winner: Option<Name>,
+    /// The winner's opponents had all left.
+    pub is_forfeit: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FinalScore {
+    pub name: Name,
+    pub score: u32,
+    pub has_left: bool,
+}
+
+impl From<&GameResult> for RecordedResult {
+    fn from(result: &GameResult) -> RecordedResult {
+        let players = result.standings.iter().map(|standing| FinalScore {
+            name: standing.profile.name.clone(),
+            score: standing.total(),
+            has_left: standing.has_left,
+        });
+        RecordedResult {
+            players: players.collect(),
+            winner: result.winner().and_then(|winner| winner.side_name().parse().ok()),
+            is_forfeit: result.is_forfeit,
+        }
+    }
+}
+
+impl Game {
+    pub fn summary(&self) -> Summary {
+        Summary {
+            recorded_at: self.recorded_at,
+            mode: self.last().header.setup.rules.mode,
+            result: self.result.clone().unwrap_or_else(|| self.result_from_rounds()),
+            is_complete: self.is_complete,
+            rounds: self.reels.len(),
+            ticks: self.reels.iter().map(|reel| u64::from(reel.ticks())).sum(),
+        }
+    }
+
+    /// Reads the scores off the rounds, for a file that holds no result: training, a game that was
+    /// not finished, or any game in format 1.
+    fn result_from_rounds(&self) -> RecordedResult {
+        let last = self.last();
+        let ending = if self.is_complete { format_1_ending(last) } else { Format1Ending::NoWinner };
+
+        let mut players: Vec<FinalScore> = Vec::new();
+        for reel in &self.reels {
+            for player in &mut players {
+                player.has_left = true;
+            }
+            for (worm, entrant) in reel.header.worms() {
+                let Profile { name, .. } = &entrant.profile;
+                let has_forfeited = matches!(ending, Format1Ending::Forfeit(side) if side != side_of(reel, worm));
+                players.retain(|player| player.name != *name);
+                players.push(FinalScore {
+                    name: name.clone(),
+                    score: reel.score(worm),
+                    has_left: has_forfeited || has_left_arena(reel, worm),
+                });
+            }
+        }
+        players.sort_by_key(|player| (player.has_left, Reverse(player.score)));
+
+        let winner = match ending {
+            Format1Ending::Won(side) | Format1Ending::Forfeit(side) => last.header.name_of(side).parse().ok(),
+            Format1Ending::NoWinner => None,
+        };
+        RecordedResult { players, winner, is_forfeit: matches!(ending, Format1Ending::Forfeit(_)) }
+    }
+}
+
+/// How a finished game ended, as far as a file of format 1 shows it.
+#[derive(Clone, Copy)]
+enum Format1Ending {
+    Won(Side),
+    Forfeit(Side),
+    NoWinner,
+}
+
+fn format_1_ending(last: &Reel) -> Format1Ending {
+    let worms = || WormId::first(last.worms());
+    if last.header.setup.is_training() {
+        return Format1Ending::NoWinner;
+    }
+    let best = worms().map(|worm| last.score(worm)).max().unwrap_or(0);
+    let leader = only_side(last, worms().filter(|&worm| last.score(worm) == best));
+    let is_goal_reached = match last.header.goal {
+        Goal::Points(target) => leader.is_some() && best >= target,
+        Goal::Rounds(rounds) => last.header.number >= rounds,
+        // The only round is the game, and it was decided among those who were still there.
+        Goal::Kills(_) => {
+            let Some(Outcome::Won(side)) = last.outcome() else { return Format1Ending::NoWinner };
+            let stayed = only_side(last, worms().filter(|&worm| !has_left_arena(last, worm)));
+            return if stayed.is_some() { Format1Ending::Forfeit(side) } else { Format1Ending::Won(side) };
+        }
+    };
+    if is_goal_reached {
+        return leader.map_or(Format1Ending::NoWinner, Format1Ending::Won);
+    }
+    // Only one side was left. The file does not say which, but whoever recorded the end had stayed.
+    only_side(last, last.own.iter().copied()).map_or(Format1Ending::NoWinner, Format1Ending::Forfeit)
+}
+
+/// The side that all of `worms` are on, if there is one.
+fn only_side(reel: &Reel, mut worms: impl Iterator<Item = WormId>) -> Option<Side> {
+    let side = side_of(reel, worms.next()?);
+    worms.all(|worm| side_of(reel, worm) == side).then_some(side)
+}
+
+fn side_of(reel: &Reel, worm: WormId) -> Side {
+    reel.header.setup.sides[worm.index()]
+}
+
+/// A worm in an arena comes back after each death, so it is out only if its player has left.
+fn has_left_arena(reel: &Reel, worm: WormId) -> bool {
+    matches!(reel.header.goal, Goal::Kills(_)) && !(reel as &dyn Film).body(worm, reel.ticks()).alive
+}
