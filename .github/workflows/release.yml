@@ -13,10 +13,11 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest runner, so that the executable asks for an old C library.
+          # An old release of Ubuntu, so that the executable asks for an old C library.
           - system: linux
-            runner: ubuntu-22.04
-            prepare: sudo apt-get update && sudo apt-get install -y libudev-dev && cargo install --locked cargo-deb && cargo test --locked
+            runner: ubuntu-24.04
+            container: ubuntu:22.04
+            prepare: cargo install --locked cargo-deb && cargo test --locked
           - system: windows
             runner: ubuntu-24.04
             prepare: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64 && rustup target add x86_64-pc-windows-gnu
@@ -24,7 +25,19 @@ jobs:
             runner: macos-15
             prepare: rustup target add aarch64-apple-darwin x86_64-apple-darwin
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     steps:
+      - name: Install the build tools in the container
+        if: matrix.container
+        env:
+          DEBIAN_FRONTEND: noninteractive
+        run: |
+          apt-get update
+          apt-get install -y --no-install-recommends build-essential ca-certificates curl desktop-file-utils dpkg-dev \
+            git libudev-dev pkg-config python3 shared-mime-info xz-utils
+          curl --proto '=https' --fail --silent --show-error --output /tmp/rustup-init.sh https://sh.rustup.rs
+          sh /tmp/rustup-init.sh -y --no-modify-path --profile minimal --default-toolchain none
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - uses: actions/checkout@v5
       - run: rustup default 1.95.0
       - run: ${{ matrix.prepare }}
