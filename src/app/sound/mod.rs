@@ -6,7 +6,6 @@ mod synth;
 
 pub use synth::Cue;
 
-use crossbeam_channel::RecvTimeoutError;
 use crossbeam_channel::{Receiver, Sender};
 use kira::sound::PlaybackState;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
@@ -42,7 +41,10 @@ impl Speaker {
     /// The device is opened by the first sound, on a thread of its own.
     pub fn connect(&mut self) {
         let (orders, inbox) = crossbeam_channel::bounded(32);
-        std::thread::spawn(move || serve(&inbox));
+        std::thread::spawn(move || {
+            let mut sounds = Sounds::default();
+            serve(&inbox, |first| play_until_lull(first, &inbox, &mut sounds));
+        });
         self.orders = Some(orders);
     }
 
@@ -54,25 +56,55 @@ impl Speaker {
     }
 }
 
-fn serve(inbox: &Receiver<Order>) {
-    let (mut sounds, mut output) = (BTreeMap::new(), None::<Output>);
-    loop {
-        let Order { cue, amplitude, pan } =
-            match inbox.recv_timeout(if output.is_some() { CLOSE_AFTER } else { Duration::MAX }) {
-                Ok(order) => order,
-                Err(RecvTimeoutError::Timeout) => {
-                    output = None;
-                    continue;
-                }
-                Err(RecvTimeoutError::Disconnected) => return,
-            };
-        let (sound, last_played) = sounds.entry(cue).or_insert_with(|| (cue.render(), None::<Instant>));
-        if last_played.is_none_or(|last| last.elapsed() > SAME_CUE_APART) {
-            *last_played = Some(Instant::now());
-            output.take_if(|output| output.has_failed());
-            let sound = sound.volume(Decibels(20.0 * amplitude.log10())).panning(Panning(pan * 0.6));
-            output.get_or_insert_with(Output::open).play(sound);
+/// Calls `use_device` whenever there is an order and no open device. It returns an order that it left unplayed.
+///
+/// The choice of thread matters to cpal on Windows. After a switch of devices, opening can fail for good on a thread
+/// that has opened one before, so each reopening gets a new thread. But cpal keeps a COM object from the first opening
+/// and crashes if the thread that made it has ended, so the first opening stays on this thread.
+fn serve(inbox: &Receiver<Order>, mut use_device: impl FnMut(Order) -> Option<Order> + Send) {
+    let Ok(first) = inbox.recv() else { return };
+    let mut unplayed = use_device(first);
+    while let Some(order) = unplayed.or_else(|| inbox.recv().ok()) {
+        let outcome = std::thread::scope(|scope| scope.spawn(|| use_device(order)).join());
+        match outcome {
+            Ok(left_over) => unplayed = left_over,
+            // The panic hook has reported the fault, which would only repeat with every sound.
+            Err(_) => return,
         }
+    }
+}
+
+/// Opens the device and plays orders until there is a lull. If the device fails, returns the order that was next.
+fn play_until_lull(first: Order, inbox: &Receiver<Order>, sounds: &mut Sounds) -> Option<Order> {
+    let mut output = Output::open();
+    let mut order = first;
+    loop {
+        if let Some(sound) = sounds.prepare(&order) {
+            output.play(sound);
+        }
+        order = inbox.recv_timeout(CLOSE_AFTER).ok()?;
+        if output.has_failed() {
+            return Some(order);
+        }
+    }
+}
+
+/// The cues that have been rendered so far, and when each was last played.
+#[derive(Default)]
+struct Sounds {
+    rendered: BTreeMap<Cue, StaticSoundData>,
+    last_played: BTreeMap<Cue, Instant>,
+}
+
+impl Sounds {
+    /// Returns the sound to play for an order, or `None` if the same cue has only just been played.
+    fn prepare(&mut self, order: &Order) -> Option<StaticSoundData> {
+        if self.last_played.get(&order.cue).is_some_and(|last| last.elapsed() <= SAME_CUE_APART) {
+            return None;
+        }
+        let sound = self.rendered.entry(order.cue).or_insert_with(|| order.cue.render());
+        self.last_played.insert(order.cue, Instant::now());
+        Some(sound.volume(Decibels(20.0 * order.amplitude.log10())).panning(Panning(order.pan * 0.6)))
     }
 }
 
@@ -98,5 +130,35 @@ impl Output {
     fn has_failed(&mut self) -> bool {
         let probe = self.probe.take_if(|(_, ended_by)| *ended_by < Instant::now());
         probe.is_some_and(|(sound, _)| sound.is_none_or(|sound| sound.state() != PlaybackState::Stopped))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::thread;
+
+    #[test]
+    fn the_device_is_first_opened_on_the_lasting_thread_and_then_on_a_new_one_each_time() {
+        let (orders, inbox) = crossbeam_channel::unbounded();
+        for pan in [-1.0, 1.0] {
+            orders.send(Order { cue: Cue::Crash, amplitude: 1.0, pan }).unwrap();
+        }
+        drop(orders);
+
+        let mut threads = Vec::new();
+        let mut pans = Vec::new();
+        serve(&inbox, |order| {
+            threads.push(thread::current().id());
+            pans.push(order.pan);
+            let device_fails = threads.len() <= 2;
+            device_fails.then_some(order)
+        });
+
+        assert_eq!(pans, [-1.0, -1.0, -1.0, 1.0], "an order that meets a failed device goes to the next one");
+        assert_eq!(threads[0], thread::current().id());
+        for (index, thread) in threads.iter().enumerate() {
+            assert!(!threads[..index].contains(thread), "opening {index} used an old thread");
+        }
     }
 }
