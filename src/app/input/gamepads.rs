@@ -2,7 +2,8 @@
 
 use super::{Binding, Control, Controls, Press};
 use egui::Key;
-use gilrs::{Axis, Button, EventType, GilrsBuilder};
+use gilrs::ev::filter::{Filter, Jitter, axis_dpad_to_button, deadzone};
+use gilrs::{Axis, Button, Event, EventType, Gamepad, Gilrs, GilrsBuilder};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// A stick counts as pushed past the first and as released within the second, so it cannot flutter.
@@ -12,6 +13,9 @@ pub fn listen(controls: Controls, context: egui::Context) {
     std::thread::spawn(move || {
         let Ok(mut gilrs) = GilrsBuilder::new()
             .with_force_feedback(false)
+            // `next_input` filters the events and then updates the state.
+            .with_default_filters(false)
+            .set_update_state(false)
             .build()
             .inspect_err(|error| log::warn!("No gamepads: {error}"))
         else {
@@ -20,18 +24,86 @@ pub fn listen(controls: Controls, context: egui::Context) {
         let mut pads = Pads { controls, pushed: Vec::new() };
         loop {
             // On Windows it can panic on a pad's first input, if that overtakes the news of the pad.
-            let Ok(Some(event)) = catch_unwind(AssertUnwindSafe(|| gilrs.next_event_blocking(None))) else { continue };
-            let pad = usize::from(event.id) as u16 + 1;
-            match event.event {
-                EventType::ButtonPressed(button, _) => pads.set(pad, Source::Button(button), true),
-                EventType::ButtonReleased(button, _) => pads.set(pad, Source::Button(button), false),
-                EventType::AxisChanged(axis, value, _) => pads.tilt(pad, axis, value),
-                EventType::Disconnected => pads.unplug(pad),
-                _ => continue,
-            }
+            let Ok(Some((pad, input))) = catch_unwind(AssertUnwindSafe(|| next_input(&mut gilrs))) else { continue };
+            pads.apply(pad, input);
             context.request_repaint();
         }
     });
+}
+
+/// Waits for one event. Returns the pad's number and its input, unless the event means nothing to the game.
+fn next_input(gilrs: &mut Gilrs) -> Option<(u16, PadInput)> {
+    let mut event = gilrs.next_event_blocking(None)?;
+    let is_dpad_axis = is_from_dpad_axis(&gilrs.gamepad(event.id), &event);
+    // The dead zone would move a D-pad axis off centre, and drop a first push to the left or up as "still 0".
+    if !is_dpad_axis {
+        event = event.filter_ev(&axis_dpad_to_button, gilrs)?;
+        event = event.filter_ev(&Jitter::new(), gilrs)?;
+        event = event.filter_ev(&deadzone, gilrs)?;
+    }
+    gilrs.update(&event);
+    let input = PadInput::from_event(event.event, is_dpad_axis)?;
+    Some((usize::from(event.id) as u16 + 1, input))
+}
+
+/// Whether an event comes from an axis that serves two opposite directions of a D-pad, as in the mapping
+/// `dpleft:-a0,dpright:+a0`. gilrs keeps only the last of the two, and reports the whole axis as that one button.
+fn is_from_dpad_axis(gamepad: &Gamepad, event: &Event) -> bool {
+    let (EventType::ButtonPressed(button, code)
+    | EventType::ButtonReleased(button, code)
+    | EventType::ButtonChanged(button, _, code)) = event.event
+    else {
+        return false;
+    };
+    let Some(directions) = dpad_directions(button) else { return false };
+    // gilrs has no other way to tell an axis from a button.
+    let is_axis = gamepad.deadzone(code).is_some();
+    let mapped = directions.map(|direction| gamepad.button_code(direction));
+    is_axis && mapped.contains(&Some(code)) && mapped.contains(&None)
+}
+
+/// Returns the directions at the low and the high end of the D-pad axis that a button lies on.
+fn dpad_directions(button: Button) -> Option<[Button; 2]> {
+    match button {
+        Button::DPadLeft | Button::DPadRight => Some([Button::DPadLeft, Button::DPadRight]),
+        Button::DPadUp | Button::DPadDown => Some([Button::DPadUp, Button::DPadDown]),
+        _ => None,
+    }
+}
+
+/// A change on one pad.
+enum PadInput {
+    Pressed(Button),
+    Released(Button),
+    /// An axis has moved. `value` runs from -1 at the first of its `ends` to 1 at the second.
+    Tilted {
+        ends: [Source; 2],
+        value: f32,
+    },
+    Unplugged,
+}
+
+impl PadInput {
+    fn from_event(event: EventType, is_dpad_axis: bool) -> Option<PadInput> {
+        match event {
+            // gilrs gives a button's value from 0 to 1, so the axis rests at a half.
+            EventType::ButtonChanged(button, value, _) if is_dpad_axis => {
+                let ends = dpad_directions(button)?.map(Source::Button);
+                Some(PadInput::Tilted { ends, value: value * 2.0 - 1.0 })
+            }
+            // The presses that gilrs derives from such an axis can name the opposite direction.
+            _ if is_dpad_axis => None,
+            EventType::ButtonPressed(button, _) => Some(PadInput::Pressed(button)),
+            EventType::ButtonReleased(button, _) => Some(PadInput::Released(button)),
+            EventType::AxisChanged(axis, value, _) => Some(PadInput::stick(axis, value)),
+            EventType::Disconnected => Some(PadInput::Unplugged),
+            _ => None,
+        }
+    }
+
+    fn stick(axis: Axis, value: f32) -> PadInput {
+        PadInput::Tilted { ends: [Source::Stick(axis, false), Source::Stick(axis, true)], value }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,6 +144,15 @@ struct Pads {
 }
 
 impl Pads {
+    fn apply(&mut self, pad: u16, input: PadInput) {
+        match input {
+            PadInput::Pressed(button) => self.set(pad, Source::Button(button), true),
+            PadInput::Released(button) => self.set(pad, Source::Button(button), false),
+            PadInput::Tilted { ends, value } => self.tilt(pad, ends, value),
+            PadInput::Unplugged => self.unplug(pad),
+        }
+    }
+
     fn set(&mut self, pad: u16, source: Source, is_pushed: bool) {
         if self.pushed.contains(&(pad, source)) == is_pushed {
             return;
@@ -91,8 +172,8 @@ impl Pads {
         }
     }
 
-    fn tilt(&mut self, pad: u16, axis: Axis, value: f32) {
-        for (source, tilt) in [(Source::Stick(axis, false), -value), (Source::Stick(axis, true), value)] {
+    fn tilt(&mut self, pad: u16, [low, high]: [Source; 2], value: f32) {
+        for (source, tilt) in [(low, -value), (high, value)] {
             if !(STICK.1..=STICK.0).contains(&tilt) {
                 self.set(pad, source, tilt > STICK.0);
             }
@@ -123,7 +204,7 @@ mod tests {
         controls.set_mode(Mode::Driving);
         pads.set(1, Source::Button(Button::South), false);
         let held = [-0.4, -0.6, -0.4, 0.9].map(|tilt| {
-            pads.tilt(1, Axis::LeftStickX, tilt);
+            pads.apply(1, PadInput::stick(Axis::LeftStickX, tilt));
             controls.held(0)
         });
         assert_eq!((held, controls.take_menu_keys()), ([Keys::NONE, Keys::LEFT, Keys::LEFT, Keys::RIGHT], vec![]));
@@ -131,5 +212,43 @@ mod tests {
         assert_eq!(controls.held(0), Keys::NONE);
         pads.set(2, Source::Button(Button::DPadLeft), true);
         assert_eq!(controls.held(0), Keys::LEFT);
+    }
+
+    /// Sends what gilrs reports when a D-pad axis, which it takes for `button`, moves to `value`.
+    fn move_dpad_axis(pads: &mut Pads, button: Button, value: f32) {
+        let code = button.to_nec().unwrap();
+        let derived =
+            if value > 0.75 { EventType::ButtonPressed(button, code) } else { EventType::ButtonReleased(button, code) };
+        for event in [derived, EventType::ButtonChanged(button, value, code)] {
+            if let Some(input) = PadInput::from_event(event, true) {
+                pads.apply(1, input);
+            }
+        }
+    }
+
+    #[test]
+    fn a_dpad_made_of_two_axes_has_all_four_directions() {
+        let controls = Controls::default();
+        let mut map = KeyMap::EMPTY;
+        for control in Control::ALL {
+            map.set(control, Binding::Pad(1, control));
+        }
+        controls.set_maps(vec![map]);
+        let mut pads = Pads { controls: controls.clone(), pushed: Vec::new() };
+
+        // Which of the two buttons gilrs names depends on their order in the pad's mapping.
+        for button in [Button::DPadUp, Button::DPadDown] {
+            for value in [0.0, 0.5, 1.0, 0.5] {
+                move_dpad_axis(&mut pads, button, value);
+            }
+            assert_eq!(controls.take_menu_keys(), [Key::ArrowUp, Key::ArrowDown]);
+        }
+
+        controls.set_mode(Mode::Driving);
+        let steps = [(0.0, Keys::LEFT), (0.498, Keys::NONE), (1.0, Keys::RIGHT), (0.0, Keys::LEFT), (0.5, Keys::NONE)];
+        for (value, held) in steps {
+            move_dpad_axis(&mut pads, Button::DPadRight, value);
+            assert_eq!(controls.held(0), held, "at {value}");
+        }
     }
 }
