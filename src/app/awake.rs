@@ -13,6 +13,9 @@ impl Awake {
         std::thread::spawn(move || {
             let request = keepawake::Builder::default()
                 .display(true)
+                // Windows sends an idle computer to sleep even while its display is kept on. On Linux this would
+                // also ask logind, and a refusal there would cancel the request for the display.
+                .idle(cfg!(windows))
                 .reason("A game is running")
                 .app_name(super::TITLE)
                 .app_reverse_domain("networmrace")
