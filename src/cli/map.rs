@@ -11,20 +11,17 @@ use std::path::{Path, PathBuf};
 pub enum Command {
     /// Name any fault in a map
     Check {
-        /// The folder with its map.toml
-        folder: PathBuf,
+        /// The map's folder, or its map.toml
+        #[arg(value_name = "MAP")]
+        path: PathBuf,
         /// Draw it, with its checkpoints and any fault
         #[arg(long, value_name = "OUT")]
         png: Option<PathBuf>,
     },
 }
 
-pub fn run(Command::Check { folder, png }: Command) -> Result<(), Failure> {
-    let folder = if folder.is_file() {
-        folder.parent().filter(|parent| parent != &"").unwrap_or(Path::new("."))
-    } else {
-        &folder
-    };
+pub fn run(Command::Check { path, png }: Command) -> Result<(), Failure> {
+    let folder = map_folder(&path)?;
     let blame = |fault| format!("{}: {fault}", folder.display());
     let files = Files::read(folder).map_err(blame)?;
     if let Some(png) = png.as_ref().filter(|png| Files::would_include(folder, png)) {
@@ -50,6 +47,30 @@ pub fn run(Command::Check { folder, png }: Command) -> Result<(), Failure> {
         picture.width(),
         picture.height()
     )?)
+}
+
+/// The folder of the map that `path` is, or is a part of. Any other file is refused, because a map
+/// that happens to lie beside it says nothing about it.
+fn map_folder(path: &Path) -> Result<&Path, String> {
+    let metadata = path.metadata().map_err(|error| format!("{} cannot be read: {error}", path.display()))?;
+    if metadata.is_dir() {
+        return Ok(path);
+    }
+    if Files::is_named_as_part(path) {
+        return Ok(path.parent().filter(|parent| parent != &"").unwrap_or(Path::new(".")));
+    }
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let advice = match ending.to_str() {
+        Some("toml") => {
+            "The game reads a map only from a file named map.toml. Put it into a folder of its own under that name, \
+             and check that folder."
+        }
+        Some("zip" | "7z" | "rar" | "tar" | "gz" | "tgz") => {
+            "It is an archive. Unpack it, and check the folder that holds map.toml."
+        }
+        _ => "It is not one of a map's files. Give the map's folder, or the map.toml in it.",
+    };
+    Err(format!("{} was not checked. {advice}", path.display()))
 }
 
 fn save(picture: &Pixmap, path: &Path) -> image::ImageResult<()> {

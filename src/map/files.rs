@@ -59,6 +59,10 @@ impl Files {
         let (mut parts, mut left) = ([const { None }; 4], BYTES_MAX - 1024);
         for entry in entries.flatten() {
             if let Some(nth) = NAMES.iter().position(|name| entry.file_name().eq_ignore_ascii_case(name)) {
+                if parts[nth].is_some() {
+                    let cause = "two files have that name, in different letter case. Remove one.";
+                    return Err(Fault::Unreadable(NAMES[nth], cause.into()));
+                }
                 let bytes = File::open(entry.path()).and_then(|file| read_at_most(file, left));
                 let bytes =
                     bytes.map_err(|error| Fault::Unreadable(NAMES[nth], error.to_string()))?.ok_or(Fault::TooLarge)?;
@@ -84,9 +88,12 @@ impl Files {
     /// Whether `path` is, or would be, one of the files of the map in `folder`.
     pub fn would_include(folder: &Path, path: &Path) -> bool {
         let parent = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
-        let has_their_name =
-            path.file_name().is_some_and(|own| NAMES.iter().any(|name| own.eq_ignore_ascii_case(name)));
-        has_their_name && parent == folder.canonicalize().ok()
+        Files::is_named_as_part(path) && parent == folder.canonicalize().ok()
+    }
+
+    /// Whether `path` has the name of one of a map's files.
+    pub fn is_named_as_part(path: &Path) -> bool {
+        path.file_name().is_some_and(|own| NAMES.iter().any(|name| own.eq_ignore_ascii_case(name)))
     }
 
     fn of(folder_name: Option<Name>, [toml, layers @ ..]: [Option<Bytes>; 4]) -> Result<Files, Fault> {

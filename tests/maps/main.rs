@@ -204,6 +204,55 @@ fn the_check_draws_a_map_with_or_without_a_fault_and_never_over_a_layer() {
 }
 
 #[test]
+fn the_check_takes_a_file_of_a_map_for_that_map() {
+    let map = folder(RING, &[("Collision.PNG", ring(|_, _| false).into())]);
+    for name in ["map.toml", "Collision.PNG"] {
+        let output = Command::new(env!("CARGO_BIN_EXE_networmrace"))
+            .args(["map", "check", name])
+            .current_dir(map.path())
+            .output()
+            .unwrap();
+        assert!(output.status.success() && output.stdout.starts_with(b"Ring is fit to play"), "{output:?}");
+    }
+    let broken = folder("line = 3", &[]);
+    let message = check(&broken.path().join("map.toml"), &broken.path().join("out.png")).unwrap_err();
+    assert!(message.contains("map.toml, line 1"), "{message}");
+}
+
+#[test]
+fn the_check_refuses_any_other_file_although_a_good_map_lies_beside_it() {
+    let map = folder(RING, &[]);
+    let png = map.path().join("out.png");
+    let cases = [
+        ("Kidney.ZIP", "Unpack it"),
+        ("draft.toml", "only from a file named map.toml"),
+        ("map.toml.txt", "Give the map's folder"),
+        ("preview.png", "Give the map's folder"),
+        ("notes", "Give the map's folder"),
+    ];
+    for (name, advice) in cases {
+        let file = map.path().join(name);
+        std::fs::write(&file, "line = 3").unwrap();
+        let message = check(&file, &png).unwrap_err();
+        assert!(message.contains(&format!("{name} was not checked")) && message.contains(advice), "{message}");
+    }
+    let message = check(&map.path().join("collision.png"), &png).unwrap_err();
+    assert!(message.contains("collision.png cannot be read"), "{message}");
+    assert!(!png.exists());
+}
+
+/// Other systems usually cannot hold both files.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_check_does_not_choose_between_two_spellings_of_a_file() {
+    let map = folder(RING, &[]);
+    let other = map.path().join("Map.toml");
+    std::fs::write(&other, "line = 3").unwrap();
+    let message = check(&other, &map.path().join("out.png")).unwrap_err();
+    assert!(message.contains("two files have that name"), "{message}");
+}
+
+#[test]
 fn painted_layers_replace_the_generated_art_where_they_are_not_transparent() {
     let half = RgbaImage::from_fn(800, 800, |x, _| Rgba([200, 0, 100, if x < 400 { 255 } else { 0 }]));
     let map = load(&folder(RING, &[("background.png", half.clone().into()), ("foreground.png", half.into())])).unwrap();
