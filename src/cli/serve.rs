@@ -7,12 +7,12 @@ use crate::engine::rules::Preset;
 use crate::map::Library;
 use crate::net::address::{Address, DEFAULT_PORT};
 use crate::net::protocol::{PLAYLIST_MAX, ServerInfo};
-use crate::net::reach::{Mapping, PortMapping};
+use crate::net::reach::{Mapping, PortMapping, clear_leftover_ports};
 use crate::net::server::Config;
 use crate::net::shell::{Host, HostOptions, Identity, Listen};
 use crate::replay::{Recorder, Shelf};
 use crate::text::Name;
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -39,6 +39,9 @@ pub struct Options {
 }
 
 pub fn run(folder: Option<&Path>, options: &Options) -> Result<(), Failure> {
+    if let Some(folder) = folder {
+        clear_leftover_ports(folder);
+    }
     let file = options.config.as_deref().map_or_else(|| Ok(ServerFile::default()), ServerFile::load)?;
     let config = configure(folder, &file, options)?;
     let identity = folder.map_or_else(|| Ok(Identity::generate()), store::key::load)?;
@@ -65,18 +68,29 @@ pub fn run(folder: Option<&Path>, options: &Options) -> Result<(), Failure> {
         addresses.join(" or ")
     );
     log::info!("The server's key is {fingerprint}");
-    let mapping = file.open_to_internet.then(|| {
-        PortMapping::start(bound, move |mapping| match mapping {
-            Mapping::Open(address) => log::info!("Open to the internet at {}", Address::from(*address)),
-            Mapping::Failed(fault) => log::warn!("{fault} {}", fault.advice(bound.port()).join(" Or: ")),
-            Mapping::Asking => {}
-        })
-    });
+    let mapping = file.open_to_internet.then(|| PortMapping::start(bound, folder, move |now| log_mapping(now, bound)));
 
     let has_failed = crossbeam_channel::select! { recv(interruptions) -> _ => false, recv(host.ended()) -> _ => true };
     drop(host);
-    mapping.map(|mapping| mapping.closed()).map(|closed| closed.recv_timeout(Duration::from_secs(3)));
+    if let Some(mapping) = mapping {
+        let closed = mapping.closed();
+        drop(mapping);
+        _ = closed.recv_timeout(Duration::from_secs(3));
+    }
     if has_failed { Err("The server has stopped after a fault.".into()) } else { Ok(()) }
+}
+
+fn log_mapping(mapping: &Mapping, bound: SocketAddr) {
+    match mapping {
+        Mapping::Open { address, is_permanent } => {
+            log::info!("Open to the internet at {}", Address::from(*address));
+            if *is_permanent {
+                log::warn!("{}", Mapping::PERMANENT_WARNING);
+            }
+        }
+        Mapping::Failed(fault) => log::warn!("{fault} {}", fault.advice(bound.port()).join(" Or: ")),
+        Mapping::Asking => {}
+    }
 }
 
 fn configure(folder: Option<&Path>, file: &ServerFile, options: &Options) -> Result<Config, String> {

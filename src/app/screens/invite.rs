@@ -77,12 +77,15 @@ fn internet(ui: &mut Ui, env: &mut Env, mapping: Option<Mapping>, port: u16) {
             env.offer(ui, open("Open to the internet"), Intent::OpenToInternet(true));
         }
         Some(Mapping::Asking) => drop(ui.label("Asking your router…")),
-        Some(Mapping::Open(address)) => {
+        Some(Mapping::Open { address, is_permanent }) => {
             ui.horizontal(|ui| {
                 ui.label("Friends anywhere join at");
                 copyable(ui, &address.into());
                 env.offer(ui, button(None, "Close again"), Intent::OpenToInternet(false));
             });
+            if is_permanent {
+                widgets::problem(ui, Mapping::PERMANENT_WARNING);
+            }
         }
         Some(Mapping::Failed(fault)) => {
             widgets::problem(ui, &fault);

@@ -30,7 +30,8 @@ pub fn bar(ui: &mut Ui, env: &mut Env, visit: &Visit) {
             env.offer(ui, button(Icon::Users, "Invite friends"), Panel::Invite);
         }
         ui.add_space(6.0);
-        let public = if let Some(Mapping::Open(address)) = visit.mapping() { Some(address.into()) } else { None };
+        let public =
+            if let Some(Mapping::Open { address, .. }) = visit.mapping() { Some(address.into()) } else { None };
         match (public.as_ref().or(visit.addresses.first()), visit.session.address(), &visit.view.room) {
             (Some(address), ..) => {
                 widgets::note(ui, "Friends join at");

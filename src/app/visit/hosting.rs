@@ -10,13 +10,14 @@ use crate::net::shell::{Fingerprint, Host, HostError, HostOptions, Identity, Lis
 use crate::text::Name;
 use crossbeam_channel::Receiver;
 use egui::Context;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub struct Hosting {
     pub host: Host,
     pub key: Option<Fingerprint>,
     mapping: Option<PortMapping>,
+    config_dir: PathBuf,
     /// Why each of the host's own maps is left out.
     pub map_faults: Vec<String>,
     /// From the first look into their folder on.
@@ -36,7 +37,8 @@ impl Hosting {
         config.rooms[0].maps = maps;
         let host = Host::start(config, HostOptions { listen, identity, ..HostOptions::default() })?;
         host.announce(store.settings.announce_on_lan);
-        Ok(Hosting { host, key, mapping: None, map_faults: Vec::new(), loaded_maps: None })
+        let config_dir = store.folder().to_owned();
+        Ok(Hosting { host, key, mapping: None, config_dir, map_faults: Vec::new(), loaded_maps: None })
     }
 
     /// On a thread, since a large map takes most of a second.
@@ -74,13 +76,13 @@ impl Hosting {
     }
 
     pub fn open_to_internet(&mut self, opens: bool, context: &Context, closing: &mut ClosingPorts) {
-        let context = context.clone();
-        self.mapping = self
-            .host
-            .address()
-            .filter(|_| opens)
-            .map(|bound| PortMapping::start(bound, move |_| context.request_repaint()));
-        closing.0.extend(self.mapping.as_ref().map(PortMapping::closed));
+        self.mapping = None;
+        if opens && let Some(bound) = self.host.address() {
+            let context = context.clone();
+            let mapping = PortMapping::start(bound, Some(&self.config_dir), move |_| context.request_repaint());
+            closing.0.push(mapping.closed());
+            self.mapping = Some(mapping);
+        }
     }
 }
 

@@ -3,12 +3,14 @@
 mod advert;
 mod announcer;
 mod browser;
+mod own_ips;
 mod port_mapping;
 
 pub use advert::Advert;
 pub use announcer::Announcer;
 pub use browser::{Browser, LanGame};
-pub use port_mapping::{Mapping, MappingFault, PortMapping};
+pub use own_ips::own_ips;
+pub use port_mapping::{Mapping, MappingFault, PortMapping, clear_leftover_ports};
 
 use mdns_sd::{IfKind, ServiceDaemon};
 

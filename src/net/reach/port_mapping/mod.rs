@@ -1,0 +1,139 @@
+//! Asking the router, by UPnP, to pass the game's port through from the internet.
+
+mod keeper;
+mod lease;
+mod notes;
+mod removal;
+mod router;
+#[cfg(test)]
+mod tests;
+
+use super::own_ips::own_ip_towards;
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use igd_next::Gateway;
+use keeper::Keeper;
+use parking_lot::Mutex;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::Path;
+use std::sync::Arc;
+
+/// How far opening the port has come.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Mapping {
+    Asking,
+    Open {
+        address: SocketAddr,
+        /// The router takes no time limit, so the port would not close by itself after a crash.
+        is_permanent: bool,
+    },
+    Failed(MappingFault),
+}
+
+impl Mapping {
+    /// What the host is told when the mapping is permanent.
+    pub const PERMANENT_WARNING: &str = "Your router opens ports only without a time limit. The game closes the port \
+        when it ends. After a crash, the port stays open until you start the game again.";
+}
+
+/// Why the port is not open, in words for the host.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum MappingFault {
+    #[error("No router answered. It may have UPnP switched off.")]
+    NoRouter,
+    #[error("The router would not open the port: {0}.")]
+    Refused(String),
+    #[error("Your router has no public address, so it is itself behind another router, or your provider's.")]
+    BehindNat,
+    #[error("The game listens on {0} only, which the router cannot pass a port to.")]
+    BoundElsewhere(IpAddr),
+}
+
+impl MappingFault {
+    /// What would work instead, one way a line.
+    pub fn advice(&self, port: u16) -> [String; 3] {
+        let routers =
+            if *self == MappingFault::BehindNat { "both routers, if both are yours" } else { "your router's settings" };
+        [
+            format!("Forward UDP port {port} to this computer in {routers}."),
+            "Give out an IPv6 address, or that of a VPN that you all share.".into(),
+            "Play on a dedicated server, or let a friend host.".into(),
+        ]
+    }
+}
+
+/// Removes any mapping that a killed run with this config folder left on a router. It returns at
+/// once and works on a thread, which sends nothing unless such a mapping is noted in the folder.
+pub fn clear_leftover_ports(config_dir: &Path) {
+    let config_dir = config_dir.to_owned();
+    std::thread::spawn(move || {
+        let find_router = |ip| router::search(Ipv4Addr::UNSPECIFIED).find(|router| router.addr.ip() == ip);
+        removal::clear_leftovers(&config_dir, find_router);
+    });
+}
+
+/// Keeps the port open for as long as it lives.
+pub struct PortMapping {
+    state: Arc<Mutex<Mapping>>,
+    _until_dropped: Sender<()>,
+    ended: Receiver<()>,
+}
+
+impl PortMapping {
+    /// Opens a port for the server bound to `bound`, and notes it in `config_dir` for
+    /// [`clear_leftover_ports`]. `on_change` is called from another thread.
+    pub fn start(
+        bound: SocketAddr,
+        config_dir: Option<&Path>,
+        on_change: impl Fn(&Mapping) + Send + 'static,
+    ) -> PortMapping {
+        let (until_dropped, dropped) = crossbeam_channel::bounded(0);
+        let (until_ended, ended) = crossbeam_channel::bounded::<()>(0);
+        let state = Arc::new(Mutex::new(Mapping::Asking));
+        let shared = state.clone();
+        let config_dir = config_dir.map(Path::to_owned);
+        std::thread::spawn(move || {
+            // An earlier mapping that is still closing could otherwise take this one's port with it.
+            static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+            let _turn = ONE_AT_A_TIME.lock();
+            let keeper = Keeper {
+                config_dir: config_dir.as_deref(),
+                find_router: &|| find_router(bound),
+                is_wanted_after: &|pause| dropped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout),
+                report: &|now| {
+                    let before = std::mem::replace(&mut *shared.lock(), now.clone());
+                    if before != now {
+                        on_change(&now);
+                    }
+                },
+            };
+            keeper.run();
+            drop(until_ended);
+        });
+        PortMapping { state, _until_dropped: until_dropped, ended }
+    }
+
+    pub fn state(&self) -> Mapping {
+        self.state.lock().clone()
+    }
+
+    /// Disconnects once this has been dropped and the router told. A program should wait for that
+    /// before it ends.
+    pub fn closed(&self) -> Receiver<()> {
+        self.ended.clone()
+    }
+}
+
+/// Gives a router, and the address at which it reaches a server bound to `bound`.
+fn find_router(bound: SocketAddr) -> Result<(Gateway, SocketAddr), MappingFault> {
+    let from = match bound.ip() {
+        ip if ip.is_unspecified() => Ipv4Addr::UNSPECIFIED,
+        IpAddr::V4(ip) if !ip.is_loopback() => ip,
+        ip => return Err(MappingFault::BoundElsewhere(ip)),
+    };
+    let router = router::search(from).next().ok_or(MappingFault::NoRouter)?;
+    if !from.is_unspecified() {
+        return Ok((router, bound));
+    }
+    let own_ip = own_ip_towards(router.addr.ip()).ok_or(MappingFault::NoRouter)?;
+    Ok((router, SocketAddr::new(own_ip, bound.port())))
+}
