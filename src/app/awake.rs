@@ -10,7 +10,7 @@ pub struct Awake {
 impl Awake {
     pub fn begin() -> Awake {
         let (until_dropped, dropped) = crossbeam_channel::bounded(0);
-        std::thread::spawn(move || {
+        let keep_awake = move || {
             let request = keepawake::Builder::default()
                 .display(true)
                 // Windows sends an idle computer to sleep even while its display is kept on. On Linux this would
@@ -24,7 +24,8 @@ impl Awake {
                 Ok(_granted) => _ = dropped.recv(),
                 Err(error) => log::debug!("The screen may go to sleep: {error}"),
             }
-        });
+        };
+        std::thread::spawn(|| super::mishap::catch_harmless_panic(keep_awake));
         Awake { _until_dropped: until_dropped }
     }
 }

@@ -192,6 +192,7 @@ impl App {
 
     fn with_devices(mut self) -> App {
         self.speaker.connect();
+        crate::net::reach::clear_leftover_ports(self.store.folder());
         self.has_devices = true;
         self
     }

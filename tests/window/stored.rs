@@ -173,7 +173,9 @@ fn edit_players(settings: &mut Settings, edit: impl FnOnce(&mut Vec<LocalPlayer>
 
 #[test]
 fn a_bad_value_costs_only_itself_and_stays_until_its_setting_is_changed() {
-    for bad in ["50.5", "300", "'loud'", "loud", "50,5  # half", "\"50", "[50", "[\n  50 60,\n]", "{ a = 1 }", ""] {
+    for bad in
+        ["50.5", "300", "'loud'", "loud", "50,5  # half", "\"50", "[50", "[\n  50 60,\n]", "{ a = 1 }", "", "\u{a0}50"]
+    {
         let line = format!("volume_percent = {bad}\n");
         let folder = folder_with(&format!("nickname = 'Ann'\n{line}port = 5001\n[keys]\nleft = 'a'\n"));
         assert_eq!(faults_of(&text(&folder)), ["Line 2: volume_percent must be a whole number from 0 to 100."]);

@@ -1,16 +1,16 @@
 //! Gamepads, on a thread that sleeps until one is touched, plugged in or pulled out.
 
 use super::{Binding, Control, Controls, Press};
+use crate::app::mishap::catch_harmless_panic;
 use egui::Key;
 use gilrs::ev::filter::{Filter, Jitter, axis_dpad_to_button, deadzone};
 use gilrs::{Axis, Button, Event, EventType, Gamepad, Gilrs, GilrsBuilder};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// A stick counts as pushed past the first and as released within the second, so it cannot flutter.
 const STICK: (f32, f32) = (0.5, 0.35);
 
 pub fn listen(controls: Controls, context: egui::Context) {
-    std::thread::spawn(move || {
+    let read_pads = move || {
         let Ok(mut gilrs) = GilrsBuilder::new()
             .with_force_feedback(false)
             // `next_input` filters the events and then updates the state.
@@ -24,11 +24,12 @@ pub fn listen(controls: Controls, context: egui::Context) {
         let mut pads = Pads { controls, pushed: Vec::new() };
         loop {
             // On Windows it can panic on a pad's first input, if that overtakes the news of the pad.
-            let Ok(Some((pad, input))) = catch_unwind(AssertUnwindSafe(|| next_input(&mut gilrs))) else { continue };
+            let Some(Some((pad, input))) = catch_harmless_panic(|| next_input(&mut gilrs)) else { continue };
             pads.apply(pad, input);
             context.request_repaint();
         }
-    });
+    };
+    std::thread::spawn(|| catch_harmless_panic(read_pads));
 }
 
 /// Waits for one event. Returns the pad's number and its input, unless the event means nothing to the game.

@@ -6,6 +6,7 @@ mod synth;
 
 pub use synth::Cue;
 
+use super::mishap::catch_harmless_panic;
 use crossbeam_channel::{Receiver, Sender};
 use kira::sound::PlaybackState;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
@@ -43,7 +44,7 @@ impl Speaker {
         let (orders, inbox) = crossbeam_channel::bounded(32);
         std::thread::spawn(move || {
             let mut sounds = Sounds::default();
-            serve(&inbox, |first| play_until_lull(first, &inbox, &mut sounds));
+            serve(&inbox, |first| catch_harmless_panic(|| play_until_lull(first, &inbox, &mut sounds)).flatten());
         });
         self.orders = Some(orders);
     }
@@ -65,12 +66,7 @@ fn serve(inbox: &Receiver<Order>, mut use_device: impl FnMut(Order) -> Option<Or
     let Ok(first) = inbox.recv() else { return };
     let mut unplayed = use_device(first);
     while let Some(order) = unplayed.or_else(|| inbox.recv().ok()) {
-        let outcome = std::thread::scope(|scope| scope.spawn(|| use_device(order)).join());
-        match outcome {
-            Ok(left_over) => unplayed = left_over,
-            // The panic hook has reported the fault, which would only repeat with every sound.
-            Err(_) => return,
-        }
+        unplayed = std::thread::scope(|scope| scope.spawn(|| use_device(order)).join()).unwrap_or(None);
     }
 }
 

@@ -89,7 +89,7 @@ fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
 /// Where the value begins, in a line of the form `key = value`.
 fn value_start(line: &str) -> Option<usize> {
     let (key, value) = line.split_once('=')?;
-    Key::parse(key).ok().map(|_| line.len() - value.trim_start().len())
+    Key::parse(key).ok().map(|_| line.len() - value.trim_start_matches([' ', '\t']).len())
 }
 
 /// The place of the last value that begins by the line of `offset`, if that value is not TOML.
