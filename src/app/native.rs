@@ -56,12 +56,15 @@ fn open(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {
         let context = context.get_or_init(|| creation.egui_ctx.clone());
         #[cfg(any(feature = "gamepads", not(target_os = "linux")))]
         super::input::gamepads::listen(controls.clone(), context.clone());
+        if screen.get().is_some_and(placement::should_maximise) {
+            context.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+        }
         let mut app = App::new(context, config_dir, controls.clone(), launch).with_devices();
         app.takes_dropped_files = takes_dropped_files;
         Ok(Box::new(app))
     });
     let eframe = eframe::create_native(TITLE, options, create, &event_loop);
-    event_loop.run_app(&mut Window { eframe, controls: &controls, context: &context, screen })?;
+    event_loop.run_app(&mut Window { eframe, controls: &controls, context: &context, screen: screen.clone() })?;
     context.get().map(drop).ok_or_else(|| {
         "Could not open a window. The game needs OpenGL 2.1 or later, which comes with your graphics driver.".into()
     })

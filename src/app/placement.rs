@@ -18,13 +18,22 @@ pub fn main_screen(event_loop: &ActiveEventLoop) -> Option<Rect> {
     screen.is_positive().then_some(screen)
 }
 
-/// Centres the window. On a screen too small for its preferred size it is maximised, since only the
-/// system knows exactly how much room there is.
+/// On a screen too small for its preferred size the window is maximised, since only the system knows
+/// exactly how much room there is. X11 takes that request only once the window is shown.
+pub fn should_maximise(screen: Rect) -> bool {
+    size_on(screen) != PREFERRED_SIZE
+}
+
+fn size_on(screen: Rect) -> Vec2 {
+    (screen.size() - MARGINS).clamp(SIZE_MIN, PREFERRED_SIZE)
+}
+
+/// Centres the window on the screen.
 pub fn place(window: ViewportBuilder, screen: Option<Rect>) -> ViewportBuilder {
     let window = window.with_min_inner_size(SIZE_MIN);
     let Some(screen) = screen else { return window.with_inner_size(PREFERRED_SIZE) };
-    let size = (screen.size() - MARGINS).clamp(SIZE_MIN, PREFERRED_SIZE);
-    window.with_inner_size(size).with_position(screen.center() - size / 2.0).with_maximized(size != PREFERRED_SIZE)
+    let size = size_on(screen);
+    window.with_inner_size(size).with_position(screen.center() - size / 2.0)
 }
 
 #[cfg(test)]
@@ -46,9 +55,10 @@ mod tests {
             let window = place(ViewportBuilder::default(), Some(screen));
             let restored = Rect::from_min_size(window.position.unwrap(), window.inner_size.unwrap());
             assert!(screen.with_max_y(screen.max.y - TITLE_BAR_AND_TASK_BAR).contains_rect(restored), "{screen}");
-            assert!(window.maximized.unwrap() && window.min_inner_size.unwrap().y <= restored.height());
+            assert!(should_maximise(screen) && window.min_inner_size.unwrap().y <= restored.height());
         }
-        let roomy = place(ViewportBuilder::default(), Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0))));
-        assert_eq!((roomy.inner_size, roomy.maximized), (Some(vec2(1280.0, 720.0)), Some(false)));
+        let roomy = Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0));
+        assert_eq!(place(ViewportBuilder::default(), Some(roomy)).inner_size, Some(vec2(1280.0, 720.0)));
+        assert!(!should_maximise(roomy));
     }
 }

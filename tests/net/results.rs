@@ -14,8 +14,7 @@ use rand_pcg::Pcg32;
 
 const ANN: usize = 1;
 
-/// The summary of the replay that these takes make, if they show anything.
-fn replay_of(takes: Vec<Take>) -> Option<Summary> {
+fn file_of(takes: Vec<Take>) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let shelf = Shelf { folder: folder.path().into(), budget_bytes: u64::MAX };
     let sink = Recorder::start(Some(shelf.clone()), None).sink();
@@ -23,7 +22,23 @@ fn replay_of(takes: Vec<Take>) -> Option<Summary> {
         sink(RoomId(0), take);
     }
     drop(sink);
-    Some(Game::load(shelf.files().first()?).unwrap().summary())
+    std::fs::read(&shelf.files()[0]).unwrap()
+}
+
+fn summary_of(file: &[u8]) -> Summary {
+    Game::from_bytes(file).unwrap().summary()
+}
+
+/// A finished game as format 1 stored it: without the result, which is the last record but one.
+fn in_format_1(file: &[u8]) -> Vec<u8> {
+    let (start, mut rest) = file.split_at(12);
+    let mut records = Vec::new();
+    while !rest.is_empty() {
+        let length = 6 + u32::from_le_bytes(rest[1..5].try_into().unwrap()) as usize;
+        records.push(rest.split_off(..length).unwrap());
+    }
+    records.remove(records.len() - 2);
+    [&start[..11], &[1], &records.concat()].concat()
 }
 
 fn finish(sim: &mut Sim) -> GameResult {
@@ -67,10 +82,19 @@ fn a_leader_who_leaves_loses_by_forfeit_and_stays_in_the_standings() {
 
         let result = finish(&mut sim);
         assert_eq!(lines(&result), ["1 Host 0*", "2 Ann 2 left"]);
-        let replay = replay_of(sim.nodes[HOST].client.takes.take().unwrap()).unwrap().result;
+        let file = file_of(sim.nodes[HOST].client.takes.take().unwrap());
+        let replay = summary_of(&file).result;
+        assert_eq!(summary_of(&in_format_1(&file)).result, replay);
         assert!(result.is_forfeit && replay.is_forfeit);
         assert_eq!(replay.winner, Some(name("Host")));
     }
+}
+
+#[test]
+fn a_released_file_of_format_2_gives_its_result() {
+    let result = summary_of(include_bytes!("../replays/format-2-forfeit.wormreplay")).result;
+    let scores: Vec<_> = result.players.iter().map(|player| (player.score, player.has_left)).collect();
+    assert_eq!((result.winner, result.is_forfeit, scores), (Some(name("Hal")), true, vec![(0, false), (3, true)]));
 }
 
 #[test]
@@ -152,7 +176,7 @@ fn the_results_and_both_replays_agree_on_random_games() {
 
         let servers = sim.server.takes().into_iter().map(|(_, take)| take).collect();
         for takes in [sim.nodes[HOST].client.takes.take().unwrap(), servers] {
-            let replay = replay_of(takes).unwrap();
+            let replay = summary_of(&file_of(takes));
             let recorded: Vec<_> = replay.result.players.iter().map(|it| (&it.name, it.score, it.has_left)).collect();
             assert_eq!(recorded, shown, "seed {seed}");
             assert_eq!(replay.result.winner.map(|name| name.to_string()), result.winner().map(Standing::side_name));
