@@ -1,10 +1,10 @@
 //! The cost of a step, of the bots, and of a late join. Run with `cargo bench --bench engine`.
 
-use networmrace::engine::bots::{Crew, Level};
+use networmrace::engine::bots::{Bots, Level};
 use networmrace::engine::keys::KeyChange;
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::engine::survival::Round;
-use networmrace::engine::{Contest, Setup, Side, WormId};
+use networmrace::engine::{Setup, Side, Simulation, WormId};
 use std::time::{Duration, Instant};
 
 const REPEATS: usize = 7;
@@ -19,7 +19,7 @@ struct Recording {
 fn record(rules: Rules, worms: usize, seed: u64) -> Recording {
     let setup = Setup { rules, seed, sides: (0..worms as u8).map(Side).collect() };
     let mut round = Round::new(&setup).expect("there is room");
-    let mut crew = Crew::new(WormId::first(worms).map(|worm| (worm, Level::Hard)), !seed);
+    let mut crew = Bots::new(WormId::first(worms).map(|worm| (worm, Level::Hard)), !seed);
     let (mut ticks, mut thinking) = (Vec::new(), Vec::new());
     while round.outcome().is_none() {
         let started = Instant::now();

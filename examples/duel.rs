@@ -1,13 +1,13 @@
 //! The Hard bot against two yardsticks on the Kurve preset, each seed played from both seats.
 
 use clap::Parser;
-use networmrace::engine::bots::{Crew, Level};
+use networmrace::engine::bots::{Bots, Level};
 use networmrace::engine::geometry::{Point, Segment};
 use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::Preset;
 use networmrace::engine::survival::{Round, Worm};
 use networmrace::engine::units::{Angle, Px};
-use networmrace::engine::{Contest, Outcome, Setup, Side, WormId};
+use networmrace::engine::{Outcome, Setup, Side, Simulation, WormId};
 use std::time::{Duration, Instant};
 
 #[derive(Parser)]
@@ -128,7 +128,7 @@ impl Yardstick for Search {
 }
 
 #[derive(Default)]
-struct Tally {
+struct ClientStats {
     won: u32,
     lost: u32,
     drawn: u32,
@@ -136,10 +136,10 @@ struct Tally {
     thinking: Duration,
 }
 
-fn duel<Y: Yardstick>(seed: u64, hard: WormId, tally: &mut Tally) {
+fn duel<Y: Yardstick>(seed: u64, hard: WormId, tally: &mut ClientStats) {
     let rules = Preset::named("kurve").expect("a shipped preset").rules;
     let mut round = Round::new(&Setup { rules, seed, sides: vec![Side(0), Side(1)] }).expect("room for two");
-    let (mut crew, mut yardstick, other) = (Crew::new([(hard, Level::Hard)], !seed), Y::default(), WormId(1 - hard.0));
+    let (mut crew, mut yardstick, other) = (Bots::new([(hard, Level::Hard)], !seed), Y::default(), WormId(1 - hard.0));
     while round.outcome().is_none() {
         let started = Instant::now();
         let mut changes = crew.steer(&round);
@@ -158,7 +158,7 @@ fn duel<Y: Yardstick>(seed: u64, hard: WormId, tally: &mut Tally) {
 /// The share of decided duels that Hard wins.
 fn series<Y: Yardstick>(name: &str, options: &Options) -> f64 {
     let play_seat = |seat: u8| {
-        let mut tally = Tally::default();
+        let mut tally = ClientStats::default();
         (0..options.seeds).for_each(|nth| duel::<Y>(options.first_seed.wrapping_add(nth), WormId(seat), &mut tally));
         tally
     };

@@ -5,7 +5,7 @@ use networmrace::engine::keys::Keys;
 use networmrace::net::colour::Colour;
 use networmrace::net::protocol::*;
 use networmrace::net::server::PeerId;
-use networmrace::net::shell::{Quic, QuicEvent};
+use networmrace::net::transport::{Quic, QuicEvent};
 use std::collections::VecDeque;
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
@@ -44,8 +44,8 @@ struct Line {
     is_closed: bool,
 }
 
-fn party() -> Party {
-    Party::of_one(Profile {
+fn party() -> PlayerGroup {
+    PlayerGroup::of_one(Profile {
         name: format!("Pest {}", rand::random::<u32>()).parse().expect("it is short"),
         colour: Colour::PALETTE[0],
     })
@@ -105,15 +105,15 @@ impl Line {
             _ if !self.is_in => {}
             Trick::Flood => {
                 (0..20).for_each(|_| self.steer(0, 0));
-                self.send(Packet::message(&Request::Party(party())));
+                self.send(Packet::message(&Request::Players(party())));
             }
             Trick::Stall if rand::random_bool(0.01) => self.send(Packet::message(&Request::Repair)),
             Trick::Future => self.steer(u32::MAX - 9, 0),
             Trick::Impersonate if rand::random_bool(0.01) => {
-                self.send(Packet::message(&Request::Order(Order::EndGame)))
+                self.send(Packet::message(&Request::Gamemaster(GamemasterRequest::EndGame)))
             }
             Trick::Impersonate => self.steer(0, rand::random()),
-            Trick::Churn => self.quic.send(Instant::now(), self.id, Traffic::Close(Some(Farewell::Left))),
+            Trick::Churn => self.quic.send(Instant::now(), self.id, Traffic::Close(Some(DisconnectReason::Left))),
             Trick::Stall | Trick::Junk | Trick::HalfConnect => {}
         }
         self.is_closed |= trick == Trick::Churn && self.is_in && self.quic.flush(Instant::now()).is_some();
@@ -133,8 +133,8 @@ fn main() -> io::Result<()> {
         lines.drain(..usize::from(lines.len() > 100));
         if lines.len() < 8 || trick == Trick::HalfConnect {
             let entry = match trick == Trick::Impersonate && rand::random() {
-                true => Entry::Rejoin(Token(rand::random())),
-                false => Entry::Join(Application { party: party(), os: Os::Other, always_ready: true }),
+                true => Entry::Rejoin(RejoinToken(rand::random())),
+                false => Entry::Join(JoinRequest { party: party(), os: Os::Other, always_ready: true }),
             };
             lines.push_back(Line::dial(server, &entry)?);
         }

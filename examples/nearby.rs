@@ -1,7 +1,7 @@
 //! Prints what the Join screen would list, each time that it changes.
 
 use networmrace::net::address::Address;
-use networmrace::net::reach::{Browser, LanGame};
+use networmrace::net::discovery::{Browser, LanGame};
 use std::time::{Duration, Instant};
 
 fn main() {

@@ -1,10 +1,10 @@
 //! Races bots on each shipped track, or on a map of your own, and reports how each level does.
 
 use clap::Parser;
-use networmrace::engine::bots::{Crew, Level};
+use networmrace::engine::bots::{Bots, Level};
 use networmrace::engine::circuit::{EventKind, Round};
 use networmrace::engine::rules::Preset;
-use networmrace::engine::{Contest, Setup, Side, WormId};
+use networmrace::engine::{Setup, Side, Simulation, WormId};
 use networmrace::map::{Files, Library, Map};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -21,7 +21,7 @@ struct Options {
 }
 
 #[derive(Default)]
-struct Tally {
+struct ClientStats {
     finishes_s: Vec<f64>,
     best_lap_s: Vec<f64>,
     big_hits: usize,
@@ -32,9 +32,9 @@ struct Tally {
     stepping: Duration,
 }
 
-impl Tally {
+impl ClientStats {
     fn race(&mut self, mut round: Round, level: Level, seed: u64) {
-        let mut crew = Crew::new(WormId::first(round.racers().len()).map(|worm| (worm, level)), !seed);
+        let mut crew = Bots::new(WormId::first(round.racers().len()).map(|worm| (worm, level)), !seed);
         while round.outcome().is_none() {
             let started = Instant::now();
             let changes = crew.steer(&round);
@@ -63,7 +63,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     );
     println!("|---|---|---|---|---|---|---|---|---|---|");
     for (map, level) in maps.iter().flat_map(|map| Level::ALL.map(|level| (map, level))) {
-        let (track, mut tally) = (map.layout().track().ok_or("that is no track")?, Tally::default());
+        let (track, mut tally) = (map.layout().track().ok_or("that is no track")?, ClientStats::default());
         for seed in 0..seeds {
             tally.race(
                 Round::new(&Setup { rules, seed, sides: (0..worms as u8).map(Side).collect() }, track),

@@ -6,7 +6,7 @@ use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::Rules;
 use networmrace::engine::survival::{Round, Tuning, Turning};
 use networmrace::engine::units::{Angle, Px, Tick};
-use networmrace::engine::{Contest, Setup, Side, WORMS_MAX, WormId};
+use networmrace::engine::{Setup, Side, Simulation, WORMS_MAX, WormId};
 use serde::{Deserialize, Serialize};
 use std::error::Error;
 use std::io::{self, BufWriter, Write};

@@ -2,9 +2,9 @@
 
 use clap::Parser;
 use networmrace::engine::arena::Round;
-use networmrace::engine::bots::{Crew, Level};
+use networmrace::engine::bots::{Bots, Level};
 use networmrace::engine::rules::Preset;
-use networmrace::engine::{Contest, Mode, Outcome, Setup, Side, WormId};
+use networmrace::engine::{Mode, Outcome, Setup, Side, Simulation, WormId};
 use networmrace::map::Library;
 
 #[derive(Parser)]
@@ -24,7 +24,7 @@ fn main() {
             let (map, seat) = (maps[seed as usize / 2 % maps.len()].for_round(seed), seed as u8 % 2);
             let setup = Setup { rules: Preset::first_of(Mode::Arena).rules, seed, sides: vec![Side(0), Side(1)] };
             let mut round = Round::new(&setup, map.layout().arena().expect("it is an arena"));
-            let mut crew = Crew::new([(WormId(seat), better), (WormId(1 - seat), worse)], !seed);
+            let mut crew = Bots::new([(WormId(seat), better), (WormId(1 - seat), worse)], !seed);
             while round.outcome().is_none() {
                 round.step(&crew.steer(&round));
             }

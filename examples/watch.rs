@@ -3,12 +3,12 @@
 
 use clap::Parser;
 use networmrace::engine::geometry::Segment;
-use networmrace::engine::{Body, Contest};
+use networmrace::engine::{Simulation, WormState};
 use networmrace::net::address::Address;
 use networmrace::net::client::{Client, Scene};
 use networmrace::net::colour::Colour;
-use networmrace::net::protocol::{Application, Entry, Os, Party, Profile};
-use networmrace::net::shell::{Destination, Session};
+use networmrace::net::protocol::{Entry, JoinRequest, Os, PlayerGroup, Profile};
+use networmrace::net::transport::{ClientThread, Destination};
 use networmrace::text::Name;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
@@ -26,7 +26,7 @@ struct Watch {
     /// Frames whose tick is not confirmed yet.
     unjudged: VecDeque<Scene>,
     /// The worms at each confirmed tick that a frame saw.
-    truth: BTreeMap<u32, Vec<Body>>,
+    truth: BTreeMap<u32, Vec<WormState>>,
     errors_px: Vec<f32>,
     first_round_after: Option<Duration>,
     /// The confirmed tick, and since when.
@@ -77,12 +77,12 @@ impl Watch {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let options = Options::parse();
-    let party = Party::of_one(Profile {
+    let party = PlayerGroup::of_one(Profile {
         name: Name::new(&format!("Watch {}", std::process::id()))?,
         colour: Colour::PALETTE[0],
     });
-    let (entry, started) = (Entry::Join(Application { party, os: Os::ours(), always_ready: false }), Instant::now());
-    let session = Session::start(Destination::Remote(options.address), entry, Default::default(), || {})?;
+    let (entry, started) = (Entry::Join(JoinRequest { party, os: Os::ours(), always_ready: false }), Instant::now());
+    let session = ClientThread::start(Destination::Remote(options.address), entry, Default::default(), || {})?;
     let mut watch = Watch::default();
     for _ in crossbeam_channel::tick(Duration::from_secs(1) / 60)
         .iter()

@@ -1,11 +1,12 @@
 //! Asking each player at this computer for a fire key, before a game that needs one.
 
-use super::App;
-use super::input::{Binding, Capture, Control};
-use super::intents::Intent;
+use crate::app::App;
+use crate::app::input::Capture;
+use crate::app::intents::Intent;
 use crate::engine::keys::Keys;
 use crate::engine::rules::{Preset, Rules};
 use crate::net::protocol::Request;
+use crate::storage::{Binding, Control};
 
 impl App {
     /// The intents to carry out now. Getting ready waits until everyone can fire, and is dropped

@@ -17,7 +17,7 @@ impl Awake {
                 // also ask logind, and a refusal there would cancel the request for the display.
                 .idle(cfg!(windows))
                 .reason("A game is running")
-                .app_name(super::TITLE)
+                .app_name(crate::TITLE)
                 .app_reverse_domain("networmrace")
                 .create();
             match request {
@@ -25,7 +25,7 @@ impl Awake {
                 Err(error) => log::debug!("The screen may go to sleep: {error}"),
             }
         };
-        std::thread::spawn(|| super::mishap::catch_harmless_panic(keep_awake));
+        std::thread::spawn(|| crate::app::crash_report::catch_harmless_panic(keep_awake));
         Awake { _until_dropped: until_dropped }
     }
 }

@@ -1,17 +1,17 @@
 //! What the screens can ask for, and carrying it out.
 
-use super::input::Capture;
-use super::store::ticket::Ticket;
-use super::store::{KeyTrust, Settings};
-use super::visit::Visit;
-use super::{App, Notice, Panel};
+use crate::app::input::Capture;
+use crate::app::visit::GameSession;
+use crate::app::{App, Notice, Panel};
 use crate::engine::Mode;
 use crate::engine::bots::Level;
 use crate::engine::rules::{Preset, Rules};
 use crate::net::address::Address;
 use crate::net::client::{Ending, Status};
-use crate::net::protocol::{Farewell, HallRequest, Order, Refusal, Request, Stage};
-use crate::net::shell::{HostError, Listen};
+use crate::net::protocol::{DirectoryRequest, DisconnectReason, GamemasterRequest, Refusal, Request, Stage};
+use crate::net::transport::{HostError, Listen};
+use crate::storage::ticket::RejoinTicket;
+use crate::storage::{KeyTrust, Settings};
 use crate::text::Name;
 use std::net::IpAddr;
 
@@ -46,15 +46,15 @@ impl From<Request> for Intent {
     }
 }
 
-impl From<Order> for Intent {
-    fn from(order: Order) -> Intent {
-        Intent::Request(Request::Order(order))
+impl From<GamemasterRequest> for Intent {
+    fn from(order: GamemasterRequest) -> Intent {
+        Intent::Request(Request::Gamemaster(order))
     }
 }
 
-impl From<HallRequest> for Intent {
-    fn from(request: HallRequest) -> Intent {
-        Intent::Request(Request::Hall(request))
+impl From<DirectoryRequest> for Intent {
+    fn from(request: DirectoryRequest) -> Intent {
+        Intent::Request(Request::Directory(request))
     }
 }
 
@@ -70,11 +70,14 @@ impl App {
             Intent::PlayBots(mode) => {
                 let party = Rules { target_score: 15, ..Preset::named("party").expect("it is shipped").rules };
                 let rules = if mode == party.mode { party } else { Preset::first_of(mode).rules };
-                let bots = [Level::Easy, Level::Easy, Level::Normal].map(|level| Request::Order(Order::AddBot(level)));
+                let bots = [Level::Easy, Level::Easy, Level::Normal]
+                    .map(|level| Request::Gamemaster(GamemasterRequest::AddBot(level)));
                 self.host(
                     None,
                     rules,
-                    bots.into_iter().chain([Request::Ready(true), Request::Order(Order::Start)]).collect(),
+                    bots.into_iter()
+                        .chain([Request::Ready(true), Request::Gamemaster(GamemasterRequest::Start)])
+                        .collect(),
                 );
             }
             Intent::PlayLocally => {
@@ -86,14 +89,14 @@ impl App {
                 self.host(Some(listen), rules, Vec::new());
             }
             Intent::Join(address) => {
-                let ticket = Ticket::find(self.store.folder())
+                let ticket = RejoinTicket::find(self.store.folder())
                     .map(|(ticket, _)| ticket)
                     .filter(|ticket| ticket.address == address);
                 self.join(address, ticket);
             }
             Intent::Leave => {
                 (self.visit, self.panel, self.capture) = (None, None, None);
-                self.ticket = Ticket::find(self.store.folder());
+                self.ticket = RejoinTicket::find(self.store.folder());
             }
             Intent::Quit => self.context.send_viewport_cmd(egui::ViewportCommand::Close),
             Intent::Request(request) => match self.doubt_about_server(&request) {
@@ -122,12 +125,12 @@ impl App {
             }
             Intent::SetMaps(names) => {
                 self.store.settings.maps.clone_from(&names);
-                self.request(&Request::Order(Order::Maps(names)));
+                self.request(&Request::Gamemaster(GamemasterRequest::Maps(names)));
             }
             Intent::OpenReplay(_) if self.visit.is_some() => {
                 self.notify(Notice::new("You are in a game", "Leave it to watch a replay."))
             }
-            Intent::OpenReplay(path) => self.loading = Some(super::theatre::load(path, &self.context)),
+            Intent::OpenReplay(path) => self.loading = Some(crate::app::theatre::load(path, &self.context)),
             Intent::CloseReplay => (self.theatre, self.panel) = (None, Some(Panel::Replays)),
             Intent::LoadMaps => {
                 let hosting = self.visit.as_mut().and_then(|visit| visit.hosting.as_mut());
@@ -143,7 +146,7 @@ impl App {
     pub(super) fn apply_settings(&mut self, before: Option<&Settings>) {
         let now = &self.store.settings;
         self.controls.set_maps(now.players().iter().map(|player| player.keys).collect());
-        self.recorder.studio().shelf = now.record_games.then(|| super::store::replay_shelf(self.store.folder()));
+        self.recorder.studio().shelf = now.record_games.then(|| crate::storage::replay_shelf(self.store.folder()));
         self.speaker.volume = if now.muted { 0.0 } else { now.volume_percent.share() };
         if let (Some(before), Some(visit)) = (before, &mut self.visit) {
             visit.apply_settings(before, now);
@@ -169,7 +172,7 @@ impl App {
 
     pub(super) fn follow_visit(&mut self) {
         let Some(visit) = &mut self.visit else { return };
-        let place = |visit: &Visit| (visit.view.member, visit.is_in_round());
+        let place = |visit: &GameSession| (visit.view.member, visit.is_in_round());
         let (place_before, last_line) = (place(visit), visit.view.log.back().map(|line| line.at));
         let was_playing = visit.view.am_in_game();
         visit.follow(&mut self.store, &self.speaker, self.has_devices);
@@ -190,7 +193,7 @@ impl App {
             (self.panel, self.capture) = (None, None);
         }
         if let Some((refusal, _)) = visit.view.last_refusal().filter(|&(_, at)| Some(at) > last_line) {
-            use Farewell::{Banned, Kicked, Refused, RoomClosed, RoomFault};
+            use DisconnectReason::{Banned, Kicked, Refused, RoomClosed, RoomFault};
             if let Some(panel) = self.remedy(visit, refusal) {
                 (self.panel, self.refusal_to_remedy) = (Some(panel), Some(refusal.clone()));
             } else if let Refusal::KeptOut(why @ (Kicked(_) | Banned(_) | Refused | RoomClosed(_) | RoomFault)) =
@@ -202,7 +205,7 @@ impl App {
         let Some(text) = visit.session.ending() else { return };
         let (has_entered, address) =
             (visit.has_entered() || !visit.hall.listing.modes.is_empty(), visit.session.address().cloned());
-        let is_seat_gone = visit.status == Status::Ended(Ending::Farewell(Farewell::SeatGone));
+        let is_seat_gone = visit.status == Status::Ended(Ending::DisconnectReason(DisconnectReason::SeatGone));
         if let Some(ticket) = visit.rejoins_with.as_ref().filter(|_| is_seat_gone) {
             ticket.discard(self.store.folder());
         }
@@ -218,7 +221,7 @@ impl App {
     }
 
     fn request(&mut self, request: &Request) {
-        if let Request::Hall(HallRequest::Enter { room, .. }) = request {
+        if let Request::Directory(DirectoryRequest::Enter { room, .. }) = request {
             self.last_room_tried = Some(*room);
         }
         if let Some(visit) = &mut self.visit {
@@ -233,7 +236,7 @@ impl App {
         let session = &self.visit.as_ref().filter(|_| request.has_password())?.session;
         // One's own server has no address.
         let trust = self.store.settings.meet_server(session.address()?, &session.fingerprint()?);
-        let is_login = matches!(request, Request::Hall(HallRequest::LogIn { .. }));
+        let is_login = matches!(request, Request::Directory(DirectoryRequest::LogIn { .. }));
         let must_ask = match trust {
             KeyTrust::Changed => true,
             // Without its memory of keys, the game cannot tell a changed key from a new one.
@@ -244,19 +247,20 @@ impl App {
     }
 
     /// The dialog that a refusal calls for.
-    fn remedy(&self, visit: &Visit, refusal: &Refusal) -> Option<Panel> {
+    fn remedy(&self, visit: &GameSession, refusal: &Refusal) -> Option<Panel> {
         match refusal {
-            Refusal::KeptOut(Farewell::PasswordNeeded | Farewell::WrongPassword) => {
+            Refusal::KeptOut(DisconnectReason::PasswordNeeded | DisconnectReason::WrongPassword) => {
                 self.last_room_tried.or(visit.hall.listing.rooms.first().map(|room| room.id)).map(Panel::RoomPassword)
             }
-            Refusal::WrongLogin | Refusal::KeptOut(Farewell::LoginNeeded) => Some(Panel::LogIn),
+            Refusal::WrongLogin | Refusal::KeptOut(DisconnectReason::LoginNeeded) => Some(Panel::LogIn),
             _ => None,
         }
     }
 
     /// With nobody else to keep waiting, the game stands still while anything covers it.
     fn show_panel(&mut self, panel: Option<Panel>) {
-        let is_running = |visit: &Visit| visit.is_local() && visit.view.stage == Stage::Playing { paused_by: None };
+        let is_running =
+            |visit: &GameSession| visit.is_local() && visit.view.stage == Stage::Playing { paused_by: None };
         if panel.is_some() && self.panel.is_none() {
             self.has_paused = self.visit.as_ref().is_some_and(is_running);
             self.has_paused.then(|| self.request(&Request::Pause));
@@ -267,7 +271,7 @@ impl App {
     }
 
     fn host(&mut self, listen: Option<Listen>, rules: Rules, opening: Vec<Request>) {
-        match Visit::host(&self.context, listen, rules, opening, &self.store, &self.recorder) {
+        match GameSession::host(&self.context, listen, rules, opening, &self.store, &self.recorder) {
             Ok(visit) => self.begin(visit),
             Err(error) => {
                 let retry_host = listen
@@ -278,14 +282,14 @@ impl App {
         }
     }
 
-    fn join(&mut self, address: Address, ticket: Option<Ticket>) {
-        match Visit::join(&self.context, address, ticket, &self.store, &self.recorder) {
+    fn join(&mut self, address: Address, ticket: Option<RejoinTicket>) {
+        match GameSession::join(&self.context, address, ticket, &self.store, &self.recorder) {
             Ok(visit) => self.begin(visit),
             Err(error) => self.notify(Notice::new("Could not join", error)),
         }
     }
 
-    fn begin(&mut self, visit: Visit) {
+    fn begin(&mut self, visit: GameSession) {
         self.controls.steer(&visit.session);
         (self.has_asked_for_fire_key, self.loading) = (false, None);
         (self.visit, self.panel, self.last_room_tried, self.held_back) = (Some(visit), None, None, None);

@@ -2,30 +2,27 @@
 
 mod arming;
 mod awake;
-pub mod export;
-mod field;
-mod gallery;
+pub mod crash_report;
 pub mod input;
 mod intents;
-pub mod mishap;
 mod native;
 mod placement;
-mod screens;
-mod sound;
-pub mod store;
+pub(crate) mod screens;
+pub(crate) mod sound;
 mod theatre;
-mod theme;
 mod visit;
-mod widgets;
 
 pub use native::run;
 
 use crate::engine;
 use crate::net::address::Address;
 use crate::net::client::Status;
+use crate::net::discovery::Browser;
 use crate::net::protocol::{MemberId, Refusal, Request, RoomId};
-use crate::net::reach::Browser;
 use crate::replay::Recorder;
+use crate::storage::Store;
+use crate::storage::ticket::RejoinTicket;
+use crate::ui::{theme, widgets};
 use egui::{Context, Key, KeyboardShortcut, Modifiers, Ui, ViewportCommand};
 use input::{Capture, Controls, Mode};
 use intents::Intent;
@@ -35,12 +32,8 @@ use std::collections::VecDeque;
 use std::net::IpAddr;
 use std::path::Path;
 use std::time::SystemTime;
-use store::Store;
-use store::ticket::Ticket;
-use theatre::Theatre;
-use visit::Visit;
-
-pub const TITLE: &str = "Net Worm Race";
+use theatre::ReplayViewer;
+use visit::GameSession;
 
 /// Where the window starts.
 pub enum Launch {
@@ -52,7 +45,7 @@ pub enum Launch {
 
 /// What lies over the screen, if anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Panel {
+pub(crate) enum Panel {
     Join,
     Replays,
     MySettings,
@@ -64,7 +57,7 @@ enum Panel {
     AskToPlay,
     /// The gamemaster leaves others in mid-game.
     AskToLeave,
-    AskToTrust(store::KeyTrust),
+    AskToTrust(crate::storage::KeyTrust),
     Invite,
     Rooms,
     CreateRoom,
@@ -75,7 +68,7 @@ enum Panel {
 
 /// Something that the player must acknowledge.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Notice {
+pub(crate) struct Notice {
     title: &'static str,
     text: String,
     /// Offers to host on another port, at this address.
@@ -95,20 +88,20 @@ pub struct App {
     store: Store,
     controls: Controls,
     speaker: Speaker,
-    gallery: gallery::Gallery,
-    renderer: field::Renderer,
+    gallery: crate::render::map_textures::MapTextures,
+    renderer: crate::render::Renderer,
     /// Whether it may use the sound card and the local network, and keep the screen on.
     has_devices: bool,
-    visit: Option<Visit>,
+    visit: Option<GameSession>,
     /// After the visit, so that it waits for the last of its game to be written.
     recorder: Recorder,
-    loading: Option<crossbeam_channel::Receiver<Result<Theatre, String>>>,
+    loading: Option<crossbeam_channel::Receiver<Result<ReplayViewer, String>>>,
     /// With its present round.
-    theatre: Option<(Theatre, Option<field::Showing>)>,
+    theatre: Option<(ReplayViewer, Option<crate::render::ReplayView>)>,
     /// While their panel is open.
     replays: Option<screens::Replays>,
     /// A seat that a crashed copy left, and until when it is held.
-    ticket: Option<(Ticket, SystemTime)>,
+    ticket: Option<(RejoinTicket, SystemTime)>,
     /// After the visit, so that it waits for ports that the visit closes.
     closing_ports: visit::ClosingPorts,
     /// While the Join panel is open.
@@ -158,11 +151,11 @@ impl App {
             has_asked_for_fire_key: false,
             help_mode: engine::Mode::ALL[0],
             visit: None,
-            recorder: Recorder::start(None, Some(store::data_folder(config_dir).join("ghosts"))),
+            recorder: Recorder::start(None, Some(crate::storage::data_folder(config_dir).join("ghosts"))),
             loading: None,
             theatre: None,
             replays: None,
-            ticket: Ticket::find(config_dir),
+            ticket: RejoinTicket::find(config_dir),
             closing_ports: Default::default(),
             browser: None,
             held_back: None,
@@ -192,7 +185,7 @@ impl App {
 
     fn with_devices(mut self) -> App {
         self.speaker.connect();
-        crate::net::reach::clear_leftover_ports(self.store.folder());
+        crate::net::discovery::clear_leftover_ports(self.store.folder());
         self.has_devices = true;
         self
     }
@@ -205,7 +198,7 @@ impl App {
 
     /// Notices wait while a game runs, since a box would hide the field and take the keys.
     fn shown_notice(&self) -> Option<&Notice> {
-        self.notices.front().filter(|_| !self.visit.as_ref().is_some_and(Visit::is_in_round))
+        self.notices.front().filter(|_| !self.visit.as_ref().is_some_and(GameSession::is_in_round))
     }
 
     fn shortcuts(&mut self, context: &Context) {
@@ -239,7 +232,7 @@ impl App {
             intents: Vec::new(),
         };
         // The first frame goes without it, to be on the screen sooner.
-        if self.visit.as_ref().is_some_and(Visit::is_in_round)
+        if self.visit.as_ref().is_some_and(GameSession::is_in_round)
             || self.theatre.is_some()
             || context.cumulative_frame_nr() == 0
         {
@@ -328,7 +321,7 @@ impl eframe::App for App {
     /// Runs while the window is hidden too.
     fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
         self.follow_visit();
-        if let Some(text) = mishap::untold() {
+        if let Some(text) = crash_report::untold() {
             self.notify(Notice::new("A part of the game has failed", text));
         }
         if let Some(text) = self.store.poll_save_fault() {

@@ -1,8 +1,10 @@
 //! The OS window. Keys are read here, by their physical place, before eframe sees them.
 
-use super::input::{Binding, Controls, Press};
-use super::{App, Launch, TITLE};
-use super::{mishap, placement, store};
+use crate::TITLE;
+use crate::app::input::{Controls, Press};
+use crate::app::{App, Launch};
+use crate::app::{crash_report, placement};
+use crate::storage::Binding;
 use eframe::{EframeWinitApplication, UserEvent};
 use std::cell::{Cell, OnceCell};
 use std::error::Error;
@@ -18,7 +20,8 @@ use winit::window::WindowId;
 pub fn run(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {
     give_back_large_buffers();
     let window = || open(config_dir, launch).map_err(|error| error.to_string());
-    Ok(mishap::watch(store::data_folder(config_dir), window).inspect_err(|words| mishap::tell(words))?)
+    Ok(crash_report::watch(crate::storage::data_folder(config_dir), window)
+        .inspect_err(|words| crash_report::tell(words))?)
 }
 
 /// glibc would otherwise keep the 30 MiB in which a track was painted.
@@ -55,7 +58,7 @@ fn open(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {
     let create: eframe::AppCreator = Box::new(|creation| {
         let context = context.get_or_init(|| creation.egui_ctx.clone());
         #[cfg(any(feature = "gamepads", not(target_os = "linux")))]
-        super::input::gamepads::listen(controls.clone(), context.clone());
+        crate::app::input::gamepads::listen(controls.clone(), context.clone());
         if screen.get().is_some_and(placement::should_maximise) {
             context.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
         }

@@ -1,10 +1,10 @@
 //! Watching a replay: where it is, how fast it runs, and saving pictures of it.
 
-use super::export;
-use super::field::Showing;
 use crate::engine::film::Highlight;
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
-use crate::replay::{Game, Projector};
+use crate::render::ReplayView;
+use crate::render::export;
+use crate::replay::{Game, Playback};
 use crossbeam_channel::Receiver;
 use egui::Context;
 use std::path::{Path, PathBuf};
@@ -16,17 +16,17 @@ pub const SPEEDS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const HOLD: Tick = 100;
 
 /// Reads it on a thread, since its maps may take a second.
-pub fn load(path: PathBuf, context: &Context) -> Receiver<Result<Theatre, String>> {
+pub fn load(path: PathBuf, context: &Context) -> Receiver<Result<ReplayViewer, String>> {
     let ((done, loaded), context) = (crossbeam_channel::bounded(1), context.clone());
     std::thread::spawn(move || {
         let game = Game::load(&path).map_err(|fault| format!("{}: {fault}", path.display()));
-        _ = done.send(game.map(|game| Theatre::new(game, &path)));
+        _ = done.send(game.map(|game| ReplayViewer::new(game, &path)));
         context.request_repaint();
     });
     loaded
 }
 
-pub struct Theatre {
+pub struct ReplayViewer {
     pub name: String,
     pub game: Game,
     /// Where each round begins on the timeline, in ticks, and last where the timeline ends.
@@ -44,18 +44,18 @@ pub struct Theatre {
     pub message: Option<(String, Instant)>,
 }
 
-impl Theatre {
-    fn new(game: Game, path: &Path) -> Theatre {
+impl ReplayViewer {
+    fn new(game: Game, path: &Path) -> ReplayViewer {
         let ends = game.reels.iter().scan(0.0, |end, reel| {
             *end += f64::from(reel.ticks() + HOLD);
             Some(*end)
         });
         let starts: Vec<f64> = [0.0].into_iter().chain(ends).collect();
         let marks = game.reels.iter().zip(&starts).enumerate().flat_map(|(round, (reel, &start))| {
-            Projector::marks(reel).into_iter().map(move |mark| (start + f64::from(mark.tick + 1), round, mark))
+            Playback::marks(reel).into_iter().map(move |mark| (start + f64::from(mark.tick + 1), round, mark))
         });
         let (name, marks) = (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), marks.collect());
-        Theatre {
+        ReplayViewer {
             name,
             game,
             starts,
@@ -119,7 +119,7 @@ impl Theatre {
 
     /// Moves on by the time that has passed, and keeps `showing` on the right round. Returns the
     /// position within that.
-    pub fn advance(&mut self, now: Instant, showing: &mut Option<Showing>) -> f64 {
+    pub fn advance(&mut self, now: Instant, showing: &mut Option<ReplayView>) -> f64 {
         // A hidden window does not skip ahead.
         let elapsed_s = self.last_frame.replace(now).map_or(0.0, |last| (now - last).as_secs_f64().min(0.1));
         let pace = f64::from(self.game.reels[self.round()].header.setup.rules.game_speed_percent) / 100.0;
@@ -132,7 +132,7 @@ impl Theatre {
         }
         let reel = &self.game.reels[self.round()];
         showing.take_if(|showing| !Arc::ptr_eq(showing.reel(), reel));
-        showing.get_or_insert_with(|| Showing::new(reel.clone()));
+        showing.get_or_insert_with(|| ReplayView::new(reel.clone()));
         self.position - self.starts[self.round()]
     }
 

@@ -1,9 +1,10 @@
 //! `networmrace accounts`.
 
-use super::{Failure, files, terminal};
-use crate::app::store::file;
+use super::{Failure, terminal};
 use crate::net::server::Account;
-use crate::net::shell::hash_password;
+use crate::net::transport::hash_password;
+use crate::storage::file;
+use crate::storage::server_lists;
 use crate::text::Name;
 use std::io::IsTerminal;
 use std::path::Path;
@@ -29,12 +30,12 @@ pub enum Command {
 }
 
 pub fn run(folder: &Path, command: Command) -> Result<(), Failure> {
-    let path = files::accounts_path(folder);
+    let path = server_lists::accounts_path(folder);
     let change = |change: &dyn Fn(&mut Vec<Account>) -> Result<(), String>| -> Result<(), Failure> {
         let _lock = file::lock(folder)?;
-        let mut accounts = files::load(&path)?;
+        let mut accounts = server_lists::load(&path)?;
         change(&mut accounts)?;
-        files::save(&path, accounts)?;
+        server_lists::save(&path, accounts)?;
         eprintln!("Saved {}", path.display());
         Ok(())
     };
@@ -43,7 +44,7 @@ pub fn run(folder: &Path, command: Command) -> Result<(), Failure> {
             let row = |account: Account| {
                 vec![account.name.to_string(), if account.admin { "admin" } else { "player" }.into()]
             };
-            terminal::table(&["NAME", "ROLE"], files::load(&path)?.into_iter().map(row))
+            terminal::table(&["NAME", "ROLE"], server_lists::load(&path)?.into_iter().map(row))
         }
         Command::Remove { name } => change(&|accounts| {
             let index = accounts.iter().position(|account| account.name.reads_like(&name));

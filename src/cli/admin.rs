@@ -1,11 +1,11 @@
 //! `networmrace admin`: the operator's client.
 
 use super::{Failure, terminal};
-use crate::app::store::{KeyTrust, Store};
 use crate::net::address::Address;
 use crate::net::client::{Client, Status};
 use crate::net::protocol::*;
-use crate::net::shell::{Destination, Fingerprint, Session};
+use crate::net::transport::{ClientThread, Destination, Fingerprint};
+use crate::storage::{KeyTrust, Store};
 use crate::text::{ChatLine, Name};
 use crossbeam_channel::Receiver;
 use std::io::{IsTerminal, Write};
@@ -112,13 +112,13 @@ impl Command {
 }
 
 struct Call {
-    session: Session,
+    session: ClientThread,
     news: Receiver<()>,
 }
 
 impl Call {
-    fn ask(&self, request: HallRequest) {
-        self.session.act(|client| client.request(&Request::Hall(request)));
+    fn ask(&self, request: DirectoryRequest) {
+        self.session.act(|client| client.request(&Request::Directory(request)));
     }
 
     /// Any refusal ends the wait.
@@ -140,7 +140,7 @@ pub fn run(folder: &Path, Options { address, user, trust_new_key, json, command 
     let (wants_modes, request) = (matches!(command, Command::Modes), command.request()?);
     let (tell, news) = crossbeam_channel::bounded(1);
     let call = Call {
-        session: Session::start(
+        session: ClientThread::start(
             Destination::Remote(address.clone()),
             Entry::Browse(None),
             Default::default(),
@@ -160,10 +160,10 @@ pub fn run(folder: &Path, Options { address, user, trust_new_key, json, command 
         }
         // Saved now, since the wait for the password may end with Ctrl-C.
         store.commit();
-        call.ask(HallRequest::LogIn { password: terminal::password(&format!("Password for {name}: "))?, name });
+        call.ask(DirectoryRequest::LogIn { password: terminal::password(&format!("Password for {name}: "))?, name });
         call.wait(|client| client.hall().account.clone())?;
     }
-    call.ask(HallRequest::Admin(request));
+    call.ask(DirectoryRequest::Admin(request));
     print(&*call.wait(|client| client.hall().reply.clone())?, wants_modes, json)
 }
 

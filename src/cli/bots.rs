@@ -2,10 +2,10 @@
 
 use super::Failure;
 use crate::net::address::Address;
-use crate::net::client::{Client, Pilot, Status, Tally};
+use crate::net::client::{Client, ClientStats, Pilot, Status};
 use crate::net::colour::Colour;
 use crate::net::protocol::*;
-use crate::net::shell::{Destination, Session};
+use crate::net::transport::{ClientThread, Destination};
 use crate::text::Name;
 use std::time::{Duration, Instant};
 
@@ -59,7 +59,7 @@ enum Goal {
 }
 
 struct Bot {
-    session: Session,
+    session: ClientThread,
     pilot: Pilot,
     goal: Goal,
     has_joined: bool,
@@ -74,7 +74,7 @@ impl Bot {
         let has_acted = self.session.look(|client| {
             let is_first_in = client.token().is_some() && !std::mem::replace(&mut self.has_joined, true);
             let request = if is_first_in {
-                Some(Request::Hall(HallRequest::Watch(false)))
+                Some(Request::Directory(DirectoryRequest::Watch(false)))
             } else if now >= self.patient_until && self.refusal.is_none() {
                 self.goal
                     .next_request(client, is_overdue)
@@ -101,7 +101,7 @@ impl Bot {
 impl Goal {
     fn next_request(&self, client: &Client, is_overdue: bool) -> Result<Option<Request>, String> {
         let (view, rooms) = (client.view(), &client.hall().listing.rooms);
-        let enter = |room: &RoomInfo| Request::Hall(HallRequest::Enter { room: room.id, password: None });
+        let enter = |room: &RoomInfo| Request::Directory(DirectoryRequest::Enter { room: room.id, password: None });
         match (client.status(), self) {
             (Status::Outside, _) if let Some((refusal, _)) = view.last_refusal() => Err(refusal.to_string()),
             (Status::Outside, Goal::Any) => {
@@ -124,7 +124,7 @@ impl Goal {
                     .next()
                     .ok_or("The server has no presets.")?
                     .clone();
-                Ok(Some(Request::Hall(HallRequest::Create { name: room.clone(), preset, password: None })))
+                Ok(Some(Request::Directory(DirectoryRequest::Create { name: room.clone(), preset, password: None })))
             }
             (Status::Outside, Goal::Named { room, .. }) => match rooms.iter().find(|other| other.name == *room) {
                 None if is_overdue => Err("Its room was never created.".into()),
@@ -133,7 +133,7 @@ impl Goal {
             (Status::Joined, _) if view.am_gamemaster() && client.play().is_none() => {
                 let awaits_others = matches!(self, Goal::Named { creates_for: Some(count), .. } if view.players.len() < *count)
                     && !is_overdue;
-                Ok((!awaits_others).then_some(Request::Order(Order::Start)))
+                Ok((!awaits_others).then_some(Request::Gamemaster(GamemasterRequest::Start)))
             }
             _ => Ok(None),
         }
@@ -149,7 +149,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let join = |nth: u16| -> Result<Bot, Failure> {
         let profile =
             Profile { name: Name::new(&format!("Bot{} {run_id:011x}", nth + 1))?, colour: Colour::PALETTE[0] };
-        let application = Application { party: Party::of_one(profile), os: Os::ours(), always_ready: true };
+        let application = JoinRequest { party: PlayerGroup::of_one(profile), os: Os::ours(), always_ready: true };
         let (entry, goal) = match options.rooms {
             None => (Entry::Join(application), Goal::Any),
             Some(rooms) => {
@@ -162,7 +162,8 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         };
         // Handshakes by the hundred at once would overflow the server's queue for them.
         std::thread::sleep(Duration::from_millis(3));
-        let session = Session::start(Destination::Remote(options.address.clone()), entry, Default::default(), || {})?;
+        let session =
+            ClientThread::start(Destination::Remote(options.address.clone()), entry, Default::default(), || {})?;
         Ok(Bot {
             session,
             pilot: Pilot::new(rand::random()),
@@ -202,8 +203,8 @@ pub fn run(options: &Options) -> Result<(), Failure> {
 }
 
 fn report(joined: &[&Bot]) -> Report {
-    let tallies: Vec<Tally> = joined.iter().map(|bot| bot.session.look(|client| client.tally())).collect();
-    let each = |count: fn(&Tally) -> u64| tallies.iter().map(count);
+    let tallies: Vec<ClientStats> = joined.iter().map(|bot| bot.session.look(|client| client.tally())).collect();
+    let each = |count: fn(&ClientStats) -> u64| tallies.iter().map(count);
     Report {
         joined: joined.len(),
         dropped: joined.iter().filter(|bot| bot.session.look(|client| *client.status() != Status::Joined)).count(),

@@ -3,17 +3,14 @@
 mod accounts;
 mod admin;
 mod bots;
-mod files;
 mod map;
 mod replay;
 mod serve;
-mod server_file;
 mod terminal;
 
-pub use server_file::ServerFile;
-
-use crate::app::{self, Launch, store::Store};
+use crate::app::{self, Launch};
 use crate::net::address::Address;
+use crate::storage::Store;
 use clap::{Parser, Subcommand};
 use std::error::Error;
 use std::io::Write;
@@ -75,7 +72,7 @@ pub fn main() -> ExitCode {
     let logger =
         env_logger::Builder::from_env(env_logger::Env::new().default_filter_or(filter)).format_target(false).build();
     log::set_max_level(logger.filter());
-    log::set_boxed_logger(Box::new(app::mishap::Logbook(logger))).expect("it is set once");
+    log::set_boxed_logger(Box::new(app::crash_report::Logbook(logger))).expect("it is set once");
     match run(arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
@@ -89,7 +86,7 @@ fn run(Arguments { config_dir, command }: Arguments) -> Result<(), Failure> {
     let folder = || {
         config_dir
             .clone()
-            .or_else(app::store::default_folder)
+            .or_else(crate::storage::default_folder)
             .ok_or("There is no home folder for settings. Give --config-dir.")
     };
     match command {

@@ -1,7 +1,7 @@
 //! `networmrace replay`, where it needs no window.
 
 use super::Failure;
-use crate::app::export::{self, Format};
+use crate::render::export::{self, Format};
 use crate::replay::Game;
 use crate::text::Name;
 use std::io::Write;

@@ -1,16 +1,17 @@
 //! `networmrace serve`.
 
-use super::server_file::ServerFile;
-use super::{Failure, files};
-use crate::app::store::{self, presets};
+use super::Failure;
 use crate::engine::rules::Preset;
 use crate::map::Library;
 use crate::net::address::{Address, DEFAULT_PORT};
+use crate::net::discovery::{Mapping, PortMapping, clear_leftover_ports};
 use crate::net::protocol::{PLAYLIST_MAX, ServerInfo};
-use crate::net::reach::{Mapping, PortMapping, clear_leftover_ports};
 use crate::net::server::Config;
-use crate::net::shell::{Host, HostOptions, Identity, Listen};
-use crate::replay::{Recorder, Shelf};
+use crate::net::transport::{Host, HostOptions, Identity, Listen};
+use crate::replay::{Recorder, ReplayFolder};
+use crate::storage::ServerFile;
+use crate::storage::presets;
+use crate::storage::server_lists;
 use crate::text::Name;
 use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
@@ -44,10 +45,10 @@ pub fn run(folder: Option<&Path>, options: &Options) -> Result<(), Failure> {
     }
     let file = options.config.as_deref().map_or_else(|| Ok(ServerFile::default()), ServerFile::load)?;
     let config = configure(folder, &file, options)?;
-    let identity = folder.map_or_else(|| Ok(Identity::generate()), store::key::load)?;
+    let identity = folder.map_or_else(|| Ok(Identity::generate()), crate::storage::key::load)?;
     let (interruptions, fingerprint, rooms) = (super::interruptions()?, identity.fingerprint(), config.rooms.len());
-    let shelf = options.record.clone().map(|folder| Shelf { folder, budget_bytes: 2 << 30 });
-    if let Some(Shelf { folder, .. }) = &shelf {
+    let shelf = options.record.clone().map(|folder| ReplayFolder { folder, budget_bytes: 2 << 30 });
+    if let Some(ReplayFolder { folder, .. }) = &shelf {
         let writable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
         writable.map_err(|error| format!("Cannot record to {}: {error}", folder.display()))?;
     }
@@ -55,7 +56,12 @@ pub fn run(folder: Option<&Path>, options: &Options) -> Result<(), Failure> {
     let listen = Some(Listen { ip: options.bind, port: options.port });
     let host = Host::start(
         config,
-        HostOptions { listen, identity: Some(identity), records: folder.map(files::records).transpose()?, recorder },
+        HostOptions {
+            listen,
+            identity: Some(identity),
+            records: folder.map(server_lists::records).transpose()?,
+            recorder,
+        },
     )?;
     host.announce(file.announce);
 
@@ -105,7 +111,8 @@ fn configure(folder: Option<&Path>, file: &ServerFile, options: &Options) -> Res
             all.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ")
         )),
     };
-    let (library, faults) = folder.map(|folder| Library::load(&store::maps_folder(folder))).unwrap_or_default();
+    let (library, faults) =
+        folder.map(|folder| Library::load(&crate::storage::maps_folder(folder))).unwrap_or_default();
     faults.iter().for_each(|(folder, fault)| log::warn!("The map in {folder:?} is left out. {fault}"));
     let rooms = file.plans((&options.preset, &options.maps), rules_of)?;
     for name in rooms.iter().flat_map(|room| &room.maps) {
@@ -136,6 +143,9 @@ fn configure(folder: Option<&Path>, file: &ServerFile, options: &Options) -> Res
         limits: file.limits,
         guests_may_join: file.guests_may_join,
         guests_may_create_rooms: file.guests_may_create_rooms,
-        bans: folder.map(|folder| files::load(&files::bans_path(folder))).transpose()?.unwrap_or_default(),
+        bans: folder
+            .map(|folder| server_lists::load(&server_lists::bans_path(folder)))
+            .transpose()?
+            .unwrap_or_default(),
     })
 }

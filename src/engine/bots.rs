@@ -5,7 +5,7 @@
 use super::chance::{Chance, Purpose};
 use super::keys::{KeyChange, Keys};
 use super::units::Tick;
-use super::{Contest, WormId};
+use super::{Simulation, WormId};
 use serde::{Deserialize, Serialize};
 
 /// Bots take turns to think over this many ticks, so that no tick carries them all.
@@ -39,16 +39,16 @@ struct Bot {
 }
 
 /// The bots of one round.
-pub struct Crew<R: Contest> {
+pub struct Bots<R: Simulation> {
     bots: Vec<Bot>,
-    minds: R::Minds,
+    minds: R::BotState,
     seed: u64,
 }
 
-impl<R: Contest> Crew<R> {
+impl<R: Simulation> Bots<R> {
     /// The seed only varies the bots' whims; it should not be the round's.
-    pub fn new(bots: impl IntoIterator<Item = (WormId, Level)>, seed: u64) -> Crew<R> {
-        let mut crew = Crew { bots: Vec::new(), minds: Default::default(), seed };
+    pub fn new(bots: impl IntoIterator<Item = (WormId, Level)>, seed: u64) -> Bots<R> {
+        let mut crew = Bots { bots: Vec::new(), minds: Default::default(), seed };
         bots.into_iter().for_each(|(worm, level)| crew.hire(worm, level));
         crew
     }
@@ -71,7 +71,7 @@ impl<R: Contest> Crew<R> {
         self.follow(round, round.tick())
     }
 
-    /// Whether [`Crew::plan`] would do anything at `tick`.
+    /// Whether [`Bots::plan`] would do anything at `tick`.
     pub fn wants_to_look(&self, tick: Tick) -> bool {
         self.bots.iter().any(|bot| bot.next_look.is_none_or(|next| tick >= next))
     }

@@ -6,7 +6,7 @@ use super::geometry::Point;
 use super::keys::{KeyChange, Keys};
 use super::rules::Rules;
 use super::units::{Angle, TICKS_PER_SECOND, Tick};
-use super::{Past, Picture, Side, WormId};
+use super::{History, RenderState, Side, WormId};
 use serde::{Deserialize, Serialize};
 
 /// All that a round depends on, apart from its map and the keys.
@@ -44,14 +44,14 @@ pub enum Outcome {
 
 /// How a side does with no opponent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Solo {
+pub enum TrainingResult {
     Survived(Tick),
     Raced { total: Option<RaceTime>, best_lap: Option<RaceTime> },
 }
 
 /// A worm, as far as it is alike in every mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Body {
+pub struct WormState {
     pub at: Point,
     pub heading: Angle,
     pub keys: Keys,
@@ -65,32 +65,32 @@ pub struct Body {
 
 /// A line for the log: `worm`'s name, the first words, `other`'s name, and the last words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Deed {
+pub struct LogEvent {
     pub worm: WormId,
     pub words: [&'static str; 2],
     pub other: Option<WormId>,
 }
 
-impl Deed {
+impl LogEvent {
     /// What follows the worm's name.
     pub fn tell<'a>(&self, name_of: impl Fn(WormId) -> &'a str) -> String {
         [self.words[0], self.other.map_or("", name_of), self.words[1]].concat()
     }
 }
 
-pub trait Contest: Sized {
+pub trait Simulation: Sized {
     /// No round of any mode lasts longer.
     const TICKS_MAX: Tick = 32 * 60 * TICKS_PER_SECOND;
 
     /// What its bots remember.
-    type Minds: Default;
+    type BotState: Default;
 
     fn rules(&self) -> &Rules;
 
     /// How many ticks have been played.
     fn tick(&self) -> Tick;
 
-    fn body(&self, worm: WormId) -> Body;
+    fn body(&self, worm: WormId) -> WormState;
 
     /// Once it has one, a round is played no further.
     fn outcome(&self) -> Option<Outcome>;
@@ -99,18 +99,18 @@ pub trait Contest: Sized {
     fn checksum(&self) -> u64;
 
     /// In training, the result so far.
-    fn solo(&self) -> Option<Solo>;
+    fn solo(&self) -> Option<TrainingResult>;
 
     fn event_count(&self) -> usize;
 
     /// The event of that number, if the log should have it.
-    fn deed(&self, event: usize) -> Option<Deed>;
+    fn deed(&self, event: usize) -> Option<LogEvent>;
 
     /// All that is drawn of it just now.
-    fn picture(&self) -> Picture;
+    fn picture(&self) -> RenderState;
 
     /// All that has happened so far.
-    fn past(&self) -> Past<'_>;
+    fn past(&self) -> History<'_>;
 
     /// Adds a worm, in a mode that takes drop-ins. Until its first change of keys it changes nothing.
     fn admit(&mut self, _: Side) {}
@@ -118,33 +118,33 @@ pub trait Contest: Sized {
     /// Plays one tick. True if something happened that players must hear of at once.
     fn step(&mut self, changes: &[KeyChange]) -> bool;
 
-    /// From now until [`Contest::take_back`], steps are guesses by the player of `own`.
-    fn guess_for(&mut self, own: &[WormId]);
+    /// From now until [`Simulation::roll_back`], steps are guesses by the player of `own`.
+    fn begin_prediction(&mut self, own: &[WormId]);
 
-    fn take_back(&mut self);
+    fn roll_back(&mut self);
 
     /// Lets a bot think, and returns after how many ticks it wants to again.
-    fn plan(&self, minds: &mut Self::Minds, look: Look) -> Tick;
+    fn plan(&self, minds: &mut Self::BotState, look: Look) -> Tick;
 
     /// What a bot's plan holds at `tick`, which may be ahead of the round.
-    fn planned_keys(&self, minds: &Self::Minds, bot: WormId, tick: Tick) -> Keys;
+    fn planned_keys(&self, minds: &Self::BotState, bot: WormId, tick: Tick) -> Keys;
 
     fn predict(&mut self, own: &[WormId]) -> Prediction<'_, Self> {
-        self.guess_for(own);
+        self.begin_prediction(own);
         Prediction(self)
     }
 }
 
 /// A round played ahead of what is confirmed. Dropping it puts the round back as it was.
-pub struct Prediction<'a, R: Contest>(&'a mut R);
+pub struct Prediction<'a, R: Simulation>(&'a mut R);
 
-impl<R: Contest> Prediction<'_, R> {
+impl<R: Simulation> Prediction<'_, R> {
     pub fn step(&mut self, changes: &[KeyChange]) {
         self.0.step(changes);
     }
 }
 
-impl<R: Contest> std::ops::Deref for Prediction<'_, R> {
+impl<R: Simulation> std::ops::Deref for Prediction<'_, R> {
     type Target = R;
 
     fn deref(&self) -> &R {
@@ -152,9 +152,9 @@ impl<R: Contest> std::ops::Deref for Prediction<'_, R> {
     }
 }
 
-impl<R: Contest> Drop for Prediction<'_, R> {
+impl<R: Simulation> Drop for Prediction<'_, R> {
     fn drop(&mut self) {
-        self.0.take_back();
+        self.0.roll_back();
     }
 }
 

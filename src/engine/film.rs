@@ -3,7 +3,7 @@
 
 use super::geometry::Point;
 use super::units::{Angle, Px, Tick};
-use super::{Body, Layout, Past, Picture, Setup, WormId};
+use super::{History, Layout, RenderState, Setup, WormId, WormState};
 
 pub const CHANNELS: usize = 16;
 /// The numbers of one worm, or of the round as a whole, in one tick.
@@ -23,7 +23,7 @@ pub const TURN: i32 = 1024;
 
 /// Something that stays put, or goes straight on, for as long as it lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Thing {
+pub struct Entity {
     pub kind: u8,
     pub values: [i32; 3],
     pub at: [i32; 2],
@@ -31,14 +31,14 @@ pub struct Thing {
     pub velocity: [i32; 2],
 }
 
-impl Thing {
-    pub fn still(kind: u8, values: [i32; 3], at: Point) -> Thing {
-        Thing { kind, values, at: [at.x.0, at.y.0], velocity: [0; 2] }
+impl Entity {
+    pub fn still(kind: u8, values: [i32; 3], at: Point) -> Entity {
+        Entity { kind, values, at: [at.x.0, at.y.0], velocity: [0; 2] }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Note {
+pub struct RecordedEvent {
     pub kind: u8,
     pub worm: WormId,
     pub at: Point,
@@ -46,10 +46,10 @@ pub struct Note {
 }
 
 /// One tick.
-pub struct Still {
+pub struct TickSample {
     pub round: Row,
     pub worms: Vec<Row>,
-    pub things: Vec<Thing>,
+    pub things: Vec<Entity>,
 }
 
 /// The moment that decided a round.
@@ -61,10 +61,10 @@ pub struct Highlight {
 }
 
 /// A round that can be filmed.
-pub trait Filmed {
-    fn still(&self) -> Still;
+pub trait Recordable {
+    fn still(&self) -> TickSample;
 
-    fn note(&self, event: usize) -> Note;
+    fn note(&self, event: usize) -> RecordedEvent;
 
     /// Once it is decided, if any one moment did that.
     fn highlight(&self) -> Option<Highlight>;
@@ -72,7 +72,7 @@ pub trait Filmed {
 
 /// A round that has been filmed. It may come from anywhere, so any number can be anything; only a
 /// note's worm is known to exist.
-pub trait Film {
+pub trait ReplaySource {
     fn setup(&self) -> &Setup;
 
     fn layout(&self) -> Option<&Layout>;
@@ -80,21 +80,21 @@ pub trait Film {
     /// With no worm, of the round as a whole.
     fn value(&self, worm: Option<WormId>, channel: usize, tick: Tick) -> i32;
 
-    fn things(&self, tick: Tick) -> Vec<Thing>;
+    fn things(&self, tick: Tick) -> Vec<Entity>;
 
     /// Each with the tick that it happened in, oldest first.
-    fn notes(&self) -> &[(Tick, Note)];
+    fn notes(&self) -> &[(Tick, RecordedEvent)];
 }
 
 /// Turns a mode's film back into its pictures.
-pub trait Darkroom {
+pub trait ReplayDecoder {
     /// Brings the past up to a later tick.
-    fn develop(&mut self, film: &dyn Film, to: Tick);
+    fn advance_to(&mut self, film: &dyn ReplaySource, to: Tick);
 
-    fn past(&self) -> Past<'_>;
+    fn past(&self) -> History<'_>;
 
     /// At the tick that it has been developed to, or the next.
-    fn picture(&self, film: &dyn Film, tick: Tick) -> Option<Picture>;
+    fn picture(&self, film: &dyn ReplaySource, tick: Tick) -> Option<RenderState>;
 
     /// Whether a timeline marks notes of this kind.
     fn is_marked(&self, kind: u8) -> bool;
@@ -119,7 +119,7 @@ pub fn point([x, y]: [i32; 2]) -> Point {
     Point { x: within(x), y: within(y) }
 }
 
-pub fn row<const N: usize>(body: Body, own: [i32; N]) -> Row {
+pub fn row<const N: usize>(body: WormState, own: [i32; N]) -> Row {
     let mut row = [0; CHANNELS];
     let state = i32::from(body.alive) + 2 * i32::from(body.contends);
     row[..OWN].copy_from_slice(&[
@@ -137,7 +137,7 @@ pub fn round_row<const N: usize>(own: [i32; N]) -> Row {
     std::array::from_fn(|channel| channel.checked_sub(OWN).and_then(|nth| own.get(nth)).copied().unwrap_or(0))
 }
 
-impl dyn Film + '_ {
+impl dyn ReplaySource + '_ {
     pub fn worms(&self) -> impl Iterator<Item = WormId> + use<> {
         WormId::first(self.setup().sides.len())
     }
@@ -157,10 +157,10 @@ impl dyn Film + '_ {
     }
 
     /// Its keys are not filmed; it is given those that its turning suggests.
-    pub fn body(&self, worm: WormId, tick: Tick) -> Body {
+    pub fn body(&self, worm: WormId, tick: Tick) -> WormState {
         let value = |channel, tick| self.value(Some(worm), channel, tick);
         let (heading, state) = (value(HEADING, tick), value(STATE, tick));
-        Body {
+        WormState {
             at: self.place(worm, tick),
             heading: Angle(heading << 22),
             keys: super::keys::Keys::steering(heading.wrapping_sub(value(HEADING, tick.saturating_sub(1))) / 4),
@@ -171,7 +171,7 @@ impl dyn Film + '_ {
     }
 
     /// Those that happened before `tick`.
-    pub fn notes_before(&self, tick: Tick) -> &[(Tick, Note)] {
+    pub fn notes_before(&self, tick: Tick) -> &[(Tick, RecordedEvent)] {
         &self.notes()[..self.notes().partition_point(|&(when, _)| when < tick)]
     }
 }

@@ -15,9 +15,9 @@ pub mod rules;
 pub mod survival;
 pub mod units;
 
-pub use contest::{Body, Contest, Deed, Goal, Outcome, Prediction, Setup, Solo};
-pub use film::Film;
-pub use modes::{Layout, Mode, Past, Picture, Round};
+pub use contest::{Goal, LogEvent, Outcome, Prediction, Setup, Simulation, TrainingResult, WormState};
+pub use film::ReplaySource;
+pub use modes::{History, Layout, Mode, RenderState, Round};
 
 use serde::{Deserialize, Serialize};
 

@@ -1,12 +1,15 @@
-//! The list of modes. Each is a folder whose `Round` is a [`Contest`]; only this file tells them apart.
+//! The list of modes. Each is a folder whose `Round` is a [`Simulation`]; only this file tells them apart.
 
 use super::bots::Look;
-use super::film::{Darkroom, Filmed, Highlight, Note, Still};
+use super::film::{Highlight, Recordable, RecordedEvent, ReplayDecoder, TickSample};
 use super::geometry::Point;
 use super::keys::{KeyChange, Keys};
 use super::rules::{Rules, Unplayable, choice};
 use super::units::Tick;
-use super::{Body, Contest, Deed, Goal, Outcome, Setup, Side, Solo, WORMS_MAX, WormId, arena, circuit, survival};
+use super::{
+    Goal, LogEvent, Outcome, Setup, Side, Simulation, TrainingResult, WORMS_MAX, WormId, WormState, arena, circuit,
+    survival,
+};
 use std::sync::Arc;
 
 /// What a mode says of itself, as its `ABOUT`.
@@ -52,7 +55,7 @@ impl Layout {
     }
 }
 
-impl Picture {
+impl RenderState {
     /// Each worm's place in the round, counted from 1, where that is not just its points.
     pub fn places(&self) -> Option<&[u32]> {
         self.circuit().map(|picture| &picture.places[..])
@@ -64,12 +67,12 @@ impl Picture {
     }
 }
 
-impl Past<'_> {
+impl History<'_> {
     pub fn event_count(self) -> usize {
         match self {
-            Past::Survival(past) => past.events.len(),
-            Past::Circuit(events) => events.len(),
-            Past::Arena(events) => events.len(),
+            History::Survival(past) => past.events.len(),
+            History::Circuit(events) => events.len(),
+            History::Arena(events) => events.len(),
         }
     }
 }
@@ -95,8 +98,8 @@ macro_rules! modes {
         impl Mode {
             pub const ALL: &[Mode] = &[$(Mode::$mode),*];
 
-            pub fn darkroom(self) -> Box<dyn Darkroom> {
-                match self { $(Mode::$mode => Box::<$folder::Darkroom>::default()),* }
+            pub fn darkroom(self) -> Box<dyn ReplayDecoder> {
+                match self { $(Mode::$mode => Box::<$folder::ReplayDecoder>::default()),* }
             }
 
             pub fn about(self) -> &'static About {
@@ -108,13 +111,13 @@ macro_rules! modes {
         pub enum Round { $($mode($folder::Round)),* }
 
         #[derive(Clone, Debug, PartialEq, Eq)]
-        pub enum Picture { $($mode($folder::Picture)),* }
+        pub enum RenderState { $($mode($folder::RenderState)),* }
 
         #[derive(Clone, Copy)]
-        pub enum Past<'a> { $($mode($folder::Past<'a>)),* }
+        pub enum History<'a> { $($mode($folder::History<'a>)),* }
 
         #[derive(Default)]
-        pub struct Minds { $($folder: <$folder::Round as Contest>::Minds),* }
+        pub struct BotState { $($folder: <$folder::Round as Simulation>::BotState),* }
 
         impl Round {
             $(pub fn $folder(&self) -> Option<&$folder::Round> {
@@ -122,9 +125,9 @@ macro_rules! modes {
             })*
         }
 
-        impl Picture {
-            $(pub fn $folder(&self) -> Option<&$folder::Picture> {
-                if let Picture::$mode(picture) = self { Some(picture) } else { None }
+        impl RenderState {
+            $(pub fn $folder(&self) -> Option<&$folder::RenderState> {
+                if let RenderState::$mode(picture) = self { Some(picture) } else { None }
             })*
         }
 
@@ -132,35 +135,35 @@ macro_rules! modes {
             ($any:expr, $round:ident => $then:expr) => { match $any { $(Round::$mode($round) => $then),* } };
         }
 
-        impl Filmed for Round {
-            fn still(&self) -> Still { each!(self, round => round.still()) }
-            fn note(&self, event: usize) -> Note { each!(self, round => round.note(event)) }
+        impl Recordable for Round {
+            fn still(&self) -> TickSample { each!(self, round => round.still()) }
+            fn note(&self, event: usize) -> RecordedEvent { each!(self, round => round.note(event)) }
             fn highlight(&self) -> Option<Highlight> { each!(self, round => round.highlight()) }
         }
 
-        impl Contest for Round {
-            type Minds = Minds;
+        impl Simulation for Round {
+            type BotState = BotState;
 
             fn rules(&self) -> &Rules { each!(self, round => round.rules()) }
             fn tick(&self) -> Tick { each!(self, round => round.tick()) }
-            fn body(&self, worm: WormId) -> Body { each!(self, round => round.body(worm)) }
+            fn body(&self, worm: WormId) -> WormState { each!(self, round => round.body(worm)) }
             fn outcome(&self) -> Option<Outcome> { each!(self, round => round.outcome()) }
             fn checksum(&self) -> u64 { each!(self, round => round.checksum()) }
-            fn solo(&self) -> Option<Solo> { each!(self, round => round.solo()) }
+            fn solo(&self) -> Option<TrainingResult> { each!(self, round => round.solo()) }
             fn event_count(&self) -> usize { each!(self, round => round.event_count()) }
-            fn deed(&self, event: usize) -> Option<Deed> { each!(self, round => round.deed(event)) }
-            fn picture(&self) -> Picture { each!(self, round => round.picture()) }
+            fn deed(&self, event: usize) -> Option<LogEvent> { each!(self, round => round.deed(event)) }
+            fn picture(&self) -> RenderState { each!(self, round => round.picture()) }
             fn step(&mut self, changes: &[KeyChange]) -> bool { each!(self, round => round.step(changes)) }
-            fn past(&self) -> Past<'_> { each!(self, round => round.past()) }
+            fn past(&self) -> History<'_> { each!(self, round => round.past()) }
             fn admit(&mut self, side: Side) { each!(self, round => round.admit(side)) }
-            fn guess_for(&mut self, own: &[WormId]) { each!(self, round => round.guess_for(own)) }
-            fn take_back(&mut self) { each!(self, round => round.take_back()) }
+            fn begin_prediction(&mut self, own: &[WormId]) { each!(self, round => round.begin_prediction(own)) }
+            fn roll_back(&mut self) { each!(self, round => round.roll_back()) }
 
-            fn plan(&self, minds: &mut Minds, look: Look) -> Tick {
+            fn plan(&self, minds: &mut BotState, look: Look) -> Tick {
                 match self { $(Round::$mode(round) => round.plan(&mut minds.$folder, look)),* }
             }
 
-            fn planned_keys(&self, minds: &Minds, bot: WormId, tick: Tick) -> Keys {
+            fn planned_keys(&self, minds: &BotState, bot: WormId, tick: Tick) -> Keys {
                 match self { $(Round::$mode(round) => round.planned_keys(&minds.$folder, bot, tick)),* }
             }
         }

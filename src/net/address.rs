@@ -140,7 +140,7 @@ impl Address {
     pub fn to_share(bound: SocketAddr) -> Vec<Address> {
         let mut ips = vec![bound.ip()];
         if bound.ip().is_unspecified() {
-            ips = super::reach::own_ips();
+            ips = super::discovery::own_ips();
             ips.retain(|ip| ip.is_ipv4() || bound.is_ipv6());
             let reachable = ips.iter().filter(|ip| !ip.is_loopback()).count();
             ips.truncate(reachable.max(1));

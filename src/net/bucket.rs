@@ -1,6 +1,6 @@
 //! A rate limit that allows bursts.
 
-use super::time::Moment;
+use super::time::ServerTime;
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug)]
@@ -11,11 +11,11 @@ pub struct Rate {
 
 #[derive(Debug, Default)]
 pub struct Bucket {
-    full_again: Moment,
+    full_again: ServerTime,
 }
 
 impl Bucket {
-    pub fn is_full(&self, now: Moment) -> bool {
+    pub fn is_full(&self, now: ServerTime) -> bool {
         self.full_again <= now
     }
 
@@ -23,7 +23,7 @@ impl Bucket {
         self.full_again.0 -= rate.every.as_micros() as i64;
     }
 
-    pub fn take(&mut self, rate: Rate, now: Moment) -> bool {
+    pub fn take(&mut self, rate: Rate, now: ServerTime) -> bool {
         let full_again = self.full_again.max(now) + rate.every;
         let allowed = full_again - now <= rate.every * rate.burst;
         if allowed {

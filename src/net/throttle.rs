@@ -1,8 +1,8 @@
 //! Rate limits for each address, and for all together.
 
 use crate::net::bucket::{Bucket, Rate};
-use crate::net::protocol::Household;
-use crate::net::time::Moment;
+use crate::net::protocol::IpPrefix;
+use crate::net::time::ServerTime;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ pub struct Throttle {
     each: Rate,
     all: Rate,
     spares_loopback: bool,
-    buckets: BTreeMap<Household, Bucket>,
+    buckets: BTreeMap<IpPrefix, Bucket>,
     total: Bucket,
 }
 
@@ -56,7 +56,7 @@ impl Throttle {
     }
 
     /// `from` is None for the host, who is never limited.
-    pub fn take(&mut self, now: Moment, from: Option<Household>) -> bool {
+    pub fn take(&mut self, now: ServerTime, from: Option<IpPrefix>) -> bool {
         let Some(from) = from else { return true };
         if self.buckets.len() >= TIDY_FROM {
             self.buckets.retain(|_, bucket| !bucket.is_full(now));
@@ -67,7 +67,7 @@ impl Throttle {
             && self.total.take(self.all, now)
     }
 
-    pub fn give_back(&mut self, from: Option<Household>) {
+    pub fn give_back(&mut self, from: Option<IpPrefix>) {
         if let Some(bucket) = from.and_then(|from| self.buckets.get_mut(&from)) {
             bucket.give_back(self.each);
             self.total.give_back(self.all);

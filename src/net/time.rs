@@ -7,13 +7,13 @@ use std::time::Duration;
 
 /// Microseconds since the server started.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Moment(pub i64);
+pub struct ServerTime(pub i64);
 
-impl Moment {
+impl ServerTime {
     /// The last moment, up to this one, that lies `quarters` of a tick after a whole tick.
-    pub fn on_beat(self, quarters: u8) -> Moment {
+    pub fn on_beat(self, quarters: u8) -> ServerTime {
         let (per_s, quarters) = (4 * i64::from(TICKS_PER_SECOND), i64::from(quarters));
-        Moment(((self.0 * per_s / 1_000_000 - quarters).div_euclid(4) * 4 + quarters) * 1_000_000 / per_s)
+        ServerTime(((self.0 * per_s / 1_000_000 - quarters).div_euclid(4) * 4 + quarters) * 1_000_000 / per_s)
     }
 
     pub fn millis(self) -> i64 {
@@ -21,17 +21,17 @@ impl Moment {
     }
 }
 
-impl Add<Duration> for Moment {
-    type Output = Moment;
-    fn add(self, duration: Duration) -> Moment {
-        Moment(self.0.saturating_add(duration.as_micros() as i64))
+impl Add<Duration> for ServerTime {
+    type Output = ServerTime;
+    fn add(self, duration: Duration) -> ServerTime {
+        ServerTime(self.0.saturating_add(duration.as_micros() as i64))
     }
 }
 
 /// Zero if `earlier` is later.
-impl Sub for Moment {
+impl Sub for ServerTime {
     type Output = Duration;
-    fn sub(self, earlier: Moment) -> Duration {
+    fn sub(self, earlier: ServerTime) -> Duration {
         Duration::from_micros(self.0.saturating_sub(earlier.0).max(0) as u64)
     }
 }
@@ -41,7 +41,7 @@ impl Sub for Moment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pace {
     pub tick: Tick,
-    pub at: Moment,
+    pub at: ServerTime,
     pub percent: u16,
     /// It goes on from play at another speed, with no countdown.
     pub is_change_of_speed: bool,
@@ -49,17 +49,17 @@ pub struct Pace {
 
 impl Pace {
     /// The ticks played by `now`, with the part of the current one.
-    pub fn position(self, now: Moment) -> f64 {
+    pub fn position(self, now: ServerTime) -> f64 {
         f64::from(self.tick) + (now - self.at).as_secs_f64() * self.ticks_per_s()
     }
 
     /// When `tick` has been played; never, while paused.
-    pub fn due(self, tick: Tick) -> Option<Moment> {
+    pub fn due(self, tick: Tick) -> Option<ServerTime> {
         let ticks = f64::from(tick.saturating_sub(self.tick));
         (self.percent > 0).then(|| self.at + Duration::from_secs_f64(ticks / self.ticks_per_s()))
     }
 
-    pub fn is_running(self, now: Moment) -> bool {
+    pub fn is_running(self, now: ServerTime) -> bool {
         self.percent > 0 && now >= self.at
     }
 

@@ -2,12 +2,12 @@
 //! filming costs the game nothing.
 
 use super::file::{Cast, Ending, Line, Player, Record};
-use super::reel::Reel;
+use super::reel::RecordedRound;
 use super::strip::Strip;
-use crate::engine::film::{Filmed, eighths};
+use crate::engine::film::{Recordable, eighths};
 use crate::engine::rules::Rules;
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
-use crate::engine::{Contest, Outcome, Round};
+use crate::engine::{Outcome, Round, Simulation};
 use crate::map::Map;
 use crate::net::protocol::{MemberId, RoundHeader, Ticks};
 use std::sync::Arc;
@@ -18,7 +18,7 @@ const STRIP: Tick = 3 * TICKS_PER_SECOND;
 pub struct Camera {
     pub header: Arc<RoundHeader>,
     pub round: Round,
-    pub reel: Reel,
+    pub reel: RecordedRound,
     strip: Strip,
     viewer: Option<MemberId>,
     /// What has yet to be written.
@@ -54,7 +54,7 @@ impl Camera {
     ) -> Option<Camera> {
         let (round, rules) = (header.round(map.as_deref()).ok()?, header.setup.rules);
         let cast = cast(&header, map.as_deref(), viewer, Some(rules).filter(|&rules| Some(rules) != known));
-        let (reel, mut strip) = (Reel::new(&cast, rules, map).ok()?, Strip::default());
+        let (reel, mut strip) = (RecordedRound::new(&cast, rules, map).ok()?, Strip::default());
         strip.add(round.still(), std::iter::empty());
         Some(Camera { header, round, reel, strip, viewer, records: vec![Record::Line(Line::Cast(cast))] })
     }

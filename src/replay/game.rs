@@ -1,7 +1,7 @@
 //! A whole replay, read from its file.
 
 use super::file::{Fault, Label, Line, Reader, Record};
-use super::reel::Reel;
+use super::reel::RecordedRound;
 use super::strip;
 use super::summary::RecordedResult;
 use crate::map::{Map, MapId};
@@ -21,7 +21,7 @@ pub struct Game {
     /// Seconds since 1970.
     pub recorded_at: i64,
     /// At least one.
-    pub reels: Vec<Arc<Reel>>,
+    pub reels: Vec<Arc<RecordedRound>>,
     /// False if it was ended early, or left, or cut short.
     pub is_complete: bool,
     pub(super) result: Option<RecordedResult>,
@@ -51,7 +51,8 @@ impl Game {
 
     fn read(mut reader: Reader<impl BufRead>) -> Result<Game, Fault> {
         let (recorded_at, mut is_complete) = (label(&mut reader)?.recorded_at, false);
-        let (mut reels, mut maps) = (Vec::<Reel>::new(), BTreeMap::<MapId, (bytes::Bytes, Option<Arc<Map>>)>::new());
+        let (mut reels, mut maps) =
+            (Vec::<RecordedRound>::new(), BTreeMap::<MapId, (bytes::Bytes, Option<Arc<Map>>)>::new());
         let mut result = None;
         while let Some(record) = reader.next()? {
             match (record, reels.last_mut()) {
@@ -71,7 +72,7 @@ impl Game {
                     if map.as_ref().map(|map| map.info.mode) != rules.mode.about().map_noun.map(|_| rules.mode) {
                         return Err(Fault::Damaged);
                     }
-                    reels.push(Reel::new(&cast, rules, map)?);
+                    reels.push(RecordedRound::new(&cast, rules, map)?);
                 }
                 (Record::Strip(numbers), Some(reel)) => strip::read(reel, &numbers)?,
                 (Record::Line(Line::Ending(ending)), Some(reel)) => reel.ending = Some(ending),
@@ -83,11 +84,11 @@ impl Game {
                 return Err(Fault::TooLarge);
             }
         }
-        let reels: Vec<Arc<Reel>> = reels.into_iter().filter(|reel| reel.ticks() > 0).map(Arc::new).collect();
+        let reels: Vec<Arc<RecordedRound>> = reels.into_iter().filter(|reel| reel.ticks() > 0).map(Arc::new).collect();
         if reels.is_empty() { Err(Fault::Empty) } else { Ok(Game { recorded_at, reels, is_complete, result }) }
     }
 
-    pub fn last(&self) -> &Arc<Reel> {
+    pub fn last(&self) -> &Arc<RecordedRound> {
         &self.reels[self.reels.len() - 1]
     }
 }

@@ -6,7 +6,7 @@ use super::game;
 use crate::engine::circuit::{self, RaceTime};
 use crate::engine::film::{TURN, eighths, turned_on};
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
-use crate::engine::{Contest, Round};
+use crate::engine::{Round, Simulation};
 use crate::map::Map;
 use std::f32::consts::TAU;
 use std::path::{Path, PathBuf};

@@ -1,18 +1,18 @@
 //! Shows a reel at any moment, in the form that the screens draw a live round from.
 
-use super::reel::Reel;
-use crate::engine::film::{Darkroom, Highlight};
+use super::reel::RecordedRound;
+use crate::engine::film::{Highlight, ReplayDecoder};
 use crate::engine::units::Tick;
-use crate::engine::{Film, Past};
+use crate::engine::{History, ReplaySource};
 use crate::net::client::{Head, Scene, between};
 use std::sync::Arc;
 
 /// Going further ahead than this at once is a seek, and what is skipped is not shown as news.
 const LEAP: Tick = 60;
 
-pub struct Projector {
-    pub reel: Arc<Reel>,
-    darkroom: Box<dyn Darkroom>,
+pub struct Playback {
+    pub reel: Arc<RecordedRound>,
+    darkroom: Box<dyn ReplayDecoder>,
     tick: Tick,
     /// Goes up whenever what has been drawn so far no longer holds.
     pub cuts: u64,
@@ -20,19 +20,19 @@ pub struct Projector {
     pub missed: usize,
 }
 
-impl Projector {
-    pub fn new(reel: Arc<Reel>) -> Projector {
-        Projector { darkroom: reel.header.setup.rules.mode.darkroom(), reel, tick: 0, cuts: 0, missed: 0 }
+impl Playback {
+    pub fn new(reel: Arc<RecordedRound>) -> Playback {
+        Playback { darkroom: reel.header.setup.rules.mode.darkroom(), reel, tick: 0, cuts: 0, missed: 0 }
     }
 
     /// `position` is in ticks.
     pub fn scene(&mut self, position: f64) -> Option<Scene> {
-        let (film, position): (&dyn Film, f64) = (&*self.reel, position.clamp(0.0, self.reel.ticks().into()));
+        let (film, position): (&dyn ReplaySource, f64) = (&*self.reel, position.clamp(0.0, self.reel.ticks().into()));
         let (tick, next) = (position as Tick, position.ceil() as Tick);
         if tick < self.tick {
             self.darkroom = film.setup().rules.mode.darkroom();
         }
-        self.darkroom.develop(film, tick);
+        self.darkroom.advance_to(film, tick);
         if !(self.tick..self.tick + LEAP).contains(&tick) {
             (self.cuts, self.missed) = (self.cuts + 1, self.darkroom.past().event_count());
         }
@@ -46,12 +46,12 @@ impl Projector {
     }
 
     /// Up to the last scene.
-    pub fn past(&self) -> Past<'_> {
+    pub fn past(&self) -> History<'_> {
         self.darkroom.past()
     }
 
     /// Crashes, kills and the like.
-    pub fn marks(reel: &Reel) -> Vec<Highlight> {
+    pub fn marks(reel: &RecordedRound) -> Vec<Highlight> {
         let darkroom = reel.header.setup.rules.mode.darkroom();
         let marked = reel.notes().iter().filter(|(_, note)| darkroom.is_marked(note.kind));
         marked.map(|&(tick, note)| Highlight { tick, worm: note.worm, at: note.at }).collect()

@@ -4,12 +4,12 @@ use super::camera::Camera;
 use super::file::{Line, PLAIN_BYTES_MAX, Record};
 use super::game::{MAPS_MAX, ROUNDS_MAX};
 use super::ghost::{Ghost, Timekeeper};
-use super::reel::Reel;
-use super::shelf::Shelf;
+use super::reel::RecordedRound;
+use super::shelf::ReplayFolder;
 use crate::engine::rules::Rules;
 use crate::map::MapId;
+use crate::net::play_event::{PlayEvent, PlayEventListener};
 use crate::net::protocol::{Results, RoomId, RoundHeader};
-use crate::net::take::{Take, TakeSink};
 use crate::worker::Worker;
 use parking_lot::{Mutex, MutexGuard};
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,10 +26,10 @@ const BACKLOG_BYTES_MAX: usize = 32 << 20;
 #[derive(Default)]
 pub struct Studio {
     /// Without it, games are filmed but not written.
-    pub shelf: Option<Shelf>,
+    pub shelf: Option<ReplayFolder>,
     pub ghost_folder: Option<PathBuf>,
     /// The last round that was decided, with its header as the game knows it.
-    pub decided: Option<(Arc<RoundHeader>, Arc<Reel>)>,
+    pub decided: Option<(Arc<RoundHeader>, Arc<RecordedRound>)>,
     /// In a time trial.
     pub ghost: Option<Arc<Ghost>>,
     /// Only the first is reported.
@@ -58,19 +58,19 @@ impl Shared {
 /// Dropping it, and every sink, waits until all is written.
 pub struct Recorder {
     studio: Shared,
-    worker: Arc<Worker<(RoomId, Take)>>,
+    worker: Arc<Worker<(RoomId, PlayEvent)>>,
     backlog_bytes: Arc<AtomicUsize>,
 }
 
 impl Recorder {
-    pub fn start(shelf: Option<Shelf>, ghost_folder: Option<PathBuf>) -> Recorder {
+    pub fn start(shelf: Option<ReplayFolder>, ghost_folder: Option<PathBuf>) -> Recorder {
         let studio = Shared(Arc::new(Mutex::new(Studio { shelf, ghost_folder, ..Studio::default() })));
         let (shared, backlog_bytes) = (studio.clone(), Arc::<AtomicUsize>::default());
         let backlog = backlog_bytes.clone();
         let worker = Worker::start(move |inbox| {
             let mut games = BTreeMap::<RoomId, Filming>::new();
             for (room, take) in inbox {
-                backlog.fetch_sub(Take::bytes(&take), Ordering::Relaxed);
+                backlog.fetch_sub(PlayEvent::bytes(&take), Ordering::Relaxed);
                 if !games.entry(room).or_default().take(take, &shared) {
                     games.remove(&room);
                 }
@@ -80,10 +80,10 @@ impl Recorder {
         Recorder { studio, worker: Arc::new(worker), backlog_bytes }
     }
 
-    pub fn sink(&self) -> TakeSink {
+    pub fn sink(&self) -> PlayEventListener {
         let (worker, backlog) = (self.worker.clone(), self.backlog_bytes.clone());
         Box::new(move |room, take| {
-            let take = if backlog.load(Ordering::Relaxed) < BACKLOG_BYTES_MAX { take } else { Take::Over(None) };
+            let take = if backlog.load(Ordering::Relaxed) < BACKLOG_BYTES_MAX { take } else { PlayEvent::Over(None) };
             backlog.fetch_add(take.bytes(), Ordering::Relaxed);
             worker.give((room, take));
         })
@@ -118,12 +118,12 @@ struct Filming {
 
 impl Filming {
     /// False once the game is over.
-    fn take(&mut self, take: Take, studio: &Shared) -> bool {
+    fn take(&mut self, take: PlayEvent, studio: &Shared) -> bool {
         match (take, &mut self.camera) {
-            (Take::Round { header, is_snapshot, .. }, Some(camera)) if header.is_of_same_round(&camera.header) => {
+            (PlayEvent::Round { header, is_snapshot, .. }, Some(camera)) if header.is_of_same_round(&camera.header) => {
                 camera.update(header, is_snapshot)
             }
-            (Take::Round { header, map, viewer, .. }, camera) => {
+            (PlayEvent::Round { header, map, viewer, .. }, camera) => {
                 let is_new_game = camera.as_ref().is_some_and(|camera| header.number <= camera.header.number);
                 let is_full =
                     self.plain_bytes > PLAIN_BYTES_MAX / 2 || self.maps.len() == MAPS_MAX || self.rounds == ROUNDS_MAX;
@@ -134,7 +134,7 @@ impl Filming {
                 self.camera = Camera::new(header, map, viewer, self.rules);
                 self.begin_round(studio);
             }
-            (Take::Ticks(ticks), Some(camera)) => {
+            (PlayEvent::Ticks(ticks), Some(camera)) => {
                 let was_decided = camera.reel.highlight().is_some();
                 camera.play(&ticks, |round| {
                     let Some((timekeeper, round)) = self.timekeeper.as_mut().zip(round.circuit()) else { return };
@@ -149,8 +149,8 @@ impl Filming {
                     studio.get().decided = decided;
                 }
             }
-            (Take::Ticks(_), None) => return false,
-            (Take::Over(results), _) => {
+            (PlayEvent::Ticks(_), None) => return false,
+            (PlayEvent::Over(results), _) => {
                 self.finish(results.as_deref(), studio);
                 return false;
             }
@@ -191,7 +191,7 @@ impl Filming {
         let (mut records, rules) = (std::mem::take(&mut camera.records), camera.header.setup.rules);
         if matches!(self.tape, Tape::Blank) {
             let shelf = studio.get().shelf.clone();
-            let rolling = |shelf: Shelf| {
+            let rolling = |shelf: ReplayFolder| {
                 Some(Tape::Rolling(
                     shelf.create(rules.mode).inspect_err(|error| studio.fail(&shelf.folder, error)).ok()?,
                     shelf.folder,

@@ -2,11 +2,11 @@
 
 use super::curve::Curve;
 use super::file::{Cast, Ending, Fault};
-use crate::engine::film::{CHANNELS, Highlight, Note, POINTS, Thing, from_eighths};
+use crate::engine::film::{CHANNELS, Entity, Highlight, POINTS, RecordedEvent, from_eighths};
 use crate::engine::geometry::Point;
 use crate::engine::rules::Rules;
 use crate::engine::units::Tick;
-use crate::engine::{Film, Layout, Outcome, Setup, Side, WORMS_MAX, WormId};
+use crate::engine::{Layout, Outcome, ReplaySource, Setup, Side, WORMS_MAX, WormId};
 use crate::map::Map;
 use crate::net::colour::Colour;
 use crate::net::protocol::{Driver, Entrant, MemberId, Os, PlayerId, Profile, RoundHeader};
@@ -16,12 +16,12 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub(super) struct Lasting {
     /// As it was when it came.
-    pub thing: Thing,
+    pub thing: Entity,
     pub ticks: Range<Tick>,
 }
 
 #[derive(Clone)]
-pub struct Reel {
+pub struct RecordedRound {
     /// As the screens know a round. Nobody drives its worms.
     pub header: Arc<RoundHeader>,
     pub map: Option<Arc<Map>>,
@@ -34,11 +34,11 @@ pub struct Reel {
     pub(super) curves: Vec<[Curve; CHANNELS]>,
     pub(super) things: Vec<Lasting>,
     pub(super) things_lasting: usize,
-    pub(super) notes: Vec<(Tick, Note)>,
+    pub(super) notes: Vec<(Tick, RecordedEvent)>,
 }
 
-impl Reel {
-    pub(super) fn new(cast: &Cast, rules: Rules, map: Option<Arc<Map>>) -> Result<Reel, Fault> {
+impl RecordedRound {
+    pub(super) fn new(cast: &Cast, rules: Rules, map: Option<Arc<Map>>) -> Result<RecordedRound, Fault> {
         let setup = Setup { rules, seed: cast.number.into(), sides: Vec::new() };
         let info = map.as_ref().map(|map| map.info.clone());
         let header = RoundHeader {
@@ -51,7 +51,7 @@ impl Reel {
             drop_ins: 0,
         };
         let (own, curves, things, notes) = Default::default();
-        let mut reel = Reel {
+        let mut reel = RecordedRound {
             header: Arc::new(header),
             map,
             own,
@@ -100,7 +100,8 @@ impl Reel {
 
     pub fn highlight(&self) -> Option<Highlight> {
         let (tick, worm, x, y) = self.ending?.highlight?;
-        let (worm, at) = ((self as &dyn Film).worm(worm.into())?, Point { x: from_eighths(x), y: from_eighths(y) });
+        let (worm, at) =
+            ((self as &dyn ReplaySource).worm(worm.into())?, Point { x: from_eighths(x), y: from_eighths(y) });
         Some(Highlight { tick: tick.min(self.ticks()), worm, at })
     }
 
@@ -112,7 +113,7 @@ impl Reel {
     }
 }
 
-impl Film for Reel {
+impl ReplaySource for RecordedRound {
     fn setup(&self) -> &Setup {
         &self.header.setup
     }
@@ -125,18 +126,18 @@ impl Film for Reel {
         self.curves[worm.map_or(0, |worm| 1 + worm.index())][channel].at(tick + 1)
     }
 
-    fn things(&self, tick: Tick) -> Vec<Thing> {
+    fn things(&self, tick: Tick) -> Vec<Entity> {
         let come = &self.things[..self.things.partition_point(|lasting| lasting.ticks.start <= tick)];
         let moved = |Lasting { thing, ticks }: &Lasting| {
             let at = [0, 1].map(|axis| {
                 thing.at[axis].wrapping_add(thing.velocity[axis].wrapping_mul((tick - ticks.start) as i32))
             });
-            Thing { at, ..*thing }
+            Entity { at, ..*thing }
         };
         come.iter().filter(|lasting| lasting.ticks.contains(&tick)).map(moved).collect()
     }
 
-    fn notes(&self) -> &[(Tick, Note)] {
+    fn notes(&self) -> &[(Tick, RecordedEvent)] {
         &self.notes
     }
 }

@@ -11,13 +11,13 @@ pub const ENDING: &str = "wormreplay";
 const MARKERS: &str = ".automatic";
 
 #[derive(Clone, Debug)]
-pub struct Shelf {
+pub struct ReplayFolder {
     pub folder: PathBuf,
     /// For automatic recordings.
     pub budget_bytes: u64,
 }
 
-impl Shelf {
+impl ReplayFolder {
     /// Newest first.
     pub fn files(&self) -> Vec<PathBuf> {
         let paths = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());

@@ -1,11 +1,13 @@
 //! A few seconds of a round as a list of numbers: its curves, the things that come and go, and its notes.
 
 use super::file::Fault;
-use super::reel::{Lasting, Reel};
-use crate::engine::film::{CHANNELS, HEADING, Note, Row, Still, Thing, X, Y, eighths, from_eighths, turned_on};
+use super::reel::{Lasting, RecordedRound};
+use crate::engine::film::{
+    CHANNELS, Entity, HEADING, RecordedEvent, Row, TickSample, X, Y, eighths, from_eighths, turned_on,
+};
 use crate::engine::geometry::Point;
 use crate::engine::units::{Px, Tick};
-use crate::engine::{Contest, Film, Round, WormId};
+use crate::engine::{ReplaySource, Round, Simulation, WormId};
 
 /// A thing's place is stored in half px, and its velocity in 1/128 px a tick.
 const THING_SHIFTS: [u32; 2] = [15, 9];
@@ -25,11 +27,11 @@ pub struct Strip {
     /// For each tick, the round's row and then the worms'.
     rows: Vec<Vec<Row>>,
     /// Those that are there now, in order, with their numbers.
-    things: Vec<(Thing, usize)>,
+    things: Vec<(Entity, usize)>,
     things_seen: usize,
-    came: Vec<(Tick, Thing)>,
+    came: Vec<(Tick, Entity)>,
     went: Vec<(Tick, usize)>,
-    notes: Vec<(Tick, Note)>,
+    notes: Vec<(Tick, RecordedEvent)>,
     headings: Vec<i32>,
 }
 
@@ -39,7 +41,11 @@ impl Strip {
     }
 
     /// `notes` happened in the tick that led to `still`.
-    pub fn add(&mut self, Still { round, mut worms, mut things }: Still, notes: impl Iterator<Item = Note>) {
+    pub fn add(
+        &mut self,
+        TickSample { round, mut worms, mut things }: TickSample,
+        notes: impl Iterator<Item = RecordedEvent>,
+    ) {
         let tick = self.ticks();
         self.headings.resize(worms.len(), 0);
         for (row, heading) in worms.iter_mut().zip(&mut self.headings) {
@@ -71,7 +77,7 @@ impl Strip {
 
     /// Moves its ticks into `reel`, and returns the numbers from which [`read`] does the same.
     /// Places stay within `tolerance` eighths of a px.
-    pub fn cut(&mut self, reel: &mut Reel, tolerance: u32) -> Vec<i32> {
+    pub fn cut(&mut self, reel: &mut RecordedRound, tolerance: u32) -> Vec<i32> {
         let (from, rows, mut out) = (reel.stills, std::mem::take(&mut self.rows), Vec::new());
         out.push(rows.len() as i32);
         // By channel, since like numbers pack better together.
@@ -86,7 +92,7 @@ impl Strip {
         reel.stills += rows.len() as Tick;
 
         let near = |worm: Option<WormId>, tick: Tick| anchor(reel, worm, from + tick);
-        let came = self.came.drain(..).map(|(tick, Thing { kind, values: [a, b, c], at, velocity })| {
+        let came = self.came.drain(..).map(|(tick, Entity { kind, values: [a, b, c], at, velocity })| {
             let ([x, y], [vx, vy]) =
                 (at.map(|at| rounded(at, THING_SHIFTS[0])), velocity.map(|speed| rounded(speed, THING_SHIFTS[1])));
             let origin = near(shooter(reel, a, [vx, vy]), tick).map(|eighths| eighths / 4);
@@ -97,7 +103,7 @@ impl Strip {
             self.went.drain(..).map(|(tick, number)| [tick as i32, (self.things_seen - number) as i32]).collect(),
             &mut out,
         );
-        let notes = self.notes.drain(..).map(|(tick, Note { kind, worm, at, values: [a, b] })| {
+        let notes = self.notes.drain(..).map(|(tick, RecordedEvent { kind, worm, at, values: [a, b] })| {
             let (origin, unit) = (near(Some(worm), tick), note_unit(reel));
             let [x, y] = [eighths(at.x) - origin[0], eighths(at.y) - origin[1]]
                 .map(|offset| (offset + unit / 2).div_euclid(unit));
@@ -114,17 +120,17 @@ fn rounded(value: i32, shift: u32) -> i32 {
 }
 
 /// Places are stored as they lie from a worm, which makes them small.
-fn anchor(reel: &Reel, worm: Option<WormId>, tick: Tick) -> [i32; 2] {
+fn anchor(reel: &RecordedRound, worm: Option<WormId>, tick: Tick) -> [i32; 2] {
     [X, Y].map(|channel| worm.map_or(0, |_| eighths(from_eighths(reel.value(worm, channel, tick)))))
 }
 
 /// What moves has the worm that it came from as its first value.
-fn shooter(reel: &Reel, first_value: i32, velocity: [i32; 2]) -> Option<WormId> {
-    (reel as &dyn Film).worm(first_value).filter(|_| velocity != [0; 2])
+fn shooter(reel: &RecordedRound, first_value: i32, velocity: [i32; 2]) -> Option<WormId> {
+    (reel as &dyn ReplaySource).worm(first_value).filter(|_| velocity != [0; 2])
 }
 
 /// In eighths of a px. A crash is to be found to the eighth; sparks on a map are not.
-fn note_unit(reel: &Reel) -> i32 {
+fn note_unit(reel: &RecordedRound) -> i32 {
     if reel.header.map.is_some() { 32 } else { 1 }
 }
 
@@ -156,7 +162,7 @@ fn read_table<const N: usize>(
     Ok(rows)
 }
 
-pub fn read(reel: &mut Reel, numbers: &[i32]) -> Result<(), Fault> {
+pub fn read(reel: &mut RecordedRound, numbers: &[i32]) -> Result<(), Fault> {
     let (from, mut numbers) = (reel.stills, numbers.iter().copied());
     let ticks = numbers
         .next()
@@ -172,14 +178,22 @@ pub fn read(reel: &mut Reel, numbers: &[i32]) -> Result<(), Fault> {
     if numbers.len() == 0 { Ok(()) } else { Err(Fault::Damaged) }
 }
 
-fn read_sparse(reel: &mut Reel, from: Tick, numbers: &mut impl ExactSizeIterator<Item = i32>) -> Result<(), Fault> {
+fn read_sparse(
+    reel: &mut RecordedRound,
+    from: Tick,
+    numbers: &mut impl ExactSizeIterator<Item = i32>,
+) -> Result<(), Fault> {
     let ticks = reel.stills - from;
     for [tick, kind, a, b, c, vx, vy, x, y] in read_table(numbers, ticks)? {
         let (from, velocity) = (from + tick as Tick, [vx, vy]);
         let origin = anchor(reel, shooter(reel, a, velocity), from);
         let at = [x.wrapping_add(origin[0] / 4), y.wrapping_add(origin[1] / 4)].map(|at| at << THING_SHIFTS[0]);
-        let thing =
-            Thing { kind: kind as u8, values: [a, b, c], at, velocity: velocity.map(|speed| speed << THING_SHIFTS[1]) };
+        let thing = Entity {
+            kind: kind as u8,
+            values: [a, b, c],
+            at,
+            velocity: velocity.map(|speed| speed << THING_SHIFTS[1]),
+        };
         reel.things.push(Lasting { thing, ticks: from..Tick::MAX });
         reel.things_lasting += 1;
     }
@@ -193,13 +207,15 @@ fn read_sparse(reel: &mut Reel, from: Tick, numbers: &mut impl ExactSizeIterator
         reel.things_lasting -= 1;
     }
     for [tick, kind, worm, a, b, x, y] in read_table(numbers, ticks)? {
-        let (tick, worm) = (from + tick as Tick, (reel as &dyn Film).worm(worm).ok_or(Fault::Damaged)?);
+        let (tick, worm) = (from + tick as Tick, (reel as &dyn ReplaySource).worm(worm).ok_or(Fault::Damaged)?);
         let (origin, unit) = (anchor(reel, Some(worm), tick), note_unit(reel));
         let [x, y]: [Px; 2] =
             [0, 1].map(|axis| from_eighths([x, y][axis].wrapping_mul(unit).wrapping_add(origin[axis])));
         if reel.notes.iter().nth_back(NOTES_MAX.0).is_none_or(|&(earlier, _)| earlier + NOTES_MAX.1 < tick) {
-            reel.notes
-                .push((tick.saturating_sub(1), Note { kind: kind as u8, worm, at: Point { x, y }, values: [a, b] }));
+            reel.notes.push((
+                tick.saturating_sub(1),
+                RecordedEvent { kind: kind as u8, worm, at: Point { x, y }, values: [a, b] },
+            ));
         }
     }
     if reel.things_lasting > THINGS_AT_ONCE_MAX { Err(Fault::TooLarge) } else { Ok(()) }

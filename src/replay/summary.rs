@@ -1,8 +1,8 @@
 //! What a replay says of its whole game: who played, and who won.
 
 use super::game::Game;
-use super::reel::Reel;
-use crate::engine::{Film, Goal, Mode, Outcome, Side, WormId};
+use super::reel::RecordedRound;
+use crate::engine::{Goal, Mode, Outcome, ReplaySource, Side, WormId};
 use crate::net::protocol::{GameResult, Profile};
 use crate::text::Name;
 use serde::{Deserialize, Serialize};
@@ -104,7 +104,7 @@ enum Format1Ending {
     NoWinner,
 }
 
-fn format_1_ending(last: &Reel) -> Format1Ending {
+fn format_1_ending(last: &RecordedRound) -> Format1Ending {
     let worms = || WormId::first(last.worms());
     if last.header.setup.is_training() {
         return Format1Ending::NoWinner;
@@ -129,16 +129,16 @@ fn format_1_ending(last: &Reel) -> Format1Ending {
 }
 
 /// The side that all of `worms` are on, if there is one.
-fn only_side(reel: &Reel, mut worms: impl Iterator<Item = WormId>) -> Option<Side> {
+fn only_side(reel: &RecordedRound, mut worms: impl Iterator<Item = WormId>) -> Option<Side> {
     let side = side_of(reel, worms.next()?);
     worms.all(|worm| side_of(reel, worm) == side).then_some(side)
 }
 
-fn side_of(reel: &Reel, worm: WormId) -> Side {
+fn side_of(reel: &RecordedRound, worm: WormId) -> Side {
     reel.header.setup.sides[worm.index()]
 }
 
 /// A worm in an arena comes back after each death, so it is out only if its player has left.
-fn has_left_arena(reel: &Reel, worm: WormId) -> bool {
-    matches!(reel.header.goal, Goal::Kills(_)) && !(reel as &dyn Film).body(worm, reel.ticks()).alive
+fn has_left_arena(reel: &RecordedRound, worm: WormId) -> bool {
+    matches!(reel.header.goal, Goal::Kills(_)) && !(reel as &dyn ReplaySource).body(worm, reel.ticks()).alive
 }

@@ -1,12 +1,12 @@
 use crate::stage::*;
-use networmrace::engine::bots::{Crew, Level};
+use networmrace::engine::bots::{Bots, Level};
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::engine::survival::Round;
-use networmrace::engine::{Contest, Outcome, Side, WormId};
+use networmrace::engine::{Outcome, Side, Simulation, WormId};
 
 fn play(rules: Rules, levels: &[Level], seed: u64) -> Round {
     let mut round = Round::new(&each_for_itself(rules, levels.len(), seed)).unwrap();
-    let mut crew = Crew::new(WormId::first(levels.len()).zip(levels.iter().copied()), !seed);
+    let mut crew = Bots::new(WormId::first(levels.len()).zip(levels.iter().copied()), !seed);
     while round.outcome().is_none() {
         round.step(&crew.steer(&round));
     }

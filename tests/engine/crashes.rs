@@ -3,7 +3,7 @@ use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::engine::survival::{Event, Hit};
 use networmrace::engine::units::Px;
-use networmrace::engine::{Contest, Outcome, Side};
+use networmrace::engine::{Outcome, Side, Simulation};
 use proptest::prelude::*;
 
 #[test]

@@ -5,7 +5,7 @@ use networmrace::engine::geometry::Start;
 use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::engine::survival::Round;
-use networmrace::engine::{Contest, WormId};
+use networmrace::engine::{Simulation, WormId};
 use proptest::collection::vec;
 use proptest::prelude::*;
 

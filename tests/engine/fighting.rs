@@ -2,12 +2,12 @@
 
 use crate::stage::*;
 use networmrace::engine::arena::{Blocks, EventKind, Fighter, Life, PickUp, Plan, Round, Weapon, generate};
-use networmrace::engine::bots::{Crew, Level};
+use networmrace::engine::bots::{Bots, Level};
 use networmrace::engine::driving::{Ground, RADIUS};
 use networmrace::engine::geometry::Start;
 use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::{Preset, Rules};
-use networmrace::engine::{Contest, Mode, Outcome, Setup, Side, WormId};
+use networmrace::engine::{Mode, Outcome, Setup, Side, Simulation, WormId};
 use networmrace::map::Library;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -38,7 +38,7 @@ fn tap_fire(round: &mut Round, ticks: u32) {
 }
 
 fn play_out(round: &mut Round, levels: &[Level], seed: u64, mut watch: impl FnMut(&Round)) {
-    let mut crew = Crew::new(WormId::first(levels.len()).zip(levels.iter().copied()), !seed);
+    let mut crew = Bots::new(WormId::first(levels.len()).zip(levels.iter().copied()), !seed);
     while round.outcome().is_none() {
         round.step(&crew.steer(round));
         watch(round);
@@ -207,7 +207,7 @@ fn in_a_game_of_eight_everyone_comes_back_unseen_and_the_bots_use_the_whole_aren
 #[test]
 fn a_bot_shoots_its_way_to_an_enemy_behind_weak_tiles() {
     let mut round = fight("..++", &[worm_at(24, 24, EAST), worm_at(600, 216, WEST)]);
-    let mut crew = Crew::new([(A, Level::Hard)], 0);
+    let mut crew = Bots::new([(A, Level::Hard)], 0);
     while round.fighter(B).deaths == 0 {
         round.step(&crew.steer(&round));
         assert!(round.tick() < 40 * 60);

@@ -1,11 +1,11 @@
 use crate::stage::*;
-use networmrace::engine::bots::{Crew, Level};
+use networmrace::engine::bots::{Bots, Level};
 use networmrace::engine::geometry::{Point, Start};
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Frequency, Preset, Rules};
 use networmrace::engine::survival::{DROP_RADIUS, Hit, PowerUp, Round};
 use networmrace::engine::units::Px;
-use networmrace::engine::{Contest, WormId};
+use networmrace::engine::{Simulation, WormId};
 
 /// A round without chance drops, in which A takes `power_ups` on the first tick.
 fn taking(power_ups: &[PowerUp], starts: &[Start]) -> Round {
@@ -159,7 +159,7 @@ fn power_ups_appear_on_free_ground_and_only_those_switched_on() {
     let mut seen = 0;
     for seed in 0..8 {
         let mut round = Round::new(&each_for_itself(rules, 8, seed)).unwrap();
-        let mut crew = Crew::new(WormId::first(8).map(|worm| (worm, Level::Normal)), seed);
+        let mut crew = Bots::new(WormId::first(8).map(|worm| (worm, Level::Normal)), seed);
         while round.outcome().is_none() {
             round.step(&crew.steer(&round));
             for drop in round.drops().iter().filter(|drop| drop.since == round.tick()) {

@@ -1,13 +1,13 @@
 //! Checkpoints, laps, weapons, scores and bots in Circuit.
 
 use crate::stage::*;
-use networmrace::engine::bots::{Crew, Level};
+use networmrace::engine::bots::{Bots, Level};
 use networmrace::engine::circuit::{EventKind, Guidance, Round, Track};
 use networmrace::engine::geometry::{Point, Start};
 use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::engine::units::{Angle, Px};
-use networmrace::engine::{Contest, Mode, Outcome, Setup, Side, Solo, WormId};
+use networmrace::engine::{Mode, Outcome, Setup, Side, Simulation, TrainingResult, WormId};
 use networmrace::map::{Files, Library, Map};
 use std::sync::Arc;
 
@@ -49,7 +49,7 @@ fn go_to(round: &mut Round, x: u32, y: u32) {
 }
 
 fn let_bots_race(round: &mut Round, bots: impl IntoIterator<Item = (WormId, Level)>, seed: u64) {
-    let mut crew = Crew::new(bots, seed);
+    let mut crew = Bots::new(bots, seed);
     while round.outcome().is_none() {
         round.step(&crew.steer(round));
     }
@@ -119,7 +119,7 @@ fn lap_from(start: Start, script: &[Vec<KeyChange>]) -> u32 {
 fn a_head_start_of_a_tenth_of_a_pixel_shows_in_the_finish_time() {
     let start = worm_at(1450, 900, EAST);
     let (mut round, mut crew, mut script) =
-        (race(Rules { laps: 1, ..circuit() }, &[start]), Crew::new([(A, Level::Easy)], 0), Vec::new());
+        (race(Rules { laps: 1, ..circuit() }, &[start]), Bots::new([(A, Level::Easy)], 0), Vec::new());
     while round.outcome().is_none() {
         script.push(crew.steer(&round));
         round.step(&script[script.len() - 1]);
@@ -127,7 +127,9 @@ fn a_head_start_of_a_tenth_of_a_pixel_shows_in_the_finish_time() {
     let ahead = Start { at: start.at + Point { x: Px::ONE / 10, y: Px::ZERO }, ..start };
     let gained_micros = lap_from(start, &script) - lap_from(ahead, &script);
     assert!((300..600).contains(&gained_micros), "{gained_micros}");
-    assert!(matches!(round.solo(), Some(Solo::Raced { total: Some(total), best_lap: Some(lap) }) if total == lap));
+    assert!(
+        matches!(round.solo(), Some(TrainingResult::Raced { total: Some(total), best_lap: Some(lap) }) if total == lap)
+    );
 }
 
 #[test]
@@ -140,7 +142,7 @@ fn a_shot_spins_a_rival_out_and_the_supply_runs_out_until_the_next_lap() {
     }
     let hits = happened(&round, B, EventKind::ShotBy(A));
     assert_eq!((happened(&round, A, EventKind::Fired), hits, round.racer(A).shots), (3, 1, 0), "one mishap at a time");
-    let mut crew = Crew::new([(A, Level::Hard)], 0);
+    let mut crew = Bots::new([(A, Level::Hard)], 0);
     while round.racer(A).laps_done == 0 {
         round.step(&crew.steer(&round));
     }
@@ -208,7 +210,7 @@ fn swapping_the_slots_swaps_the_whole_race_and_rollbacks_change_nothing() {
     let reversed: Vec<Start> = track.grid[..6].iter().rev().copied().collect();
     let (mut plain, mut swapped) =
         (Round::staged(&setup, &track, &track.grid[..6]), Round::staged(&setup, &track, &reversed));
-    let mut crew = Crew::new(WormId::first(6).map(|worm| (worm, Level::Hard)), 1);
+    let mut crew = Bots::new(WormId::first(6).map(|worm| (worm, Level::Hard)), 1);
     while plain.outcome().is_none() {
         let changes = crew.steer(&plain);
         plain.step(&changes);

@@ -1,7 +1,7 @@
 use crate::stage::*;
 use networmrace::engine::rules::Rules;
 use networmrace::engine::survival::{Round, Tuning};
-use networmrace::engine::{Contest, Goal, Outcome, Setup, Side};
+use networmrace::engine::{Goal, Outcome, Setup, Side, Simulation};
 
 /// Worms that each run `px` into the east wall.
 fn race(sides: &[u8], runs_px: &[u32]) -> (Option<Outcome>, Vec<u32>) {

@@ -5,7 +5,7 @@ use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::Rules;
 use networmrace::engine::survival::{Event, Hit, Round, Tuning};
 use networmrace::engine::units::Angle;
-use networmrace::engine::{Contest, Setup, Side, WormId};
+use networmrace::engine::{Setup, Side, Simulation, WormId};
 use proptest::test_runner::{Config, RngSeed};
 
 pub const A: WormId = WormId(0);

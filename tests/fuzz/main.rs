@@ -2,7 +2,7 @@
 
 mod targets;
 
-use networmrace::app::export;
+use networmrace::render::export;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;

@@ -4,7 +4,7 @@ use crate::sim::*;
 use networmrace::engine::bots::Level;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Preset, Rules};
-use networmrace::engine::{Contest, Round, WormId};
+use networmrace::engine::{Round, Simulation, WormId};
 use networmrace::map::Library;
 use networmrace::net::client::{Pilot, Status};
 use networmrace::net::protocol::*;
@@ -28,7 +28,7 @@ fn stir(sim: &mut Sim, seated: &mut Vec<usize>) {
             };
             let names = [format!("P{}", sim.nodes.len()), format!("Q{}", sim.nodes.len())];
             let party = party(&[names[0].as_str(), names[1].as_str()][..sim.rng.random_range(1..=2)]);
-            let node = sim.add_remote(Entry::Join(Application { party, os: Os::Other, always_ready: true }), quality);
+            let node = sim.add_remote(Entry::Join(JoinRequest { party, os: Os::Other, always_ready: true }), quality);
             sim.nodes[node].drift_ppm = sim.rng.random_range(-500..=500);
             sim.nodes[node].pilot = sim.rng.random_bool(0.7).then(|| Pilot::new(sim.rng.random()));
             return;
@@ -44,9 +44,9 @@ fn stir(sim: &mut Sim, seated: &mut Vec<usize>) {
         15 => return sim.server_frozen_until = sim.after(while_s / 3.0),
         16..18 => Request::Pause,
         18..40 => return sim.nodes[HOST].client.request(&Request::Resume),
-        40..60 => return sim.nodes[HOST].client.request(&Request::Order(Order::Start)),
-        60 => return sim.nodes[HOST].client.request(&Request::Order(Order::AddBot(Level::Easy))),
-        61 => return sim.nodes[HOST].client.request(&Request::Order(Order::EndGame)),
+        40..60 => return sim.nodes[HOST].client.request(&Request::Gamemaster(GamemasterRequest::Start)),
+        60 => return sim.nodes[HOST].client.request(&Request::Gamemaster(GamemasterRequest::AddBot(Level::Easy))),
+        61 => return sim.nodes[HOST].client.request(&Request::Gamemaster(GamemasterRequest::EndGame)),
         62..66 => Request::Chat(ChatLine::new("hi").unwrap()),
         66..68 => Request::Repair,
         68..72 => Request::Ready(sim.rng.random_bool(0.8)),
@@ -75,7 +75,7 @@ fn survive(seed: u64) {
     let mut library = Library::default();
     library.add(own_map(30)).unwrap();
     sim.server.set_library(library);
-    sim.order(Order::Maps(["../own", "Pretzel", "Warehouse", "Shuffle"].map(name).into()));
+    sim.order(GamemasterRequest::Maps(["../own", "Pretzel", "Warehouse", "Shuffle"].map(name).into()));
     sim.ask(HOST, Request::AlwaysReady(true));
     let mut seated = Vec::new();
     for _ in 0..400 {
@@ -99,7 +99,7 @@ fn survive(seed: u64) {
         sim.names(HOST, |player| player.loading_percent.is_some() && !player.reconnecting).is_empty()
     });
     sim.ask(HOST, Request::Ready(true));
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     sim.ask(HOST, Request::Pause);
     sim.run(4.0);
 

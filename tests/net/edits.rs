@@ -39,7 +39,7 @@ fn click<T: PartialEq + std::fmt::Debug>(
 fn each_map_click_drops_one_more() {
     let mut sim = slow_lobby(Preset::first_of(Mode::Circuit).rules);
     let names = |view: &RoomView| Vec::from_iter(view.playlist.iter().map(|map| map.name.clone()));
-    let left = click(&mut sim, 3, names, |names| Request::Order(Order::Maps(names[1..].to_vec())));
+    let left = click(&mut sim, 3, names, |names| Request::Gamemaster(GamemasterRequest::Maps(names[1..].to_vec())));
     assert_eq!(left, [name("Pretzel")]);
 }
 
@@ -54,8 +54,13 @@ fn each_click_on_a_team_moves_on_by_one() {
 fn a_switch_that_is_clicked_twice_is_as_it_was() {
     let mut sim = slow_lobby(slow());
     assert!(click(&mut sim, 2, RoomView::am_ready, |is_ready| Request::Ready(!is_ready)));
-    assert!(!click(&mut sim, 2, |view| view.door.asks_first, |asks| Request::Order(Order::AskFirst(!asks))));
-    sim.order(Order::Start);
+    assert!(!click(
+        &mut sim,
+        2,
+        |view| view.door.asks_first,
+        |asks| Request::Gamemaster(GamemasterRequest::AskFirst(!asks))
+    ));
+    sim.order(GamemasterRequest::Start);
     sim.run(1.0);
     let is_paused = |view: &RoomView| view.stage != Stage::Playing { paused_by: None };
     assert!(!click(&mut sim, 2, is_paused, |is_paused| if is_paused { Request::Resume } else { Request::Pause }));

@@ -5,7 +5,7 @@ use networmrace::engine::arena::{Blocks, Round};
 use networmrace::engine::bots::Level;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Preset, Rules};
-use networmrace::engine::{Contest, Mode, WormId};
+use networmrace::engine::{Mode, Simulation, WormId};
 use networmrace::net::client::Pilot;
 use networmrace::net::protocol::*;
 
@@ -25,21 +25,21 @@ fn seen_by(sim: &Sim, node: usize) -> &Round {
 }
 
 fn drop_in(sim: &mut Sim, names: &[&str], quality: Quality) -> usize {
-    sim.add_remote(Entry::Join(Application { party: party(names), os: Os::Linux, always_ready: true }), quality)
+    sim.add_remote(Entry::Join(JoinRequest { party: party(names), os: Os::Linux, always_ready: true }), quality)
 }
 
 #[test]
 fn a_latecomer_drops_in_at_once_among_the_same_broken_tiles_and_nobody_needs_a_snapshot() {
     let mut sim = Sim::lobby(brawl(), &["Ann"]);
-    sim.order(Order::Maps(vec![name("Warehouse")]));
+    sim.order(GamemasterRequest::Maps(vec![name("Warehouse")]));
     sim.nodes[ANN].quality = BAD;
     sim.nodes.iter_mut().for_each(|node| node.pilot = Some(Pilot::new(1)));
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     sim.run(40.0);
     let late = drop_in(&mut sim, &["Bob", "Cat"], BAD);
     sim.run_until(1.5, |sim| sim.nodes[late].client.play().is_some_and(|play| play.own_worms().count() == 2));
     sim.hold(late, Keys::BRAKE);
-    sim.order(Order::AddBot(Level::Easy));
+    sim.order(GamemasterRequest::AddBot(Level::Easy));
     sim.run(1.0);
     sim.ask(HOST, Request::Pause);
     sim.run(1.5);
@@ -78,7 +78,7 @@ fn your_shot_is_in_the_next_frame_at_any_round_trip() {
         let mut sim = Sim::lobby(brawl(), &["Ann"]);
         sim.nodes[ANN].quality.round_trip_ms = round_trip_ms;
         sim.run(4.0);
-        sim.order(Order::Start);
+        sim.order(GamemasterRequest::Start);
         sim.run(2.0);
         sim.hold(ANN, Keys::FIRE);
         sim.run(0.004);
@@ -94,12 +94,12 @@ fn your_shot_is_in_the_next_frame_at_any_round_trip() {
 #[test]
 fn eight_fighters_on_a_bad_link_are_seldom_late_and_break_tiles_while_they_roll_back() {
     let mut sim = Sim::lobby(brawl(), &["A", "B", "C", "D", "E", "F", "G"]);
-    sim.order(Order::Maps(vec![name("Warehouse")]));
+    sim.order(GamemasterRequest::Maps(vec![name("Warehouse")]));
     for (seed, node) in sim.nodes.iter_mut().enumerate() {
         (node.pilot, node.quality) = (Some(Pilot::new(seed as u64)), if seed == HOST { node.quality } else { BAD });
     }
     sim.run(4.0);
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     sim.run(1.0);
     let mut broken_in_a_guess = 0;
     for _ in 0..2400 {

@@ -2,7 +2,7 @@ use crate::sim::*;
 use networmrace::engine::bots::Level;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::Rules;
-use networmrace::engine::{Contest, Side, Solo};
+use networmrace::engine::{Side, Simulation, TrainingResult};
 use networmrace::net::client::Pilot;
 use networmrace::net::protocol::*;
 use networmrace::net::room::Hosting;
@@ -67,16 +67,16 @@ fn one_worm_alone_trains_until_its_crash() {
     let ticks = sim.round().tick();
     sim.run(3.0);
     assert!(
-        matches!(sim.view(HOST).results.as_deref(), Some(&Results::Training { solo: Solo::Survived(survived), .. }) if survived == ticks)
+        matches!(sim.view(HOST).results.as_deref(), Some(&Results::Training { solo: TrainingResult::Survived(survived), .. }) if survived == ticks)
     );
 }
 
 #[test]
 fn two_players_on_each_of_two_computers_are_four_worms_with_their_own_keys() {
     let mut sim = Sim::lobby(slow(), &["Ann"]);
-    sim.ask(HOST, Request::Party(party(&["Host", "Hal"])));
-    sim.ask(1, Request::Party(party(&["Ann", "Amy"])));
-    sim.order(Order::Start);
+    sim.ask(HOST, Request::Players(party(&["Host", "Hal"])));
+    sim.ask(1, Request::Players(party(&["Ann", "Amy"])));
+    sim.order(GamemasterRequest::Start);
     sim.run(1.5);
     let node = &mut sim.nodes[1];
     node.client.hold(node.now, 1, Keys::GAS);
@@ -90,11 +90,11 @@ fn two_players_on_each_of_two_computers_are_four_worms_with_their_own_keys() {
 fn teams_win_together_and_one_team_alone_cannot_start() {
     let mut sim = Sim::lobby(Rules { teams: 2, ..quick() }, &["Ann", "Bob"]);
     sim.ask(1, Request::Team(PlayerId(1), Side(0)));
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     assert_eq!(sim.last_line(HOST), Refusal::OneTeam.to_string());
     sim.ask(1, Request::Team(PlayerId(0), Side(1)));
     sim.ask(HOST, Request::Team(PlayerId(2), Side(1)));
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     play_well(&mut sim, 1);
     assert_eq!(finish(&mut sim), ["Host 2*", "Ann 2*", "Bob 0"]);
 }
@@ -104,7 +104,7 @@ fn an_idle_player_watches_and_enters_when_the_rules_allow() {
     for (latecomers_play, playing) in [(true, 3), (false, 2)] {
         let mut sim = Sim::lobby(Rules { latecomers_play, target_score: 9, ..quick() }, &["Ann"]);
         let idle = sim.join(&["Idle"]);
-        sim.order(Order::Start);
+        sim.order(GamemasterRequest::Start);
         assert_eq!(sim.round_at(idle).worms().len(), 2);
         sim.ask(idle, Request::Ready(true));
         sim.run_until(20.0, |sim| sim.nodes[idle].client.play().unwrap().header().number == 2);
@@ -116,19 +116,19 @@ fn an_idle_player_watches_and_enters_when_the_rules_allow() {
 fn rules_reach_everyone_clear_readiness_and_are_locked_in_a_game() {
     let mut sim = Sim::lobby(quick(), &["Ann", "Bob"]);
     sim.ask(2, Request::AlwaysReady(true));
-    sim.order(Order::Rules(slow()));
+    sim.order(GamemasterRequest::Rules(slow()));
     assert_eq!((sim.view(1).rules, sim.names(1, |player| player.ready)), (slow(), vec!["2 Bob".to_owned()]));
-    sim.order(Order::Start);
-    sim.order(Order::Rules(quick()));
+    sim.order(GamemasterRequest::Start);
+    sim.order(GamemasterRequest::Rules(quick()));
     assert_eq!((sim.view(1).rules, sim.last_line(HOST)), (slow(), Refusal::GameRunning.to_string()));
-    sim.order(Order::EndGame);
+    sim.order(GamemasterRequest::EndGame);
     assert!(sim.nodes[1].client.play().is_none() && sim.last_line(1) == "The game was ended early");
 }
 
 #[test]
 fn a_start_with_no_room_is_refused_with_the_cause() {
     let mut sim = Sim::lobby(Rules { min_speed_px_s: 600, max_speed_px_s: 600, ..quick() }, &["Ann"]);
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     assert!(sim.last_line(HOST).contains("Lower the minimum speed") && sim.room().live().is_none());
 }
 
@@ -163,8 +163,8 @@ fn game_speed_and_fast_forward_change_the_ticks_a_second() {
         sim.round().tick() - before
     };
     let mut sim = Sim::lobby(Rules { game_speed_percent: 50, ..slow() }, &[]);
-    [Level::Easy; 2].into_iter().for_each(|level| sim.order(Order::AddBot(level)));
-    sim.order(Order::Start);
+    [Level::Easy; 2].into_iter().for_each(|level| sim.order(GamemasterRequest::AddBot(level)));
+    sim.order(GamemasterRequest::Start);
     sim.hold(HOST, Keys::LEFT);
     sim.run(1.0);
     assert_eq!(ticks_a_second(&mut sim), 30);

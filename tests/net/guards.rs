@@ -1,13 +1,13 @@
 //! What the server and the client do with messages that should not be.
 
 use crate::sim::*;
-use networmrace::engine::Contest;
+use networmrace::engine::Simulation;
 use networmrace::engine::keys::Keys;
 use networmrace::net::client::Status;
 use networmrace::net::protocol::*;
 use networmrace::net::room::{Hosting, Origin};
 use networmrace::net::server::PeerId;
-use networmrace::net::time::Moment;
+use networmrace::net::time::ServerTime;
 use rand::RngExt;
 
 fn steering(round: u8, slot: u8) -> Packet {
@@ -24,8 +24,12 @@ fn steering(round: u8, slot: u8) -> Packet {
 #[test]
 fn a_client_that_sends_what_it_never_may_is_disconnected() {
     let forbidden = [
-        Packet::message(&Request::Order(Order::EndGame)),
-        Packet::message(&Request::Order(Order::Kick { player: PlayerId(2), reason: None, ban: false })),
+        Packet::message(&Request::Gamemaster(GamemasterRequest::EndGame)),
+        Packet::message(&Request::Gamemaster(GamemasterRequest::Kick {
+            player: PlayerId(2),
+            reason: None,
+            ban: false,
+        })),
         Packet::Message(vec![0xfd; 9].into()),
         Packet::Message(vec![0, 1, 0].into()),
         Packet::Datagram(vec![0xff].into()),
@@ -34,7 +38,10 @@ fn a_client_that_sends_what_it_never_may_is_disconnected() {
         let mut sim = Sim::playing(slow(), &["Ann", "Bob"]);
         sim.forge(1, packet);
         sim.run(0.1);
-        assert_eq!((sim.farewell(1), sim.names(2, |player| player.in_game).len()), (Some(&Farewell::Misbehaved), 2));
+        assert_eq!(
+            (sim.farewell(1), sim.names(2, |player| player.in_game).len()),
+            (Some(&DisconnectReason::Misbehaved), 2)
+        );
     }
 }
 
@@ -43,7 +50,7 @@ fn a_flood_of_requests_is_disconnected() {
     let mut sim = Sim::lobby(quick(), &["Ann"]);
     (0..201).for_each(|_| sim.forge(1, Packet::message(&Request::Ready(true))));
     sim.run(0.1);
-    assert_eq!(sim.farewell(1), Some(&Farewell::Misbehaved));
+    assert_eq!(sim.farewell(1), Some(&DisconnectReason::Misbehaved));
 }
 
 #[test]
@@ -54,7 +61,7 @@ fn steering_that_is_late_or_for_no_seat_of_ones_own_is_ignored() {
     sim.forge(1, steering(round, 1));
     sim.run(0.1);
     assert!(sim.round().worms().iter().all(|worm| worm.keys() == Keys::NONE));
-    sim.order(Order::EndGame);
+    sim.order(GamemasterRequest::EndGame);
     sim.forge(1, steering(round, 0));
     sim.run(0.1);
     assert_eq!(sim.status(1), &Status::Joined);
@@ -65,17 +72,17 @@ fn the_handshake_refuses_another_version_another_game_and_silence() {
     let cases = [
         (
             Some(Packet::message(&Hello { version: VERSION + 1, ..Hello::OURS })),
-            Farewell::OtherVersion { version: VERSION },
+            DisconnectReason::OtherVersion { version: VERSION },
         ),
-        (Some(Packet::Message("GET / HTTP/3".into())), Farewell::OtherGame),
-        (Some(Packet::message(&Hello::OURS)), Farewell::NoJoinRequest),
-        (None, Farewell::NoJoinRequest),
+        (Some(Packet::Message("GET / HTTP/3".into())), DisconnectReason::OtherGame),
+        (Some(Packet::message(&Hello::OURS)), DisconnectReason::NoJoinRequest),
+        (None, DisconnectReason::NoJoinRequest),
     ];
     for (first, farewell) in cases {
         let mut server = Sim::new(Hosting::Open, quick(), 1).server;
-        server.connect(Moment(0), PeerId(1), Origin::Remote(([192, 0, 2, 1], 1).into()));
-        first.into_iter().for_each(|packet| server.receive(Moment(0), PeerId(1), Traffic::Packet(packet)));
-        server.advance(Moment(5_000_000));
+        server.connect(ServerTime(0), PeerId(1), Origin::Remote(([192, 0, 2, 1], 1).into()));
+        first.into_iter().for_each(|packet| server.receive(ServerTime(0), PeerId(1), Traffic::Packet(packet)));
+        server.advance(ServerTime(5_000_000));
         assert_eq!(
             std::iter::from_fn(|| server.poll_outgoing()).last(),
             Some((PeerId(1), Traffic::Close(Some(farewell))))
@@ -86,7 +93,7 @@ fn the_handshake_refuses_another_version_another_game_and_silence() {
 #[test]
 fn the_bytes_that_every_version_must_understand_stay_as_they_are() {
     assert_eq!(&codec::encode(&Hello { version: 7, ..Hello::OURS })[..], b"networmrace\x07");
-    assert_eq!(&codec::encode(&Farewell::OtherVersion { version: 7 })[..], [0, 7]);
+    assert_eq!(&codec::encode(&DisconnectReason::OtherVersion { version: 7 })[..], [0, 7]);
 }
 
 #[test]

@@ -14,16 +14,16 @@ pub fn password(text: &str) -> Password {
     text.to_owned().try_into().unwrap()
 }
 
-pub fn create(room: &str, password: Option<Password>) -> HallRequest {
-    HallRequest::Create { name: name(room), preset: name("Kurve"), password }
+pub fn create(room: &str, password: Option<Password>) -> DirectoryRequest {
+    DirectoryRequest::Create { name: name(room), preset: name("Kurve"), password }
 }
 
-pub fn enter(room: u32) -> HallRequest {
-    HallRequest::Enter { room: RoomId(room), password: None }
+pub fn enter(room: u32) -> DirectoryRequest {
+    DirectoryRequest::Enter { room: RoomId(room), password: None }
 }
 
-pub fn log_in(account: &str, typed: &str) -> HallRequest {
-    HallRequest::LogIn { name: name(account), password: password(typed) }
+pub fn log_in(account: &str, typed: &str) -> DirectoryRequest {
+    DirectoryRequest::LogIn { name: name(account), password: password(typed) }
 }
 
 /// Ann is a player, and Root an admin. Each one's password is their name.
@@ -38,8 +38,8 @@ pub fn with_accounts(config: Config) -> Sim {
 }
 
 impl Sim {
-    pub fn hall(&mut self, node: usize, request: HallRequest) {
-        self.ask(node, Request::Hall(request));
+    pub fn hall(&mut self, node: usize, request: DirectoryRequest) {
+        self.ask(node, Request::Directory(request));
     }
 
     pub fn room_of(&self, node: usize) -> Option<&str> {
@@ -68,7 +68,7 @@ impl Sim {
     }
 
     pub fn operate(&mut self, node: usize, request: AdminRequest) -> AdminReply {
-        self.hall(node, HallRequest::Admin(request));
+        self.hall(node, DirectoryRequest::Admin(request));
         self.nodes[node].client.hall().reply.as_deref().cloned().unwrap_or(AdminReply::Done)
     }
 }

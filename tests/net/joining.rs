@@ -31,7 +31,7 @@ fn players_who_pick_one_colour_are_given_different_ones() {
 #[test]
 fn a_bot_gives_up_its_colour_to_a_person() {
     let mut sim = Sim::new(Hosting::Embedded { ask_first: false }, quick(), 1);
-    sim.order(Order::AddBot(Level::Easy));
+    sim.order(GamemasterRequest::AddBot(Level::Easy));
     sim.join(&["Ann"]);
     let colours: Vec<String> = sim.view(1).players.values().map(|player| player.profile.colour.to_string()).collect();
     assert_eq!(colours, ["#f02d26", "#29a4fc", "#ffe529"]);
@@ -47,10 +47,10 @@ fn applicants_wait_as_long_as_it_takes_and_are_decided_one_by_one() {
     assert_eq!((applicants.len(), applicants[0].address.unwrap().to_string().as_str()), (3, "192.0.2.1:4000"));
 
     sim.nodes[cat].client.leave();
-    sim.order(Order::Decide { applicant: applicants[0].id, accept: true });
-    sim.order(Order::Decide { applicant: applicants[1].id, accept: false });
-    sim.order(Order::Decide { applicant: applicants[2].id, accept: true });
-    assert_eq!((sim.status(ann), sim.farewell(bob)), (&Status::Joined, Some(&Farewell::Refused)));
+    sim.order(GamemasterRequest::Decide { applicant: applicants[0].id, accept: true });
+    sim.order(GamemasterRequest::Decide { applicant: applicants[1].id, accept: false });
+    sim.order(GamemasterRequest::Decide { applicant: applicants[2].id, accept: true });
+    assert_eq!((sim.status(ann), sim.farewell(bob)), (&Status::Joined, Some(&DisconnectReason::Refused)));
     assert_eq!((sim.view(HOST).door.applicants.len(), sim.view(HOST).players.len()), (0, 2));
 }
 
@@ -58,7 +58,7 @@ fn applicants_wait_as_long_as_it_takes_and_are_decided_one_by_one() {
 fn an_applicant_is_told_that_a_game_is_running_and_vanishes_if_it_crashes() {
     let mut sim = asking();
     sim.ask(HOST, Request::Ready(true));
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     let ann = sim.join(&["Ann"]);
     assert_eq!(sim.status(ann), &Status::Waiting { game_running: true });
     sim.nodes[ann].frozen_until = sim.after(99.0);
@@ -69,10 +69,10 @@ fn an_applicant_is_told_that_a_game_is_running_and_vanishes_if_it_crashes() {
 fn each_refusal_has_its_own_reason() {
     let mut sim = Sim::lobby(Rules { player_limit: 3, ..quick() }, &["Ann"]);
     let (twin, pair) = (sim.join(&["ANN "]), sim.join(&["Bob", "Cat"]));
-    assert_eq!(sim.farewell(twin), Some(&Farewell::NameTaken(Name::new("ANN").unwrap())));
-    assert_eq!(sim.farewell(pair), Some(&Farewell::RoomFull));
-    sim.order(Order::AddBot(Level::Easy));
-    sim.order(Order::AddBot(Level::Easy));
+    assert_eq!(sim.farewell(twin), Some(&DisconnectReason::NameTaken(Name::new("ANN").unwrap())));
+    assert_eq!(sim.farewell(pair), Some(&DisconnectReason::RoomFull));
+    sim.order(GamemasterRequest::AddBot(Level::Easy));
+    sim.order(GamemasterRequest::AddBot(Level::Easy));
     assert_eq!((sim.view(HOST).players.len(), sim.last_line(HOST).as_str()), (3, "The room is full."));
 
     let unheard = sim.add_remote(entry(&["Dan"]), Quality::default());
@@ -87,21 +87,24 @@ fn a_room_takes_64_players_and_16_applicants() {
     let nodes: Vec<usize> =
         (0..65).map(|nth| sim.add_remote(entry(&[&format!("P{nth}")]), Quality::default())).collect();
     sim.run(0.1);
-    assert_eq!((sim.view(nodes[63]).players.len(), sim.farewell(nodes[64])), (64, Some(&Farewell::RoomFull)));
+    assert_eq!((sim.view(nodes[63]).players.len(), sim.farewell(nodes[64])), (64, Some(&DisconnectReason::RoomFull)));
 
     let mut sim = asking();
     let last = (0..17).map(|nth| sim.join(&[&format!("P{nth}")])).fold(0, usize::max);
-    assert_eq!((sim.view(HOST).door.applicants.len(), sim.farewell(last)), (16, Some(&Farewell::Busy)));
+    assert_eq!((sim.view(HOST).door.applicants.len(), sim.farewell(last)), (16, Some(&DisconnectReason::Busy)));
 }
 
 #[test]
 fn a_kicked_player_is_told_and_cannot_rejoin_with_the_token() {
     let mut sim = Sim::playing(slow(), &["Ann", "Bob"]);
     let token = sim.nodes[1].client.token().unwrap();
-    sim.order(Order::Kick { player: PlayerId(1), reason: None, ban: false });
+    sim.order(GamemasterRequest::Kick { player: PlayerId(1), reason: None, ban: false });
     let again = sim.add_remote(Entry::Rejoin(token), Quality::default());
     sim.run(0.1);
-    assert_eq!((sim.farewell(1), sim.farewell(again)), (Some(&Farewell::Kicked(None)), Some(&Farewell::SeatGone)));
+    assert_eq!(
+        (sim.farewell(1), sim.farewell(again)),
+        (Some(&DisconnectReason::Kicked(None)), Some(&DisconnectReason::SeatGone))
+    );
     assert_eq!(sim.last_line(2), "Ann was kicked out");
 }
 
@@ -126,12 +129,12 @@ fn chat_carries_its_true_sender_and_is_rate_limited() {
 #[test]
 fn local_players_and_names_change_in_the_lobby_but_not_in_a_game() {
     let mut sim = Sim::lobby(slow(), &["Ann"]);
-    sim.ask(1, Request::Party(party(&["Anna", "Bob", "Cat"])));
-    sim.ask(1, Request::Party(party(&["Anna", "Cat"])));
-    sim.ask(1, Request::Party(party(&["host"])));
+    sim.ask(1, Request::Players(party(&["Anna", "Bob", "Cat"])));
+    sim.ask(1, Request::Players(party(&["Anna", "Cat"])));
+    sim.ask(1, Request::Players(party(&["host"])));
     assert_eq!(sim.last_line(1), "The name \u{201c}host\u{201d} is taken. Choose another in My settings.");
-    sim.order(Order::Start);
-    sim.ask(1, Request::Party(party(&["Dan"])));
+    sim.order(GamemasterRequest::Start);
+    sim.ask(1, Request::Players(party(&["Dan"])));
     assert_eq!(sim.last_line(1), Refusal::GameRunning.to_string());
     assert_eq!(sim.names(HOST, |player| player.in_game), ["0 Host", "1 Anna", "3 Cat"]);
     assert!(sim.log(HOST).contains(&"Bob left".to_owned()));

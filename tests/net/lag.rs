@@ -3,7 +3,7 @@
 use crate::sim::*;
 use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::Rules;
-use networmrace::engine::{Contest, WormId};
+use networmrace::engine::{Simulation, WormId};
 use networmrace::net::client::{Ending, Head, Pilot, Status};
 use networmrace::net::protocol::*;
 
@@ -19,7 +19,7 @@ fn playing_over(quality: Quality, rules: Rules) -> Sim {
     let mut sim = Sim::lobby(rules, &["Ann"]);
     sim.nodes[ANN].quality = quality;
     sim.run(4.0);
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     sim.run(1.5);
     sim
 }
@@ -259,7 +259,7 @@ fn a_dropped_player_keeps_seat_colour_and_score_for_a_minute() {
 #[test]
 fn a_relaunched_client_rejoins_with_no_new_request_and_steers_its_worm() {
     let mut sim = playing_over(delayed(60), slow());
-    sim.order(Order::AskFirst(true));
+    sim.order(GamemasterRequest::AskFirst(true));
     sim.hold(ANN, Keys::BRAKE);
     sim.run(0.5);
     sim.nodes[ANN].frozen_until = sim.after(999.0);

@@ -5,7 +5,7 @@ use crate::sim::*;
 use networmrace::engine::bots::Level;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Preset, Rules};
-use networmrace::engine::{Contest, Mode};
+use networmrace::engine::{Mode, Simulation};
 use networmrace::net::client::Status;
 use networmrace::net::protocol::*;
 use networmrace::net::room::Hosting;
@@ -19,10 +19,10 @@ fn limits_hold_for_each_address_and_in_total_but_not_for_loopback() {
     let local = ["D", "E", "F", "G", "H", "I"].map(|player| sim.join_from("127.0.0.1", player));
     assert_eq!(
         [party[2], local[4], local[5]].map(|node| sim.farewell(node)),
-        [Some(&Farewell::TooManyFromAddress), None, Some(&Farewell::ServerFull)]
+        [Some(&DisconnectReason::TooManyFromAddress), None, Some(&DisconnectReason::ServerFull)]
     );
-    sim.ask(local[0], Request::Party(crate::sim::party(&["D", "D2"])));
-    assert_eq!(sim.refusal(local[0]), Some(Farewell::ServerFull.into()));
+    sim.ask(local[0], Request::Players(crate::sim::party(&["D", "D2"])));
+    assert_eq!(sim.refusal(local[0]), Some(DisconnectReason::ServerFull.into()));
 
     let created = [party[0], party[1], local[0], local[1], local[2]].map(|node| {
         sim.hall(node, create(&format!("Room {node}"), None));
@@ -51,10 +51,13 @@ fn joins_and_messages_are_limited_for_each_address() {
         sim.ask(other, request);
         (sim.refusal(nodes[15]), sim.refusal(other))
     };
-    let missing = Some(Farewell::RoomClosed(None).into());
-    assert_eq!(flood(&mut sim, 20, Request::Hall(enter(9))), (Some(Farewell::Busy.into()), missing.clone()));
+    let missing = Some(DisconnectReason::RoomClosed(None).into());
     assert_eq!(
-        flood(&mut sim, 5, Request::Hall(HallRequest::Admin(AdminRequest::Players))),
+        flood(&mut sim, 20, Request::Directory(enter(9))),
+        (Some(DisconnectReason::Busy.into()), missing.clone())
+    );
+    assert_eq!(
+        flood(&mut sim, 5, Request::Directory(DirectoryRequest::Admin(AdminRequest::Players))),
         (Some(Refusal::TooFast), missing.clone())
     );
     sim.hall(nodes[15], enter(9));
@@ -70,7 +73,7 @@ fn one_address_neither_buries_the_gamemaster_in_requests_nor_keeps_others_out() 
         let applicants = sim.view(HOST).door.applicants.clone();
         assert!(applicants.len() <= 4);
         if let Some(applicant) = applicants.first().filter(|_| nth > 5) {
-            sim.order(Order::Decide { applicant: applicant.id, accept: false });
+            sim.order(GamemasterRequest::Decide { applicant: applicant.id, accept: false });
             asked += 1;
         }
     }
@@ -84,13 +87,13 @@ fn guests_bots_and_starts_cannot_take_a_dedicated_servers_time() {
     let bots = ["192.0.2.1", "192.0.2.2"].map(|address| {
         let node = sim.join_from(address, "Ann");
         sim.hall(node, create(address, None));
-        (0..33).for_each(|_| sim.ask(node, Request::Order(Order::AddBot(Level::Easy))));
+        (0..33).for_each(|_| sim.ask(node, Request::Gamemaster(GamemasterRequest::AddBot(Level::Easy))));
         assert_eq!(sim.refusal(node), Some(Refusal::TooManyBots));
         sim.view(node).players.len() - 1
     });
     assert_eq!(bots, [32, 8]);
-    for order in [Order::Start, Order::EndGame].iter().cycle().take(21) {
-        sim.nodes[1].client.request(&Request::Order(order.clone()));
+    for order in [GamemasterRequest::Start, GamemasterRequest::EndGame].iter().cycle().take(21) {
+        sim.nodes[1].client.request(&Request::Gamemaster(order.clone()));
     }
     sim.run(0.1);
     assert_eq!((sim.refusal(1), sim.nodes[1].client.tally().snapshots), (Some(Refusal::TooFast), 10));
@@ -113,7 +116,7 @@ fn changes_that_all_must_hear_of_snapshots_and_datagrams_are_rationed() {
 #[test]
 fn a_computer_brings_8_players_and_a_password_has_128_characters() {
     let profile = party(&["Ann"]).profiles()[0].clone();
-    assert_eq!([8, 9].map(|count| Party::try_from(vec![profile.clone(); count]).is_ok()), [true, false]);
+    assert_eq!([8, 9].map(|count| PlayerGroup::try_from(vec![profile.clone(); count]).is_ok()), [true, false]);
     assert_eq!([128, 129].map(|count| Password::try_from("é".repeat(count)).is_ok()), [true, false]);
 }
 
@@ -130,22 +133,22 @@ fn a_server_refuses_its_257th_ban_and_a_room_forgets_its_oldest() {
     let mut sim = Sim::lobby(quick(), &[]);
     for nth in 0..=256 {
         sim.join_from(&format!("10.0.{}.{}", nth / 256, nth % 256), "Ann");
-        sim.order(Order::Kick { player: PlayerId(1), reason: None, ban: true });
+        sim.order(GamemasterRequest::Kick { player: PlayerId(1), reason: None, ban: true });
     }
     let [second, first] = ["10.0.0.1", "10.0.0.0"].map(|address| sim.join_from(address, "Ann"));
-    assert_eq!([second, first].map(|node| sim.farewell(node)), [Some(&Farewell::Banned(None)), None]);
+    assert_eq!([second, first].map(|node| sim.farewell(node)), [Some(&DisconnectReason::Banned(None)), None]);
 }
 
 #[test]
 fn a_game_has_16_maps_and_an_arena_64_worms_counting_those_who_left() {
     let mut sim =
         Sim::lobby(Rules { countdown_s: 1, kills_to_win: 0, ..Preset::first_of(Mode::Arena).rules }, &["Ann"]);
-    sim.order(Order::Maps(vec![name("Warehouse"); 100]));
+    sim.order(GamemasterRequest::Maps(vec![name("Warehouse"); 100]));
     assert_eq!(sim.view(1).playlist.len(), 16);
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     for _ in 0..63 {
-        sim.order(Order::Kick { player: PlayerId(2), reason: None, ban: false });
-        sim.order(Order::AddBot(Level::Easy));
+        sim.order(GamemasterRequest::Kick { player: PlayerId(2), reason: None, ban: false });
+        sim.order(GamemasterRequest::AddBot(Level::Easy));
     }
     assert_eq!(
         (sim.room().live().unwrap().header().entrants.len(), sim.names(1, |player| !player.in_game).len()),
@@ -156,10 +159,10 @@ fn a_game_has_16_maps_and_an_arena_64_worms_counting_those_who_left() {
 #[test]
 fn a_long_snapshot_is_played_in_slices_and_its_player_drops_in_only_then() {
     let mut sim = Sim::lobby(Rules { countdown_s: 1, kills_to_win: 0, ..Preset::first_of(Mode::Arena).rules }, &[]);
-    (0..9).for_each(|_| sim.order(Order::AddBot(Level::Easy)));
-    sim.order(Order::Start);
+    (0..9).for_each(|_| sim.order(GamemasterRequest::AddBot(Level::Easy)));
+    sim.order(GamemasterRequest::Start);
     sim.run(60.0);
-    let application = Application { party: party(&["Ann"]), os: Os::Linux, always_ready: true };
+    let application = JoinRequest { party: party(&["Ann"]), os: Os::Linux, always_ready: true };
     let late = sim.add_remote(Entry::Join(application), Quality::default());
     sim.run(0.1);
     assert!(

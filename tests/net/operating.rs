@@ -1,7 +1,7 @@
 //! `serve`, `accounts`, `admin` and `bots --rooms`, as an operator runs them on loopback.
 
 use networmrace::net::protocol::{Hello, Os, Packet, Traffic};
-use networmrace::net::shell::Quic;
+use networmrace::net::transport::Quic;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;

@@ -4,7 +4,7 @@ use crate::sim::*;
 use networmrace::engine::bots::Level;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Preset, Rules};
-use networmrace::engine::{Contest, Mode, WormId};
+use networmrace::engine::{Mode, Simulation, WormId};
 use networmrace::map::{Cache, Library};
 use networmrace::net::client::{MapStatus, Pilot};
 use networmrace::net::protocol::*;
@@ -29,16 +29,16 @@ fn choose_own_map(sim: &mut Sim, kilobytes: u32) {
     library.add(own_map(kilobytes)).unwrap();
     sim.nodes[HOST].client.maps.at_hand = library.clone();
     sim.server.set_library(library);
-    sim.order(Order::Maps(vec![name("../own")]));
+    sim.order(GamemasterRequest::Maps(vec![name("../own")]));
 }
 
 #[test]
 fn a_cup_plays_the_chosen_tracks_in_order_and_adds_up_the_points() {
     let mut sim = Sim::lobby(sprint(), &["Ann"]);
-    sim.order(Order::Maps(["pretzel", "No such", "Meadow"].map(name).into()));
-    sim.order(Order::AddBot(Level::Easy));
+    sim.order(GamemasterRequest::Maps(["pretzel", "No such", "Meadow"].map(name).into()));
+    sim.order(GamemasterRequest::AddBot(Level::Easy));
     sim.nodes.iter_mut().for_each(|node| node.pilot = Some(Pilot::new(1)));
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     let mut tracks = Vec::new();
     sim.run_until(120.0, |sim| {
         tracks.extend(sim.nodes[ANN].client.play().and_then(|play| play.map()).map(|map| map.info.name.to_string()));
@@ -66,7 +66,7 @@ fn your_turn_and_your_shot_are_in_the_next_frame_at_any_round_trip() {
         let mut sim = Sim::lobby(sprint(), &["Ann"]);
         sim.nodes[ANN].quality = Quality { round_trip_ms, ..Quality::default() };
         sim.run(4.0);
-        sim.order(Order::Start);
+        sim.order(GamemasterRequest::Start);
         sim.run(3.5);
         let frame = |sim: &mut Sim| {
             let node = &mut sim.nodes[ANN];
@@ -92,9 +92,9 @@ fn eight_racers_on_a_bad_link_are_seldom_late_and_in_step_a_second_after_an_outa
         };
     }
     sim.run(4.0);
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     sim.run(45.0);
-    let total = |of: fn(&networmrace::net::client::Tally) -> u64| {
+    let total = |of: fn(&networmrace::net::client::ClientStats) -> u64| {
         sim.nodes[1..].iter().map(|node| of(&node.client.tally())).sum::<u64>()
     };
     let [inputs, late, desyncs] =
@@ -110,7 +110,7 @@ fn the_start_waits_for_a_map_which_then_never_travels_again() {
     let (mut sim, folder) = (Sim::lobby(sprint(), &["Ann"]), tempfile::tempdir().unwrap());
     (sim.nodes[ANN].quality.round_trip_ms, sim.nodes[ANN].cache) = (100, Some(Cache(folder.path().into())));
     choose_own_map(&mut sim, 1000);
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     sim.run(2.0);
     let info = sim.view(ANN).playlist[0].clone();
     assert!(matches!(sim.nodes[ANN].client.maps.status(&info), MapStatus::Coming(0.05..0.9)));
@@ -136,7 +136,7 @@ fn the_start_waits_for_a_map_which_then_never_travels_again() {
 fn a_latecomer_gets_the_map_through_a_lost_link_while_the_race_goes_on() {
     let mut sim = Sim::lobby(Rules { laps: 9, ..sprint() }, &[]);
     choose_own_map(&mut sim, 1000);
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     let late =
         sim.add_remote(entry(&["Late"]), Quality { round_trip_ms: 80, jitter_ms: 10, loss: 0.02, doubling: 0.05 });
     sim.run(2.5);
@@ -151,7 +151,7 @@ fn a_map_that_is_not_in_the_playlist_is_not_sent_whatever_a_client_asks() {
     let before = sim.nodes[ANN].message_bytes;
     choose_own_map(&mut sim, 100);
     sim.run(2.0);
-    sim.order(Order::Maps(vec![name("Meadow")]));
+    sim.order(GamemasterRequest::Maps(vec![name("Meadow")]));
     let (sent, meadow) = (sim.nodes[ANN].message_bytes, Library::shipped().maps()[0].info.id);
     for (map, received) in [(own_map(100).info.id, 0), (meadow, u32::MAX), (meadow, u32::MAX - 1)] {
         sim.forge(

@@ -3,11 +3,11 @@
 use crate::sim::*;
 use networmrace::engine::bots::Level;
 use networmrace::engine::rules::{Preset, Rules};
-use networmrace::engine::{Body, Contest, Film, Mode, WormId};
+use networmrace::engine::{Mode, ReplaySource, Simulation, WormId, WormState};
 use networmrace::net::client::Pilot;
+use networmrace::net::play_event::PlayEvent;
 use networmrace::net::protocol::*;
-use networmrace::net::take::Take;
-use networmrace::replay::{Fault, Game, Projector, Recorder, Shelf};
+use networmrace::replay::{Fault, Game, Playback, Recorder, ReplayFolder};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use std::collections::BTreeMap;
@@ -18,17 +18,17 @@ const ANN: usize = 1;
 const PRESETS: [&str; 3] = ["party", "circuit", "arena"];
 
 /// The server's worms, by round and tick.
-type Truth = BTreeMap<(u32, u32), Vec<Body>>;
+type Truth = BTreeMap<(u32, u32), Vec<WormState>>;
 
 /// What Ann's computer saw over a bad link with an outage.
-fn play(preset: &str, bots: usize, seconds: f64) -> (Vec<Take>, Truth) {
+fn play(preset: &str, bots: usize, seconds: f64) -> (Vec<PlayEvent>, Truth) {
     let rules = Preset::named(preset).unwrap().rules;
     let (mut sim, mut truth) = (Sim::lobby(Rules { countdown_s: 1, ..rules }, &["Ann"]), BTreeMap::new());
-    (0..bots).for_each(|_| sim.order(Order::AddBot(Level::Normal)));
+    (0..bots).for_each(|_| sim.order(GamemasterRequest::AddBot(Level::Normal)));
     sim.nodes.iter_mut().for_each(|node| node.pilot = Some(Pilot::new(1)));
     sim.nodes[ANN].client.takes = Some(Vec::new());
     sim.nodes[ANN].quality = Quality { round_trip_ms: 150, jitter_ms: 15, loss: 0.05, doubling: 0.02 };
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     sim.run(4.0);
     sim.nodes[ANN].cut_until = sim.after(3.0);
     let end = sim.after(seconds);
@@ -42,17 +42,17 @@ fn play(preset: &str, bots: usize, seconds: f64) -> (Vec<Take>, Truth) {
     (sim.nodes[ANN].client.takes.take().unwrap(), truth)
 }
 
-fn record(shelf: &Shelf, takes: &[Take]) {
+fn record(shelf: &ReplayFolder, takes: &[PlayEvent]) {
     let recorder = Recorder::start(Some(shelf.clone()), None);
     let sink = recorder.sink();
     takes.iter().for_each(|take| sink(RoomId(0), take.clone()));
 }
 
-fn shelf_in(folder: &Path) -> Shelf {
-    Shelf { folder: folder.into(), budget_bytes: u64::MAX }
+fn shelf_in(folder: &Path) -> ReplayFolder {
+    ReplayFolder { folder: folder.into(), budget_bytes: u64::MAX }
 }
 
-fn bytes_of(takes: &[Take]) -> Vec<u8> {
+fn bytes_of(takes: &[PlayEvent]) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     record(&shelf_in(folder.path()), takes);
     std::fs::read(shelf_in(folder.path()).files().pop().unwrap()).unwrap()
@@ -69,7 +69,7 @@ fn a_replay_shows_what_the_server_played_in_under_30_kb_a_minute() {
         let bytes = bytes_of(&takes);
         let (game, mut compared) = (Game::from_bytes(&bytes).unwrap(), 0);
         for reel in &game.reels {
-            let (film, within_px): (&dyn Film, _) = (&**reel, if reel.map.is_some() { 1.0 } else { 0.2 });
+            let (film, within_px): (&dyn ReplaySource, _) = (&**reel, if reel.map.is_some() { 1.0 } else { 0.2 });
             for (&(_, tick), bodies) in truth.range((reel.header.number, 0)..=(reel.header.number, reel.ticks())) {
                 for (worm, real) in film.worms().zip(bodies) {
                     let shown = film.body(worm, tick);
@@ -91,10 +91,10 @@ fn a_replay_shows_what_the_server_played_in_under_30_kb_a_minute() {
 fn a_seek_in_any_order_gives_the_picture_that_playing_through_does() {
     for preset in PRESETS {
         let reel = Game::load(released(preset).as_ref()).unwrap().reels[0].clone();
-        let mut through = Projector::new(reel.clone());
+        let mut through = Playback::new(reel.clone());
         let mut at = |tick: u32| (through.scene(tick.into()).unwrap().picture, through.past().event_count());
         let pictures: Vec<_> = (0..=reel.ticks()).map(&mut at).collect();
-        let (mut seeking, mut rng) = (Projector::new(reel), Pcg32::seed_from_u64(1));
+        let (mut seeking, mut rng) = (Playback::new(reel), Pcg32::seed_from_u64(1));
         for _ in 0..30 {
             let tick = rng.random_range(0..pictures.len());
             let shown = (seeking.scene(tick as f64).unwrap().picture, seeking.past().event_count());
@@ -132,7 +132,7 @@ fn a_file_that_breaks_off_plays_up_to_there_and_a_damaged_one_says_so() {
 #[test]
 fn the_budget_takes_the_oldest_recordings_and_nothing_renamed_or_brought_in() {
     let (folder, takes) = (tempfile::tempdir().unwrap(), play("classic", 0, 1.0).0);
-    let shelf = Shelf { budget_bytes: bytes_of(&takes).len() as u64 * 5 / 2, ..shelf_in(folder.path()) };
+    let shelf = ReplayFolder { budget_bytes: bytes_of(&takes).len() as u64 * 5 / 2, ..shelf_in(folder.path()) };
     record(&shelf, &takes);
     let kept = shelf.rename(&shelf.files()[0], "Mine").unwrap();
     let brought = folder.path().join("2020-01-01 12.00.00 Survival.wormreplay");
@@ -153,10 +153,10 @@ fn the_budget_takes_the_oldest_recordings_and_nothing_renamed_or_brought_in() {
 fn a_time_trial_keeps_its_best_lap_as_a_ghost() {
     let (folder, mut sim) = (tempfile::tempdir().unwrap(), Sim::lobby(Preset::first_of(Mode::Circuit).rules, &[]));
     (sim.nodes[HOST].pilot, sim.nodes[HOST].client.takes) = (Some(Pilot::new(1)), Some(Vec::new()));
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     sim.run(30.0);
     let takes = sim.nodes[HOST].client.takes.take().unwrap();
-    let start = |takes: &[Take]| {
+    let start = |takes: &[PlayEvent]| {
         let recorder = Recorder::start(None, Some(folder.path().into()));
         let sink = recorder.sink();
         takes.iter().for_each(|take| sink(RoomId(0), take.clone()));

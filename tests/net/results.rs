@@ -4,19 +4,19 @@ use crate::sim::*;
 use networmrace::engine::bots::Level;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Preset, Rules};
-use networmrace::engine::{Contest, Mode};
+use networmrace::engine::{Mode, Simulation};
 use networmrace::net::client::Pilot;
+use networmrace::net::play_event::PlayEvent;
 use networmrace::net::protocol::*;
-use networmrace::net::take::Take;
-use networmrace::replay::{Game, Recorder, Shelf, Summary};
+use networmrace::replay::{Game, Recorder, ReplayFolder, Summary};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 const ANN: usize = 1;
 
-fn file_of(takes: Vec<Take>) -> Vec<u8> {
+fn file_of(takes: Vec<PlayEvent>) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    let shelf = Shelf { folder: folder.path().into(), budget_bytes: u64::MAX };
+    let shelf = ReplayFolder { folder: folder.path().into(), budget_bytes: u64::MAX };
     let sink = Recorder::start(Some(shelf.clone()), None).sink();
     for take in takes {
         sink(RoomId(0), take);
@@ -76,7 +76,7 @@ fn a_leader_who_leaves_loses_by_forfeit_and_stays_in_the_standings() {
         let mut sim = Sim::lobby(rules, &["Ann"]);
         sim.nodes[HOST].client.takes = Some(Vec::new());
         sim.nodes[ANN].pilot = Some(Pilot::new(1));
-        sim.order(Order::Start);
+        sim.order(GamemasterRequest::Start);
         sim.run_until(200.0, |sim| points_of(sim, "Ann") == 2);
         sim.nodes[ANN].client.leave();
 
@@ -128,7 +128,7 @@ fn play_random_game(seed: u64) -> Sim {
         _ => Rules { target_score: 4, ..quick() },
     };
     let mut sim = Sim::lobby(Rules { teams, ..rules }, &["Ann", "Bob"][..rng.random_range(1..=2)]);
-    sim.order(Order::Maps(vec![name("Meadow")]));
+    sim.order(GamemasterRequest::Maps(vec![name("Meadow")]));
     sim.nodes[HOST].pilot = (rules.mode != Mode::Survival).then(|| Pilot::new(seed));
     sim.nodes[HOST].client.takes = Some(Vec::new());
     if seed % 12 == 2 {
@@ -138,19 +138,23 @@ fn play_random_game(seed: u64) -> Sim {
         }
     }
     sim.server.takes();
-    sim.order(Order::Start);
+    sim.order(GamemasterRequest::Start);
     for step in 0..rng.random_range(0..6) {
         sim.run(rng.random_range(0.0..3.0));
         if sim.room().live().is_none() {
             break;
         }
         match rng.random_range(0..5) {
-            0 => sim.order(Order::AddBot(Level::Easy)),
+            0 => sim.order(GamemasterRequest::AddBot(Level::Easy)),
             1 => {
                 let node = sim.join(&[["Ann", &format!("New {step}")][rng.random_range(0..2)]]);
                 sim.ask(node, Request::Ready(true));
             }
-            2 => sim.order(Order::Kick { player: PlayerId(rng.random_range(1..4)), reason: None, ban: false }),
+            2 => sim.order(GamemasterRequest::Kick {
+                player: PlayerId(rng.random_range(1..4)),
+                reason: None,
+                ban: false,
+            }),
             _ => {
                 let node = rng.random_range(1..sim.nodes.len());
                 sim.nodes[node].client.leave();

@@ -34,7 +34,7 @@ fn the_creator_is_gamemaster_and_the_role_passes_on_with_the_open_requests() {
     let [ann, bob, cat] = ["Ann", "Bob", "Cat"].map(|player| sim.join(&[player]));
     sim.hall(ann, create("Den", None));
     sim.hall(bob, enter(2));
-    sim.ask(ann, Request::Order(Order::AskFirst(true)));
+    sim.ask(ann, Request::Gamemaster(GamemasterRequest::AskFirst(true)));
     sim.hall(cat, enter(2));
     assert_eq!(
         (sim.names(bob, |player| player.gamemaster), sim.status(cat)),
@@ -48,7 +48,7 @@ fn the_creator_is_gamemaster_and_the_role_passes_on_with_the_open_requests() {
         (sim.last_line(bob).as_str(), applicant.address, sim.view(bob).addresses.len()),
         ("Bob is the gamemaster now", None, 0)
     );
-    sim.ask(bob, Request::Order(Order::Decide { applicant: applicant.id, accept: true }));
+    sim.ask(bob, Request::Gamemaster(GamemasterRequest::Decide { applicant: applicant.id, accept: true }));
     assert_eq!(sim.names(cat, |player| player.gamemaster), ["1 Bob"]);
 }
 
@@ -58,7 +58,7 @@ fn games_in_two_rooms_stay_apart_and_a_player_switches_in_mid_round() {
     let [ann, bob, cat] = ["Ann", "Bob", "Cat"].map(|player| sim.join(&[player]));
     sim.hall(cat, create("Den", None));
     [ann, bob, cat].into_iter().for_each(|node| sim.ask(node, Request::Ready(true)));
-    sim.ask(cat, Request::Order(Order::Start));
+    sim.ask(cat, Request::Gamemaster(GamemasterRequest::Start));
     sim.ask(cat, Request::Chat(ChatLine::new("alone").unwrap()));
     sim.run(4.5);
     sim.hall(bob, enter(2));
@@ -76,9 +76,9 @@ fn a_link_lost_while_switching_leads_to_the_new_seat_but_never_past_a_request() 
         let mut sim = Sim::with(config(), 1);
         let [ann, bob] = ["Ann", "Bob"].map(|player| sim.join(&[player]));
         sim.hall(ann, create("Den", None));
-        sim.ask(ann, Request::Order(Order::AskFirst(asks)));
+        sim.ask(ann, Request::Gamemaster(GamemasterRequest::AskFirst(asks)));
         sim.nodes[bob].frozen_until = sim.after(999.0);
-        sim.forge(bob, Packet::message(&Request::Hall(enter(2))));
+        sim.forge(bob, Packet::message(&Request::Directory(enter(2))));
         let again = sim.add_remote(Entry::Rejoin(sim.nodes[bob].client.token().unwrap()), Quality::default());
         sim.run(0.1);
         assert_eq!(sim.room_of(again), (!asks).then_some("Den"));
@@ -90,8 +90,8 @@ fn an_order_still_on_its_way_from_the_room_before_is_merely_late() {
     let mut sim = Sim::with(config(), 1);
     let ann = sim.join(&["Ann"]);
     sim.hall(ann, create("Den", None));
-    sim.nodes[ann].client.request(&Request::Hall(enter(1)));
-    sim.ask(ann, Request::Order(Order::Start));
+    sim.nodes[ann].client.request(&Request::Directory(enter(1)));
+    sim.ask(ann, Request::Gamemaster(GamemasterRequest::Start));
     assert!(sim.status(ann) == &Status::Joined && sim.room().live().is_none());
 }
 
@@ -115,10 +115,11 @@ fn a_room_that_will_not_have_you_leaves_you_where_you_were() {
     let mut sim = Sim::with(config(), 1);
     let [ann, bob] = ["Ann", "Bob"].map(|player| sim.join(&[player]));
     sim.hall(ann, create("Den", Some(password("right"))));
-    let guess = |typed| HallRequest::Enter { room: RoomId(2), password: Some(password(typed)) };
-    let mut attempts = vec![(enter(9), Farewell::RoomClosed(None)), (enter(2), Farewell::PasswordNeeded)];
-    attempts.extend(vec![(guess("wrong"), Farewell::WrongPassword); 8]);
-    for (request, why) in attempts.into_iter().chain([(guess("right"), Farewell::TooManyGuesses)]) {
+    let guess = |typed| DirectoryRequest::Enter { room: RoomId(2), password: Some(password(typed)) };
+    let mut attempts =
+        vec![(enter(9), DisconnectReason::RoomClosed(None)), (enter(2), DisconnectReason::PasswordNeeded)];
+    attempts.extend(vec![(guess("wrong"), DisconnectReason::WrongPassword); 8]);
+    for (request, why) in attempts.into_iter().chain([(guess("right"), DisconnectReason::TooManyGuesses)]) {
         sim.hall(bob, request);
         assert_eq!((sim.refusal(bob), sim.room_of(bob)), (Some(why.into()), Some("Open")));
     }
@@ -133,24 +134,25 @@ fn a_kick_gives_its_reason_and_a_ban_covers_the_whole_ipv6_network() {
     let ann = sim.join(&["Ann"]);
     sim.hall(ann, create("Den", None));
     let reason = ChatLine::new("rude").ok();
-    for (address, why) in
-        [("2001:db8::1", Farewell::Kicked(reason.clone())), ("2001:db8::2", Farewell::Banned(reason.clone()))]
-    {
+    for (address, why) in [
+        ("2001:db8::1", DisconnectReason::Kicked(reason.clone())),
+        ("2001:db8::2", DisconnectReason::Banned(reason.clone())),
+    ] {
         let bob = sim.join_from(address, "Bob");
         sim.hall(bob, enter(2));
         sim.ask(
             ann,
-            Request::Order(Order::Kick {
+            Request::Gamemaster(GamemasterRequest::Kick {
                 player: PlayerId(1),
                 reason: reason.clone(),
-                ban: matches!(why, Farewell::Banned(_)),
+                ban: matches!(why, DisconnectReason::Banned(_)),
             }),
         );
         assert_eq!((sim.status(bob), sim.refusal(bob)), (&Status::Outside, Some(why.into())));
     }
     let [near, far] = ["2001:db8::ffff:3", "2001:db8:0:1::3"].map(|address| sim.join_from(address, "Bob"));
     [near, far].into_iter().for_each(|node| sim.hall(node, enter(2)));
-    assert_eq!((sim.refusal(near), sim.room_of(far)), (Some(Farewell::Banned(reason).into()), Some("Den")));
+    assert_eq!((sim.refusal(near), sim.room_of(far)), (Some(DisconnectReason::Banned(reason).into()), Some("Den")));
 }
 
 #[test]
@@ -173,12 +175,12 @@ fn bots_fill_a_room_and_make_way_for_people() {
 fn an_account_reserves_its_nickname_and_lasts_through_a_reconnection() {
     let mut sim = with_accounts(config());
     let (ann, bob) = (sim.join(&["ANN"]), sim.join(&["Bob"]));
-    sim.ask(bob, Request::Party(party(&["Bob", "root"])));
+    sim.ask(bob, Request::Players(party(&["Bob", "root"])));
     assert_eq!(
         (sim.status(ann), sim.refusal(ann)),
-        (&Status::Outside, Some(Farewell::NameReserved(name("ANN")).into()))
+        (&Status::Outside, Some(DisconnectReason::NameReserved(name("ANN")).into()))
     );
-    assert_eq!(sim.refusal(bob), Some(Farewell::NameReserved(name("root")).into()));
+    assert_eq!(sim.refusal(bob), Some(DisconnectReason::NameReserved(name("root")).into()));
     sim.hall(ann, log_in("Ann", "Root"));
     assert_eq!(sim.refusal(ann), Some(Refusal::WrongLogin));
     sim.hall(ann, log_in("ann", "Ann"));
@@ -197,7 +199,7 @@ fn guests_can_be_kept_from_joining_or_from_creating_rooms() {
         sim.hall(bob, create("Den", None));
         assert_eq!(
             (sim.room_of(bob).is_some(), sim.refusal(bob)),
-            (guests_may_join, Some(Farewell::LoginNeeded.into()))
+            (guests_may_join, Some(DisconnectReason::LoginNeeded.into()))
         );
         sim.hall(bob, log_in("Ann", "Ann"));
         sim.hall(bob, create("Den", None));
@@ -212,7 +214,7 @@ fn only_wrong_logins_are_throttled() {
     (0..20).for_each(|_| sim.hall(node, log_in("Root", "Root")));
     assert_eq!(sim.refusal(node), None);
     (0..9).for_each(|_| sim.hall(node, log_in("Root", "guess")));
-    assert_eq!(sim.refusal(node), Some(Farewell::TooManyGuesses.into()));
+    assert_eq!(sim.refusal(node), Some(DisconnectReason::TooManyGuesses.into()));
 }
 
 #[test]
@@ -258,27 +260,24 @@ fn after_any_comings_and_goings_all_agree_on_who_is_where() {
                 }
                 3 if step % 4 == 0 => {
                     let close = AdminRequest::Close { room: name(&room.to_string()), reason: None };
-                    sim.hall(admin, HallRequest::Admin(close));
+                    sim.hall(admin, DirectoryRequest::Admin(close));
                     continue;
                 }
-                4 => Request::Hall(create(&format!("R{}", step % 5), None)),
-                5..8 => Request::Hall(enter(room)),
-                8 => Request::Hall(HallRequest::LeaveRoom),
-                9 => Request::Party(party(
+                4 => Request::Directory(create(&format!("R{}", step % 5), None)),
+                5..8 => Request::Directory(enter(room)),
+                8 => Request::Directory(DirectoryRequest::LeaveRoom),
+                9 => Request::Players(party(
                     &[&format!("P{}", step % 9), &format!("Q{step}")][..1 + step % 2]
                         .iter()
                         .map(|name| name.as_str())
                         .collect::<Vec<_>>(),
                 )),
                 _ if !view.am_gamemaster() => Request::Ready(true),
-                10 => Request::Order(Order::AskFirst(rng.random())),
-                11 => Request::Order(Order::Kick { player, reason: None, ban: false }),
-                _ => Request::Order(
-                    view.door
-                        .applicants
-                        .first()
-                        .map_or(Order::Start, |first| Order::Decide { applicant: first.id, accept: step % 3 > 0 }),
-                ),
+                10 => Request::Gamemaster(GamemasterRequest::AskFirst(rng.random())),
+                11 => Request::Gamemaster(GamemasterRequest::Kick { player, reason: None, ban: false }),
+                _ => Request::Gamemaster(view.door.applicants.first().map_or(GamemasterRequest::Start, |first| {
+                    GamemasterRequest::Decide { applicant: first.id, accept: step % 3 > 0 }
+                })),
             };
             sim.ask(node, request);
         }
@@ -288,7 +287,7 @@ fn after_any_comings_and_goings_all_agree_on_who_is_where() {
         let AdminReply::Players(records) = sim.operate(admin, AdminRequest::Players) else { panic!("seed {seed}") };
         let mut believed = Vec::new();
         for node in 1..sim.nodes.len() {
-            let (view, fault) = (sim.view(node), Some(Farewell::RoomFault));
+            let (view, fault) = (sim.view(node), Some(DisconnectReason::RoomFault));
             assert!(
                 sim.farewell(node) != fault.as_ref() && sim.refusal(node) != fault.map(Refusal::from),
                 "seed {seed}"
@@ -328,7 +327,7 @@ fn filler_bots_give_up_their_seats_and_their_names_even_in_mid_round() {
     sim.run_until(10.0, |sim| sim.room().live().is_some());
     let bots_name = sim.view(ann).players[&PlayerId(0)].profile.name.to_string();
     let family = sim.join(&["Cat", "Dan", &bots_name]);
-    sim.ask(family, Request::Party(party(&["Cat", "Dan", &bots_name, "Eve"])));
+    sim.ask(family, Request::Players(party(&["Cat", "Dan", &bots_name, "Eve"])));
     assert_eq!(sim.view(family).my_players().count(), 4);
     assert_eq!((sim.room().player_count(), sim.room().bot_count()), (64, 58));
 }

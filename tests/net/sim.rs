@@ -9,7 +9,7 @@ use networmrace::net::colour::Colour;
 use networmrace::net::protocol::*;
 use networmrace::net::room::{Hosting, Origin, Room};
 use networmrace::net::server::{Chore, Config, PeerId, Server};
-use networmrace::net::time::Moment;
+use networmrace::net::time::ServerTime;
 use networmrace::text::Name;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -33,8 +33,8 @@ pub struct Quality {
 /// One direction of a connection.
 #[derive(Default)]
 struct Lane {
-    stream: VecDeque<(Moment, Traffic)>,
-    datagrams: Vec<(Moment, Traffic)>,
+    stream: VecDeque<(ServerTime, Traffic)>,
+    datagrams: Vec<(ServerTime, Traffic)>,
 }
 
 struct Connection {
@@ -48,9 +48,9 @@ pub struct Node {
     pub client: Client,
     pub quality: Quality,
     pub pilot: Option<Pilot>,
-    pub cut_until: Moment,
+    pub cut_until: ServerTime,
     /// Frozen, like a stopped process or a sleeping laptop.
-    pub frozen_until: Moment,
+    pub frozen_until: ServerTime,
     /// While frozen its clock stands still too.
     pub sleeps: bool,
     /// Parts per million that its clock runs fast.
@@ -66,8 +66,8 @@ pub struct Node {
 pub struct Sim {
     pub server: Server,
     pub nodes: Vec<Node>,
-    pub now: Moment,
-    pub server_frozen_until: Moment,
+    pub now: ServerTime,
+    pub server_frozen_until: ServerTime,
     pub rng: Pcg32,
     connections: BTreeMap<PeerId, Connection>,
     dials: u64,
@@ -77,13 +77,13 @@ pub fn name(text: &str) -> Name {
     Name::new(text).unwrap()
 }
 
-pub fn party(names: &[&str]) -> Party {
+pub fn party(names: &[&str]) -> PlayerGroup {
     let profile = |name: &&str| Profile { name: Name::new(name).unwrap(), colour: Colour::PALETTE[2] };
     names.iter().map(profile).collect::<Vec<_>>().try_into().unwrap()
 }
 
 pub fn entry(names: &[&str]) -> Entry {
-    Entry::Join(Application { party: party(names), os: Os::Linux, always_ready: false })
+    Entry::Join(JoinRequest { party: party(names), os: Os::Linux, always_ready: false })
 }
 
 /// A game that is over in a few seconds.
@@ -108,7 +108,7 @@ pub fn own_map(kilobytes: u32) -> Arc<Map> {
 }
 
 impl Lane {
-    fn send(&mut self, now: Moment, traffic: Traffic, quality: Quality, rng: &mut Pcg32) {
+    fn send(&mut self, now: ServerTime, traffic: Traffic, quality: Quality, rng: &mut Pcg32) {
         let delay = |rng: &mut Pcg32| {
             Duration::from_millis(
                 (quality.round_trip_ms / 2 + rng.random_range(0..=2 * quality.jitter_ms))
@@ -134,7 +134,7 @@ impl Lane {
     }
 
     /// A cut loses datagrams, and holds the stream up.
-    fn arrivals(&mut self, now: Moment, is_cut: bool) -> Vec<Traffic> {
+    fn arrivals(&mut self, now: ServerTime, is_cut: bool) -> Vec<Traffic> {
         let mut arrived: Vec<Traffic> =
             std::iter::from_fn(|| self.stream.pop_front_if(|(due, _)| *due <= now && !is_cut))
                 .map(|(_, traffic)| traffic)
@@ -157,8 +157,8 @@ impl Sim {
         let mut sim = Sim {
             server,
             nodes: Vec::new(),
-            now: Moment(0),
-            server_frozen_until: Moment(0),
+            now: ServerTime(0),
+            server_frozen_until: ServerTime(0),
             rng,
             connections: BTreeMap::new(),
             dials: 0,
@@ -183,13 +183,13 @@ impl Sim {
     /// The same, half a second into the first round.
     pub fn playing(rules: Rules, guests: &[&str]) -> Sim {
         let mut sim = Sim::lobby(rules, guests);
-        sim.order(Order::Start);
+        sim.order(GamemasterRequest::Start);
         sim.run(f64::from(rules.countdown_s) + 0.4);
         sim
     }
 
     pub fn add(&mut self, entry: Entry, origin: Origin, quality: Quality) -> usize {
-        let (now, never) = (Instant::now(), Moment(0));
+        let (now, never) = (Instant::now(), ServerTime(0));
         let client = Client::new(now, entry, origin == Origin::Host);
         self.nodes.push(Node {
             client,
@@ -223,8 +223,8 @@ impl Sim {
         self.run(0.1);
     }
 
-    pub fn order(&mut self, order: Order) {
-        self.ask(HOST, Request::Order(order));
+    pub fn order(&mut self, order: GamemasterRequest) {
+        self.ask(HOST, Request::Gamemaster(order));
     }
 
     pub fn hold(&mut self, node: usize, keys: Keys) {
@@ -237,7 +237,7 @@ impl Sim {
         self.server.receive(self.now, self.nodes[node].peer.unwrap(), Traffic::Packet(packet));
     }
 
-    pub fn after(&self, seconds: f64) -> Moment {
+    pub fn after(&self, seconds: f64) -> ServerTime {
         self.now + Duration::from_secs_f64(seconds)
     }
 
@@ -249,8 +249,8 @@ impl Sim {
         self.nodes[node].client.status()
     }
 
-    pub fn farewell(&self, node: usize) -> Option<&Farewell> {
-        if let Status::Ended(Ending::Farewell(farewell)) = self.status(node) { Some(farewell) } else { None }
+    pub fn farewell(&self, node: usize) -> Option<&DisconnectReason> {
+        if let Status::Ended(Ending::DisconnectReason(farewell)) = self.status(node) { Some(farewell) } else { None }
     }
 
     pub fn round_at(&self, node: usize) -> &Round {
@@ -276,7 +276,7 @@ impl Sim {
         let words = |entry: &LogEntry| match entry {
             LogEntry::News(news) => Some(news.to_string()),
             LogEntry::Refused(refusal) => Some(refusal.to_string()),
-            LogEntry::Deed(..) => None,
+            LogEntry::LogEvent(..) => None,
         };
         self.view(node).log.iter().filter_map(|line| words(&line.entry)).collect()
     }

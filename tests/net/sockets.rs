@@ -5,7 +5,7 @@ use networmrace::net::client::{Client, Status};
 use networmrace::net::protocol::*;
 use networmrace::net::room::Hosting;
 use networmrace::net::server::Config;
-use networmrace::net::shell::{Destination, Host, HostError, HostOptions, Identity, Listen, Session};
+use networmrace::net::transport::{ClientThread, Destination, Host, HostError, HostOptions, Identity, Listen};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -20,13 +20,13 @@ fn host(ip: IpAddr, port: u16, hosting: Hosting) -> Result<Host, HostError> {
     )
 }
 
-fn join(address: SocketAddr, name: &str) -> Session {
-    Session::start(Destination::Remote(address.into()), entry(&[name]), Default::default(), || {}).unwrap()
+fn join(address: SocketAddr, name: &str) -> ClientThread {
+    ClientThread::start(Destination::Remote(address.into()), entry(&[name]), Default::default(), || {}).unwrap()
 }
 
 /// The limit only keeps a failure from hanging.
 #[track_caller]
-fn until(session: &Session, is_done: impl Fn(&Client) -> bool) {
+fn until(session: &ClientThread, is_done: impl Fn(&Client) -> bool) {
     let started = Instant::now();
     while !session.look(|client| is_done(client)) {
         assert!(started.elapsed() < Duration::from_secs(90), "{:?}", session.look(|client| client.status().clone()));
@@ -40,23 +40,27 @@ fn a_host_and_a_guest_play_a_game_and_the_port_is_free_at_once_afterwards() {
     let address = server.address().unwrap();
     assert!(matches!(host(V4, address.port(), Hosting::Open), Err(HostError::PortInUse(_))));
     let guest = join(address, "Ann");
-    let own = Session::start(Destination::Own(&server), entry(&["Host"]), Default::default(), || {}).unwrap();
-    let order = |order| own.act(|client| client.request(&Request::Order(order)));
+    let own = ClientThread::start(Destination::Own(&server), entry(&["Host"]), Default::default(), || {}).unwrap();
+    let order = |order| own.act(|client| client.request(&Request::Gamemaster(order)));
 
     until(&own, |client| !client.view().door.applicants.is_empty());
-    order(Order::Decide { applicant: own.look(|client| client.view().door.applicants[0].id), accept: true });
+    order(GamemasterRequest::Decide {
+        applicant: own.look(|client| client.view().door.applicants[0].id),
+        accept: true,
+    });
     until(&guest, |client| *client.status() == Status::Joined);
     [&own, &guest].into_iter().for_each(|session| session.act(|client| client.request(&Request::Ready(true))));
     until(&own, |client| client.view().players.values().filter(|player| player.ready).count() == 2);
-    order(Order::Start);
+    order(GamemasterRequest::Start);
     [&own, &guest].into_iter().for_each(|session| until(session, |client| client.view().results.is_some()));
-    let outcome = |session: &Session| session.look(|client| (client.view().results.clone(), client.tally().desyncs));
+    let outcome =
+        |session: &ClientThread| session.look(|client| (client.view().results.clone(), client.tally().desyncs));
     assert_eq!(outcome(&guest), (outcome(&own).0, 0));
 
     drop((own, server));
     assert!(host(V4, address.port(), Hosting::Open).is_ok());
     until(&guest, Client::has_ended);
-    assert_eq!(guest.ending(), Some(Farewell::GamemasterLeft.to_string()));
+    assert_eq!(guest.ending(), Some(DisconnectReason::GamemasterLeft.to_string()));
 }
 
 #[test]
@@ -72,7 +76,7 @@ fn host_names_work_and_leaving_is_seen() {
     let server = host(V4, 0, Hosting::Open).unwrap();
     let by_name = format!("localhost:{}", server.address().unwrap().port()).parse().unwrap();
     let (bob, cat) = (
-        Session::start(Destination::Remote(by_name), entry(&["Bob"]), Default::default(), || {}).unwrap(),
+        ClientThread::start(Destination::Remote(by_name), entry(&["Bob"]), Default::default(), || {}).unwrap(),
         join(server.address().unwrap(), "Cat"),
     );
     until(&bob, |client| client.view().players.len() == 2);
@@ -87,7 +91,8 @@ fn a_game_on_one_computer_opens_no_socket() {
         HostOptions::default(),
     )
     .unwrap();
-    let own = Session::start(Destination::Own(&server), entry(&["Ann", "Bob"]), Default::default(), || {}).unwrap();
+    let own =
+        ClientThread::start(Destination::Own(&server), entry(&["Ann", "Bob"]), Default::default(), || {}).unwrap();
     until(&own, |client| client.view().players.len() == 2);
     assert_eq!((server.address(), own.bytes()), (None, [0, 0]));
 }
@@ -95,7 +100,7 @@ fn a_game_on_one_computer_opens_no_socket() {
 #[test]
 fn a_client_whose_address_changes_keeps_its_seat() {
     let server = host(V4, 0, Hosting::Embedded { ask_first: false }).unwrap();
-    let own = Session::start(Destination::Own(&server), entry(&["Host"]), Default::default(), || {}).unwrap();
+    let own = ClientThread::start(Destination::Own(&server), entry(&["Host"]), Default::default(), || {}).unwrap();
     // A router that can be told to use another outside port, or to stop.
     let [inside, first, second] = [(); 3].map(|()| UdpSocket::bind((V4, 0)).unwrap());
     [&inside, &first, &second].into_iter().for_each(|socket| socket.set_nonblocking(true).unwrap());
@@ -167,7 +172,7 @@ fn a_rejoin_token_goes_only_to_the_server_whose_key_it_came_with() {
     until(&first, |client| *client.status() == Status::Joined);
     let token = first.look(|client| client.token().unwrap());
     let rejoin = |key| {
-        Session::start(Destination::Pinned(address.into(), key), Entry::Rejoin(token), Default::default(), || {})
+        ClientThread::start(Destination::Pinned(address.into(), key), Entry::Rejoin(token), Default::default(), || {})
             .unwrap()
     };
 

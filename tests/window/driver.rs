@@ -1,16 +1,17 @@
 use egui::accesskit::Role;
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
-use networmrace::app::input::{Binding, Controls, Press};
-use networmrace::app::store::{Settings, Store};
+use networmrace::app::input::{Controls, Press};
 use networmrace::app::{App, Launch};
 use networmrace::net::address::Address;
 use networmrace::net::client::Client;
 use networmrace::net::colour::Colour;
-use networmrace::net::protocol::{Application, Entry, Os, Party, Profile};
+use networmrace::net::protocol::{Entry, JoinRequest, Os, PlayerGroup, Profile};
 use networmrace::net::room::Hosting;
 use networmrace::net::server::Config;
-use networmrace::net::shell::{Destination, Host, HostOptions, Listen, Session};
+use networmrace::net::transport::{ClientThread, Destination, Host, HostOptions, Listen};
+use networmrace::storage::Binding;
+use networmrace::storage::{Settings, Store};
 use networmrace::text::Name;
 use std::net::Ipv4Addr;
 use std::time::{Duration, Instant};
@@ -49,11 +50,11 @@ pub fn server_on(port: u16, config: Config) -> Host {
     .unwrap()
 }
 
-pub fn guest(address: &Address, name: &str, always_ready: bool) -> Session {
-    let party = Party::of_one(Profile { name: Name::new(name).unwrap(), colour: Colour::PALETTE[1] });
-    Session::start(
+pub fn guest(address: &Address, name: &str, always_ready: bool) -> ClientThread {
+    let party = PlayerGroup::of_one(Profile { name: Name::new(name).unwrap(), colour: Colour::PALETTE[1] });
+    ClientThread::start(
         Destination::Remote(address.clone()),
-        Entry::Join(Application { party, os: Os::MacOs, always_ready }),
+        Entry::Join(JoinRequest { party, os: Os::MacOs, always_ready }),
         Default::default(),
         || {},
     )
@@ -111,7 +112,7 @@ impl Window {
     }
 
     #[track_caller]
-    pub fn until_client(&mut self, session: &Session, is_done: impl Fn(&Client) -> bool) {
+    pub fn until_client(&mut self, session: &ClientThread, is_done: impl Fn(&Client) -> bool) {
         self.until(|_| session.look(|client| is_done(client)));
     }
 

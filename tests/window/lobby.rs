@@ -2,11 +2,11 @@ use crate::driver::*;
 use egui::Key;
 use egui_kittest::kittest::{NodeT, Queryable};
 use networmrace::app::Launch;
-use networmrace::app::store::ticket::Ticket;
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::net::client::{Client, Status};
-use networmrace::net::protocol::{Farewell, Token};
-use networmrace::net::shell::Identity;
+use networmrace::net::protocol::{DisconnectReason, RejoinToken};
+use networmrace::net::transport::Identity;
+use networmrace::storage::ticket::RejoinTicket;
 use std::net::Ipv4Addr;
 
 #[test]
@@ -29,7 +29,9 @@ fn each_applicant_has_a_request_until_it_is_answered_or_gives_up() {
     host.click("Accept");
     host.sees("Bob joined");
     assert!(
-        ann.ending() == Some(Farewell::Refused.to_string()) && requests(&host) == 0 && host.shows("macOS · 127.0.0.1:")
+        ann.ending() == Some(DisconnectReason::Refused.to_string())
+            && requests(&host) == 0
+            && host.shows("macOS · 127.0.0.1:")
     );
 
     host.click("Kick Bob");
@@ -138,32 +140,35 @@ fn a_seat_left_by_a_crash_is_offered_and_taken_again() {
     let (token, key) = (crashed.look(|client| client.token().unwrap()), crashed.fingerprint().unwrap());
     let other_key = Identity::generate().fingerprint();
     for (token, key, name, players) in
-        [(token, other_key, "Bob", 2), (token, key.clone(), "Ann", 1), (Token([0; 16]), key, "Hal", 1)]
+        [(token, other_key, "Bob", 2), (token, key.clone(), "Ann", 1), (RejoinToken([0; 16]), key, "Hal", 1)]
     {
         let folder = folder_with(&format!("nickname = '{name}'"));
         std::fs::write(
             folder.path().join(".rejoin-1"),
-            toml_edit::ser::to_string(&Ticket { address: address.clone(), key, token }).unwrap(),
+            toml_edit::ser::to_string(&RejoinTicket { address: address.clone(), key, token }).unwrap(),
         )
         .unwrap();
         let mut window = Window::in_folder(Launch::Title, folder);
         window.click("Rejoin");
         window.sees(&format!("PLAYERS · {players} OF 64"));
         window.sees(name);
-        assert_eq!(Ticket::find(window.folder.path()), None);
+        assert_eq!(RejoinTicket::find(window.folder.path()), None);
     }
-    assert_eq!(crashed.ending(), Some(Farewell::Replaced.to_string()));
+    assert_eq!(crashed.ending(), Some(DisconnectReason::Replaced.to_string()));
 }
 
 #[test]
 fn a_ticket_is_left_behind_when_asked_and_lasts_until_discarded() {
     let folder = folder_with("");
-    let ticket =
-        Ticket { address: "::1".parse().unwrap(), key: Identity::generate().fingerprint(), token: Token([7; 16]) };
+    let ticket = RejoinTicket {
+        address: "::1".parse().unwrap(),
+        key: Identity::generate().fingerprint(),
+        token: RejoinToken([7; 16]),
+    };
     ticket.clone().keep(folder.path()).leave_behind();
-    assert_eq!([(); 2].map(|()| Ticket::find(folder.path()).unwrap().0), [ticket.clone(), ticket.clone()]);
+    assert_eq!([(); 2].map(|()| RejoinTicket::find(folder.path()).unwrap().0), [ticket.clone(), ticket.clone()]);
     ticket.discard(folder.path());
-    assert_eq!(Ticket::find(folder.path()), None);
+    assert_eq!(RejoinTicket::find(folder.path()), None);
 }
 
 #[test]
@@ -182,7 +187,7 @@ fn a_running_copy_keeps_its_seat_to_itself_and_leaves_no_ticket() {
             .count()
     };
     window.until(|window| tickets(window.folder.path()) == 1);
-    assert_eq!(Ticket::find(window.folder.path()), None);
+    assert_eq!(RejoinTicket::find(window.folder.path()), None);
     assert_eq!(tickets(window.quit().0.path()), 0);
 }
 

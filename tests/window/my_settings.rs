@@ -2,9 +2,10 @@ use crate::driver::*;
 use egui::Key;
 use egui_kittest::kittest::NodeT;
 use networmrace::app::Launch;
-use networmrace::app::input::{Binding, Control, Press};
+use networmrace::app::input::Press;
 use networmrace::engine::keys::Keys;
 use networmrace::net::colour::Colour;
+use networmrace::storage::{Binding, Control};
 use winit::keyboard::KeyCode;
 
 #[test]

@@ -3,7 +3,7 @@ use egui::Key;
 use networmrace::app::Launch;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::Rules;
-use networmrace::engine::{Contest, WormId};
+use networmrace::engine::{Simulation, WormId};
 use networmrace::net::client::Client;
 use winit::keyboard::KeyCode;
 

@@ -2,9 +2,9 @@
 
 use crate::driver::*;
 use networmrace::app::Launch;
-use networmrace::app::input::{Binding, Control, KeyMap};
-use networmrace::app::store::{LocalPlayer, Settings, SettingsFile, Store};
 use networmrace::net::colour::Colour;
+use networmrace::storage::{Binding, Control, KeyMap};
+use networmrace::storage::{LocalPlayer, Settings, SettingsFile, Store};
 use networmrace::text::Name;
 use std::fs;
 use std::process::Command;
@@ -150,8 +150,7 @@ fn the_commented_defaults_are_the_defaults_and_true_may_be_typed_in_any_case() {
 #[test]
 fn the_65th_preset_is_refused() {
     let folder = folder_with("");
-    let save =
-        |nth: usize| networmrace::app::store::presets::save(folder.path(), &format!("P{nth}"), &Default::default());
+    let save = |nth: usize| networmrace::storage::presets::save(folder.path(), &format!("P{nth}"), &Default::default());
     assert_eq!((0..99).position(|nth| save(nth).is_err_and(|fault| fault.contains("64 presets"))), Some(64));
 }
 

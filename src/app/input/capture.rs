@@ -1,9 +1,9 @@
 //! Binding keys by pressing them: one key of a player, or all of a new one.
 
 use super::{Binding, Control, KeyMap, Press};
-use crate::app::store::{LocalPlayer, Settings};
 use crate::net::colour::Colour;
 use crate::nickname::nickname;
+use crate::storage::{LocalPlayer, Settings};
 use crate::text::Name;
 
 #[derive(Clone, Debug, PartialEq)]

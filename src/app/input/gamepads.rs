@@ -1,7 +1,7 @@
 //! Gamepads, on a thread that sleeps until one is touched, plugged in or pulled out.
 
 use super::{Binding, Control, Controls, Press};
-use crate::app::mishap::catch_harmless_panic;
+use crate::app::crash_report::catch_harmless_panic;
 use egui::Key;
 use gilrs::ev::filter::{Filter, Jitter, axis_dpad_to_button, deadzone};
 use gilrs::{Axis, Button, Event, EventType, Gamepad, Gilrs, GilrsBuilder};

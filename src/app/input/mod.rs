@@ -2,20 +2,19 @@
 //! and not through egui, which merges the numpad with the top row and swallows some chords.
 
 mod assists;
-mod binding;
 mod capture;
 #[cfg(any(feature = "gamepads", not(target_os = "linux")))]
 pub mod gamepads;
 
 pub mod wheel;
 
-pub use binding::{Binding, Control, KeyMap, ListedKeys};
+use crate::storage::{Binding, Control, KeyMap};
 pub use capture::Capture;
 
 use crate::engine::keys::Keys;
 use crate::engine::rules::Rules;
 use crate::net::protocol::LOCAL_PLAYERS_MAX;
-use crate::net::shell::Session;
+use crate::net::transport::ClientThread;
 use assists::Assists;
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::{Arc, Weak};
@@ -54,7 +53,7 @@ struct State {
     rules: Rules,
     assists: [Assists; LOCAL_PLAYERS_MAX],
     down: Vec<Binding>,
-    session: Weak<Session>,
+    session: Weak<ClientThread>,
     captured: Vec<Press>,
     /// From gamepads.
     menu_keys: Vec<egui::Key>,
@@ -122,7 +121,7 @@ impl Controls {
         state.steer();
     }
 
-    pub fn steer(&self, session: &Arc<Session>) {
+    pub fn steer(&self, session: &Arc<ClientThread>) {
         let mut state = self.state();
         state.session = Arc::downgrade(session);
         state.steer();

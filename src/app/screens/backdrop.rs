@@ -1,15 +1,15 @@
 //! Behind the menus: a round of real bots, which comes to rest after a few seconds.
 
-use crate::app::field::Discs;
-use crate::app::field::Effort;
-use crate::app::field::{Look, Subject, TrailTexture, sprites};
-use crate::app::widgets;
-use crate::engine::bots::{Crew, Level};
+use crate::engine::bots::{Bots, Level};
 use crate::engine::rules::{Preset, Rules};
 use crate::engine::survival::Round;
-use crate::engine::{Contest, Past, Setup, Side, WormId};
+use crate::engine::{History, Setup, Side, Simulation, WormId};
 use crate::net::colour::Colour;
 use crate::net::protocol::PlayerId;
+use crate::render::Discs;
+use crate::render::Effort;
+use crate::render::{Subject, TrailTexture, WormStyle, sprites};
+use crate::ui::widgets;
 use egui::emath::easing;
 use egui::{Color32, Rect, Ui, Vec2};
 
@@ -20,7 +20,7 @@ const SIZE: [usize; 2] = [1920, 1080];
 
 pub struct Backdrop {
     round: Round,
-    crew: Crew<Round>,
+    crew: Bots<Round>,
     trails: TrailTexture,
     began_s: Option<f64>,
 }
@@ -30,7 +30,7 @@ impl Default for Backdrop {
         let kurve = Preset::named("kurve").expect("it is shipped").rules;
         let rules = Rules { field_width_px: 1280, worm_width_px: 9, start_area_percent: 95, ..kurve };
         let setup = Setup { rules, seed: rand::random(), sides: (0..WORMS as u8).map(Side).collect() };
-        let crew = Crew::new(WormId::first(WORMS).map(|worm| (worm, Level::Normal)), rand::random());
+        let crew = Bots::new(WormId::first(WORMS).map(|worm| (worm, Level::Normal)), rand::random());
         Backdrop {
             round: Round::new(&setup).expect("there is room"),
             crew,
@@ -53,8 +53,9 @@ impl Backdrop {
         while (self.round.tick() as f32) < easing::quadratic_out(part) * TICKS {
             self.round.step(&self.crew.steer(&self.round));
         }
-        let looks: Vec<Look> = (0..WORMS).map(|nth| Look::of(PlayerId(0), Colour::PALETTE[nth % 7], false)).collect();
-        let Past::Survival(past) = self.round.past() else { return };
+        let looks: Vec<WormStyle> =
+            (0..WORMS).map(|nth| WormStyle::of(PlayerId(0), Colour::PALETTE[nth % 7], false)).collect();
+        let History::Survival(past) = self.round.past() else { return };
         let view = Rect::from_min_max(egui::Pos2::ZERO, past.field.to_f32().into());
         let batch = self.trails.collect(Subject { view, size: SIZE, looks: looks.clone() }, past, Effort::Brisk);
         if part < 1.0 || !batch.is_last {
@@ -71,7 +72,7 @@ impl Backdrop {
         for (worm, look) in self.round.worms().iter().zip(looks).filter(|_| is_bright) {
             let (at, colour) = (
                 rect.min + Vec2::from(worm.at.to_f32()) * scale,
-                crate::app::theme::BACKGROUND.lerp_to_gamma(look.colour, 0.6),
+                crate::ui::theme::BACKGROUND.lerp_to_gamma(look.colour, 0.6),
             );
             let gaze = worm.alive.then_some(worm.keys().side() as f32);
             sprites::head(

@@ -1,19 +1,21 @@
 //! Words over the field: the countdown, who won, who paused, and passing warnings.
 
-use crate::app::field::{self, Lens, Sight};
-use crate::app::visit::Visit;
-use crate::app::widgets::{banner, pill};
-use crate::app::{theme, widgets};
+use crate::app::visit::GameSession;
 use crate::engine::{Goal, Outcome};
 use crate::net::client::{Head, LogEntry, Status};
 use crate::net::protocol::Stage;
+use crate::render::{FrameState, Viewport};
+use crate::ui::theme;
+use crate::ui::widgets;
+use crate::ui::widgets::{banner, pill};
+use crate::wording;
 use egui::emath::easing;
 use egui::{Align2, Area, Context, Id, Order, Rect, RichText, Ui, vec2};
 use std::time::Duration;
 
 const REFUSAL_SHOWN_FOR: Duration = Duration::from_secs(5);
 
-pub fn over_field(ui: &Ui, lens: Lens, visit: &Visit, sight: &Sight, is_lively: bool) {
+pub fn over_field(ui: &Ui, lens: Viewport, visit: &GameSession, sight: &FrameState, is_lively: bool) {
     let (context, field) = (ui.ctx(), lens.rect);
     let clearing = clearing(lens, sight);
     let top = field.center_top() + vec2(0.0, 30.0);
@@ -52,7 +54,7 @@ pub fn over_field(ui: &Ui, lens: Lens, visit: &Visit, sight: &Sight, is_lively: 
     }
 }
 
-pub fn clearing(lens: Lens, sight: &Sight) -> egui::Pos2 {
+pub fn clearing(lens: Viewport, sight: &FrameState) -> egui::Pos2 {
     let field = lens.rect;
     // At the height that is furthest from any head, so that it hides nothing that matters.
     let is_in_the_way = |head: &&Head| {
@@ -73,11 +75,11 @@ pub fn clearing(lens: Lens, sight: &Sight) -> egui::Pos2 {
 }
 
 /// Who won, in a mode that stands still to say so.
-pub fn verdict(ui: &Ui, lens: Lens, sight: &Sight) {
+pub fn verdict(ui: &Ui, lens: Viewport, sight: &FrameState) {
     let is_game = matches!(sight.header.goal, Goal::Kills(_));
     let (words, colour) = match sight.outcome.filter(|_| sight.mode().about().break_ms > 0) {
         None => return,
-        Some(Outcome::TrainingOver) => (format!("Survived {}", widgets::stopwatch(sight.played_s)), theme::TEXT),
+        Some(Outcome::TrainingOver) => (format!("Survived {}", wording::stopwatch(sight.played_s)), theme::TEXT),
         Some(Outcome::Draw) => ("Nobody wins".into(), theme::TEXT),
         Some(Outcome::Won(side)) => {
             let first = sight.header.first_of(side).map(|profile| profile.colour);
@@ -88,13 +90,13 @@ pub fn verdict(ui: &Ui, lens: Lens, sight: &Sight) {
     banner(ui.ctx(), clearing(lens, sight), &(words + ending), colour, 28.0);
 }
 
-fn countdown(ui: &Ui, field: Rect, sight: &Sight, is_lively: bool) {
+fn countdown(ui: &Ui, field: Rect, sight: &FrameState, is_lively: bool) {
     let count = sight.countdown_s.ceil().max(0.0);
     let part = if count > 0.0 { count - sight.countdown_s } else { -sight.countdown_s * 2.0 };
     let grown = if is_lively { 0.6 + 0.4 * easing::back_out((part * 4.0).min(1.0)) } else { 1.0 };
     let (words, colour) = if count > 0.0 { (count.to_string(), theme::TEXT) } else { ("Go!".into(), theme::ACCENT) };
     if sight.header.number == 1 && count > 0.0 {
-        let hint = &format!("{} · F1 for help · Esc for the menu", field::wording(sight.mode()).hint);
+        let hint = &format!("{} · F1 for help · Esc for the menu", crate::render::wording(sight.mode()).hint);
         widgets::floating_text(
             &ui.painter_at(field),
             field.center_bottom() - vec2(0.0, 22.0),
@@ -118,7 +120,7 @@ fn countdown(ui: &Ui, field: Rect, sight: &Sight, is_lively: bool) {
 }
 
 /// The state of the link, or the last request that was refused.
-pub fn toast(context: &Context, visit: &Visit) {
+pub fn toast(context: &Context, visit: &GameSession) {
     let recent = visit.view.log.iter().rev().take_while(|line| line.at.elapsed() < REFUSAL_SHOWN_FOR);
     let refusal = recent
         .filter_map(|line| if let LogEntry::Refused(refusal) = &line.entry { Some((refusal, line.at)) } else { None })

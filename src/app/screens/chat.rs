@@ -1,10 +1,11 @@
 //! Chat and the message log.
 
 use super::Env;
-use crate::app::{theme, widgets};
 use crate::net::client::{LogEntry, RoomView};
 use crate::net::protocol::{News, Request};
 use crate::text::ChatLine;
+use crate::ui::theme;
+use crate::ui::widgets;
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Id, Key, ScrollArea, Ui};
 
@@ -71,7 +72,7 @@ fn layout(entry: &LogEntry) -> LayoutJob {
     let ((who, words), colour) = match entry {
         LogEntry::News(news @ (News::Chat(..) | News::Operator(_))) => (news.parts(), theme::TEXT),
         LogEntry::News(news) => (news.parts(), theme::FAINT),
-        LogEntry::Deed(who, words) => ((Some(who), words.clone()), theme::FAINT),
+        LogEntry::LogEvent(who, words) => ((Some(who), words.clone()), theme::FAINT),
         LogEntry::Refused(refusal) => ((None, refusal.to_string()), theme::DANGER),
     };
     let mut job = LayoutJob::default();

@@ -1,18 +1,20 @@
 //! The small boxes: connecting, notices, binding a key, and the menu during a game.
 
 use super::Env;
-use crate::app::input::{Binding, Capture, Control};
+use crate::app::input::Capture;
 use crate::app::intents::Intent;
-use crate::app::store::KeyTrust;
-use crate::app::visit::Visit;
-use crate::app::widgets::{self, button, dialog, focus_first};
-use crate::app::{Notice, Panel, theme};
+use crate::app::visit::GameSession;
+use crate::app::{Notice, Panel};
 use crate::net::client::Status;
-use crate::net::protocol::{HallRequest, Order, Request, Stage};
+use crate::net::protocol::{DirectoryRequest, GamemasterRequest, Request, Stage};
+use crate::storage::KeyTrust;
+use crate::storage::{Binding, Control};
+use crate::ui::theme;
+use crate::ui::widgets::{self, button, dialog, focus_first};
 use egui::{Context, Key, RichText};
 use lucide_icons::Icon;
 
-pub fn connecting(context: &Context, env: &mut Env, visit: &Visit) {
+pub fn connecting(context: &Context, env: &mut Env, visit: &GameSession) {
     let Some(address) = visit.session.address() else { return };
     let (title, text) = match visit.status {
         Status::Waiting { game_running: true } => (
@@ -24,7 +26,7 @@ pub fn connecting(context: &Context, env: &mut Env, visit: &Visit) {
         }
         _ => ("Connecting", format!("Calling {address}…")),
     };
-    let cancel = if visit.hall.listing.rooms.len() > 1 { HallRequest::LeaveRoom.into() } else { Intent::Leave };
+    let cancel = if visit.hall.listing.rooms.len() > 1 { DirectoryRequest::LeaveRoom.into() } else { Intent::Leave };
     dialog(context, title, 360.0, |ui| {
         ui.label(text);
         ui.add_space(8.0);
@@ -117,7 +119,7 @@ pub fn capture(context: &Context, env: &mut Env, capture: &mut Capture) {
 }
 
 /// What the local player may ask about pausing just now, if anything.
-pub fn pause_request(visit: &Visit) -> Option<(Icon, &'static str, Request)> {
+pub fn pause_request(visit: &GameSession) -> Option<(Icon, &'static str, Request)> {
     let Stage::Playing { paused_by } = &visit.view.stage else { return None };
     let is_unwatched = paused_by.is_some() && !visit.view.players.values().any(|player| player.gamemaster);
     let may_pause =
@@ -131,7 +133,7 @@ pub fn pause_request(visit: &Visit) -> Option<(Icon, &'static str, Request)> {
     })
 }
 
-pub fn menu(context: &Context, env: &mut Env, visit: &Visit) {
+pub fn menu(context: &Context, env: &mut Env, visit: &GameSession) {
     dialog(context, "Menu", 280.0, |ui| {
         let wide = |icon, name: &str| button(icon, name).size(280.0, 40.0);
         focus_first(env.offer(ui, wide(Icon::ArrowLeft, "Back to the game").primary(true), Intent::Show(None)));
@@ -151,10 +153,14 @@ pub fn menu(context: &Context, env: &mut Env, visit: &Visit) {
         }
         ui.add_space(6.0);
         if visit.is_local() && env.offer(ui, wide(Icon::RotateCcw, "Start again"), Intent::Show(None)).clicked() {
-            env.intents.extend([Order::EndGame.into(), Request::Ready(true).into(), Order::Start.into()]);
+            env.intents.extend([
+                GamemasterRequest::EndGame.into(),
+                Request::Ready(true).into(),
+                GamemasterRequest::Start.into(),
+            ]);
         }
         if visit.view.am_gamemaster() {
-            env.offer(ui, wide(Icon::Flag, "End the game"), Order::EndGame);
+            env.offer(ui, wide(Icon::Flag, "End the game"), GamemasterRequest::EndGame);
         }
         let has_guests = visit.view.am_gamemaster() && !visit.view.addresses.is_empty();
         env.offer(
@@ -176,12 +182,14 @@ pub fn ask_to_leave(context: &Context, env: &mut Env) {
 }
 
 pub fn ask_to_play(context: &Context, env: &mut Env) {
-    let answers =
-        [("Play", vec![Request::Ready(true).into(), Order::Start.into()]), ("Only watch", vec![Order::Start.into()])];
+    let answers = [
+        ("Play", vec![Request::Ready(true).into(), GamemasterRequest::Start.into()]),
+        ("Only watch", vec![GamemasterRequest::Start.into()]),
+    ];
     question(context, env, "Do you play too?", "You have not said that you are ready.", answers);
 }
 
-pub fn ask_to_trust(context: &Context, env: &mut Env, visit: &Visit, trust: KeyTrust) {
+pub fn ask_to_trust(context: &Context, env: &mut Env, visit: &GameSession, trust: KeyTrust) {
     let key = visit.session.fingerprint().map(|key| key.to_string()).unwrap_or_default();
     if trust == KeyTrust::Unconfirmed {
         let text = format!(

@@ -2,10 +2,12 @@
 
 use super::Env;
 use crate::app::intents::Intent;
-use crate::app::visit::Visit;
-use crate::app::widgets::{self, button, dialog, focus_first};
-use crate::net::protocol::{Farewell, HallRequest, MemberId, Order, Password, Refusal, RoomId};
+use crate::app::visit::GameSession;
+use crate::net::protocol::{
+    DirectoryRequest, DisconnectReason, GamemasterRequest, MemberId, Password, Refusal, RoomId,
+};
 use crate::text::{ChatLine, Name};
+use crate::ui::widgets::{self, button, dialog, focus_first};
 use egui::{Context, Key, Ui};
 
 const WIDTH: f32 = 400.0;
@@ -65,9 +67,10 @@ impl Form {
             let is_entered = field(ui, "Password", &mut self.password, Password::CHARS_MAX);
             self.refusal
                 .as_ref()
-                .filter(|&refusal| *refusal != Farewell::PasswordNeeded.into())
+                .filter(|&refusal| *refusal != DisconnectReason::PasswordNeeded.into())
                 .map(|refusal| widgets::problem(ui, refusal));
-            let enter = self.password().map(|password| HallRequest::Enter { room, password: Some(password) }.into());
+            let enter =
+                self.password().map(|password| DirectoryRequest::Enter { room, password: Some(password) }.into());
             answers(ui, env, is_entered, [("Enter the room", enter)]);
         });
     }
@@ -83,12 +86,12 @@ impl Form {
                 .as_deref()
                 .and_then(|name| Name::new(name).ok())
                 .zip(self.password())
-                .map(|(name, password)| HallRequest::LogIn { name, password }.into());
+                .map(|(name, password)| DirectoryRequest::LogIn { name, password }.into());
             answers(ui, env, is_entered, [("Log in", log_in)]);
         });
     }
 
-    pub fn create_room(&mut self, context: &Context, env: &mut Env, visit: &Visit) {
+    pub fn create_room(&mut self, context: &Context, env: &mut Env, visit: &GameSession) {
         dialog(context, "A room of your own", WIDTH, |ui| {
             let is_entered = field(ui, "Name of the room", &mut self.room_name, Name::CHARS_MAX)
                 | field(ui, "Password, if you want one", &mut self.password, Password::CHARS_MAX);
@@ -97,14 +100,14 @@ impl Form {
             let words: Vec<&str> = presets.iter().map(|preset| preset.as_str()).collect();
             self.preset = widgets::choice(ui, "Preset", &words, self.preset).unwrap_or(self.preset);
             let create = Name::new(&self.room_name).ok().zip(presets.get(self.preset)).map(|(name, &preset)| {
-                HallRequest::Create { name, preset: preset.clone(), password: self.password() }.into()
+                DirectoryRequest::Create { name, preset: preset.clone(), password: self.password() }.into()
             });
             answers(ui, env, is_entered, [("Create", create)]);
         });
     }
 
     /// By their member, since a player's number can pass to someone else while this is open.
-    pub fn kick(&mut self, context: &Context, env: &mut Env, visit: &Visit, member: MemberId) {
+    pub fn kick(&mut self, context: &Context, env: &mut Env, visit: &GameSession, member: MemberId) {
         let Some((&player, info)) =
             visit.view.players.iter().find(|(_, player)| player.driver.member() == Some(member))
         else {
@@ -113,7 +116,8 @@ impl Form {
         dialog(context, &format!("Turn {} out?", info.profile.name), WIDTH, |ui| {
             ui.label("A ban also keeps their address out for as long as this room lasts.");
             let is_entered = field(ui, "A reason, if you want to give one", &mut self.reason, ChatLine::CHARS_MAX);
-            let order = |ban| Some(Order::Kick { player, reason: ChatLine::new(&self.reason).ok(), ban }.into());
+            let order =
+                |ban| Some(GamemasterRequest::Kick { player, reason: ChatLine::new(&self.reason).ok(), ban }.into());
             answers(ui, env, is_entered, [("Kick", order(false)), ("Ban", order(true))]);
         });
     }
@@ -128,7 +132,7 @@ impl Form {
         if (ui.add_enabled(self.password().is_some(), button(None, "Set")).clicked() || is_entered)
             && self.password().is_some()
         {
-            env.intend(Order::Password(self.password()));
+            env.intend(GamemasterRequest::Password(self.password()));
             self.password.clear();
         }
     }

@@ -3,15 +3,15 @@
 use super::Env;
 use crate::app::Panel;
 use crate::app::intents::Intent;
-use crate::app::visit::Visit;
-use crate::app::widgets::{self, button, focus_first};
-use crate::net::protocol::{Order, Request, Stage};
+use crate::app::visit::GameSession;
+use crate::net::protocol::{GamemasterRequest, Request, Stage};
+use crate::ui::widgets::{self, button, focus_first};
 use egui::{Align, Context, Layout, Rect, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 
 const FOOTER_HEIGHT: f32 = 46.0;
 
-pub fn game_settings(context: &Context, env: &mut Env, visit: &mut Visit) {
+pub fn game_settings(context: &Context, env: &mut Env, visit: &mut GameSession) {
     let mut is_open = true;
     widgets::window(context, "Game settings", vec2(1020.0, 640.0), visit.is_in_round().then_some(&mut is_open), |ui| {
         let all = ui.available_rect_before_wrap();
@@ -39,7 +39,7 @@ pub fn game_settings(context: &Context, env: &mut Env, visit: &mut Visit) {
     // A number being typed is taken when the click on Start ends the typing. The rules go first,
     // and other players, who have not agreed to them, are asked again rather than left out.
     if env.intents.iter().any(|intent| matches!(intent, Intent::SetRules(_))) {
-        env.intents.retain(|intent| visit.is_local() || *intent != Order::Start.into());
+        env.intents.retain(|intent| visit.is_local() || *intent != GamemasterRequest::Start.into());
         env.intents.sort_by_key(|intent| !matches!(intent, Intent::SetRules(_)));
     }
     if !is_open {
@@ -47,7 +47,7 @@ pub fn game_settings(context: &Context, env: &mut Env, visit: &mut Visit) {
     }
 }
 
-fn footer_row(ui: &mut Ui, env: &mut Env, visit: &Visit) {
+fn footer_row(ui: &mut Ui, env: &mut Env, visit: &GameSession) {
     let (view, is_running) = (&visit.view, matches!(visit.view.stage, Stage::Playing { .. }));
     let ready = view.players.values().filter(|player| player.ready).count();
     let unplayable = visit.rules().check(ready.max(1)).err();
@@ -62,7 +62,7 @@ fn footer_row(ui: &mut Ui, env: &mut Env, visit: &Visit) {
     });
     if start.as_ref().is_some_and(egui::Response::clicked) {
         if view.am_ready() || visit.is_local() || ready == 0 {
-            env.intents.extend([Request::Ready(true).into(), Order::Start.into()]);
+            env.intents.extend([Request::Ready(true).into(), GamemasterRequest::Start.into()]);
         } else {
             env.intend(Panel::AskToPlay);
         }
@@ -92,7 +92,7 @@ fn footer_row(ui: &mut Ui, env: &mut Env, visit: &Visit) {
         let status = match super::lobby::starts_in(ui, visit) {
             _ if is_running => "A game is running, so the rules are locked.".into(),
             Some(countdown) => countdown,
-            None if view.players.len() == 1 => crate::app::field::wording(view.rules.mode).alone.into(),
+            None if view.players.len() == 1 => crate::render::wording(view.rules.mode).alone.into(),
             None if visit.is_local() => String::new(),
             None if ready == view.players.len() && !view.am_gamemaster() => {
                 "Everyone is ready. The gamemaster starts the game.".into()

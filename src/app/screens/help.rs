@@ -1,14 +1,15 @@
 //! How to play, and what each power-up does.
 
 use super::Env;
-use crate::app::field::{self, sprites};
-use crate::app::input::{Binding, Control};
 use crate::app::intents::Intent;
-use crate::app::{theme, widgets};
 use crate::engine::Mode;
 use crate::engine::arena::{PickUp, Weapon};
 use crate::engine::rules::{Preset, Rule};
 use crate::engine::survival::{PowerUp, Target};
+use crate::render::sprites;
+use crate::storage::{Binding, Control};
+use crate::ui::theme;
+use crate::ui::widgets;
 use egui::{Context, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
 
 const KEYS: [(&str, &str); 9] = [
@@ -45,7 +46,7 @@ pub fn help(context: &Context, env: &mut Env, mode: &mut Mode, is_in_replay: boo
             let names: Vec<&str> = Mode::ALL.iter().map(|mode| mode.about().name).collect();
             *mode = widgets::choice(ui, "Mode", &names, *mode as usize).map_or(*mode, |index| Mode::ALL[index]);
             let rules = Preset::first_of(*mode).rules;
-            ui.label(field::wording(*mode).help);
+            ui.label(crate::render::wording(*mode).help);
             ui.add_space(6.0);
             let keys = env.settings.players()[0].keys;
             let own = Control::needed_by(&rules).into_iter().filter(|&control| keys.get(control) != Binding::None);

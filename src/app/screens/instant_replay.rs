@@ -1,10 +1,11 @@
 //! The moment that decided a round, again: slowly, close up, and beside the final picture.
 
 use super::Env;
-use crate::app::field::{CloseUp, Frame, Lens, Showing, Sight};
 use crate::app::sound::Speaker;
-use crate::app::{theme, widgets};
 use crate::engine::units::TICKS_PER_SECOND;
+use crate::render::{CloseUp, Frame, FrameState, ReplayView, Viewport};
+use crate::ui::theme;
+use crate::ui::widgets;
 use egui::Align;
 use egui::{Align2, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 use std::sync::Arc;
@@ -18,10 +19,10 @@ const SPEED: f64 = 0.3;
 const OVER_AFTER_S: f64 = 3.4;
 
 #[derive(Default)]
-pub struct InstantReplay(Option<(Showing, Instant)>);
+pub struct InstantReplay(Option<(ReplayView, Instant)>);
 
 impl InstantReplay {
-    pub fn show(&mut self, ui: &Ui, env: &Env, live: &Sight, lens: Lens) {
+    pub fn show(&mut self, ui: &Ui, env: &Env, live: &FrameState, lens: Viewport) {
         let decided = env.recorder.studio().decided.clone().filter(|(header, _)| header.is_of_same_round(&live.header));
         let Some((reel, moment)) = decided
             .filter(|_| env.settings.instant_replay)
@@ -30,7 +31,7 @@ impl InstantReplay {
             return self.0 = None;
         };
         self.0.take_if(|(showing, _)| !Arc::ptr_eq(showing.reel(), &reel));
-        let (showing, since) = self.0.get_or_insert_with(|| (Showing::new(reel.clone()), Instant::now()));
+        let (showing, since) = self.0.get_or_insert_with(|| (ReplayView::new(reel.clone()), Instant::now()));
         let age_s = since.elapsed().as_secs_f64() - AFTER_S;
         if !(0.0..OVER_AFTER_S).contains(&age_s) {
             return;

@@ -3,15 +3,16 @@
 use super::lobby::copyable;
 use super::{Env, Form};
 use crate::app::intents::Intent;
-use crate::app::theme;
-use crate::app::visit::Visit;
-use crate::app::widgets::{self, button};
-use crate::net::protocol::Order;
-use crate::net::reach::Mapping;
+use crate::app::visit::GameSession;
+use crate::net::discovery::Mapping;
+use crate::net::protocol::GamemasterRequest;
+use crate::ui::theme;
+use crate::ui::widgets::{self, button};
+use crate::wording;
 use egui::{Context, Ui, vec2};
 use lucide_icons::Icon;
 
-pub fn invite(context: &Context, env: &mut Env, visit: &Visit, form: &mut Form) {
+pub fn invite(context: &Context, env: &mut Env, visit: &GameSession, form: &mut Form) {
     let (mut is_open, door) = (true, &visit.view.door);
     widgets::window(
         context,
@@ -45,15 +46,15 @@ pub fn invite(context: &Context, env: &mut Env, visit: &Visit, form: &mut Form) 
                 ui.horizontal(|ui| {
                     if door.is_locked {
                         ui.label("The room has a password.");
-                        env.offer(ui, button(None, "Remove the password"), Order::Password(None));
+                        env.offer(ui, button(None, "Remove the password"), GamemasterRequest::Password(None));
                     } else {
                         form.password_row(ui, env);
                     }
                 });
                 if door.bans > 0 {
                     ui.horizontal(|ui| {
-                        ui.label(format!("The room has {}.", widgets::counted(door.bans.into(), "ban")));
-                        env.offer(ui, button(None, "Lift all bans"), Order::LiftBans);
+                        ui.label(format!("The room has {}.", wording::counted(door.bans.into(), "ban")));
+                        env.offer(ui, button(None, "Lift all bans"), GamemasterRequest::LiftBans);
                     });
                 }
                 visit

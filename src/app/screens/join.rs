@@ -2,11 +2,12 @@
 
 use super::Env;
 use crate::app::intents::Intent;
-use crate::app::store::Settings;
-use crate::app::widgets::{self, button, focus_first};
 use crate::net::address::{Address, BadAddress};
+use crate::net::discovery::LanGame;
 use crate::net::protocol::VERSION;
-use crate::net::reach::LanGame;
+use crate::storage::Settings;
+use crate::ui::widgets::{self, button, focus_first};
+use crate::wording;
 use egui::{Context, Key, Ui, vec2};
 use lucide_icons::Icon;
 
@@ -69,8 +70,8 @@ impl Join {
 }
 
 fn nearby_game(ui: &mut Ui, env: &mut Env, LanGame { advert, address, ping_ms }: &LanGame) {
-    let mut facts = vec![advert.mode.to_string(), widgets::counted(advert.players.into(), "player")];
-    facts.extend((advert.rooms != 1).then(|| widgets::counted(advert.rooms.into(), "room")));
+    let mut facts = vec![advert.mode.to_string(), wording::counted(advert.players.into(), "player")];
+    facts.extend((advert.rooms != 1).then(|| wording::counted(advert.rooms.into(), "room")));
     facts.push(
         if advert.version != VERSION {
             "another version"

@@ -1,25 +1,26 @@
 //! Between games: the bar with the address to share, and the results or Game settings beneath it.
 
 use super::Env;
+use crate::app::Panel;
 use crate::app::intents::Intent;
-use crate::app::visit::Visit;
-use crate::app::widgets::{self, button, icon_button};
-use crate::app::{Panel, theme};
+use crate::app::visit::GameSession;
 use crate::net::address::Address;
+use crate::net::discovery::Mapping;
 use crate::net::protocol::Stage;
-use crate::net::reach::Mapping;
+use crate::ui::theme;
+use crate::ui::widgets::{self, button, icon_button};
 use egui::{Align, Id, Layout, RichText, Ui, UiBuilder};
 use lucide_icons::Icon;
 use std::time::{Duration, Instant};
 
-pub fn lobby(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {
+pub fn lobby(ui: &mut Ui, env: &mut Env, visit: &mut GameSession) {
     bar(ui, env, visit);
     if !super::results::results(ui.ctx(), env, visit) {
         super::game_settings(ui.ctx(), env, visit);
     }
 }
 
-pub fn bar(ui: &mut Ui, env: &mut Env, visit: &Visit) {
+pub fn bar(ui: &mut Ui, env: &mut Env, visit: &GameSession) {
     let bar = ui.max_rect().shrink(10.0).with_max_y(ui.max_rect().min.y + 50.0);
     ui.scope_builder(UiBuilder::new().max_rect(bar).layout(Layout::left_to_right(Align::Center)), |ui| {
         env.offer(ui, button(Icon::LogOut, "Leave game"), Intent::Leave);
@@ -61,7 +62,7 @@ pub fn copyable(ui: &mut Ui, address: &Address) {
 }
 
 /// When a room without a gamemaster will start, in words.
-pub fn starts_in(ui: &Ui, visit: &Visit) -> Option<String> {
+pub fn starts_in(ui: &Ui, visit: &GameSession) -> Option<String> {
     let Stage::Lobby { starts_at: Some(starts_at) } = visit.view.stage else { return None };
     let left = starts_at - visit.session.look(|client| client.moment(Instant::now()))?;
     ui.ctx().request_repaint_after(Duration::from_millis(200));

@@ -1,9 +1,9 @@
 //! The game's name, with WORM spelled by four worms.
 
-use crate::app::field::Discs;
-use crate::app::field::{Brush, Canvas, sprites};
-use crate::app::theme;
 use crate::net::colour::Colour;
+use crate::render::Discs;
+use crate::render::{Brush, Canvas, sprites};
+use crate::ui::theme;
 use egui::{Align2, Color32, Id, Pos2, Rect, Sense, TextureHandle, Ui, Vec2, WidgetInfo, pos2, vec2};
 
 /// In the units of the letters below.
@@ -59,7 +59,7 @@ fn curve(controls: &[(f32, f32)]) -> Vec<Pos2> {
 
 pub fn logo(ui: &mut Ui, scale: f32) {
     let (rect, response) = ui.allocate_exact_size((SIZE + vec2(0.0, 76.0)) * scale, Sense::hover());
-    response.widget_info(|| WidgetInfo::labeled(egui::accesskit::Role::Image, true, crate::app::TITLE));
+    response.widget_info(|| WidgetInfo::labeled(egui::accesskit::Role::Image, true, crate::TITLE));
     let (painter, word) = (ui.painter(), Rect::from_center_size(rect.center(), SIZE * scale));
     let colours = [3, 0, 4, 1].map(|index| theme::paint(Colour::PALETTE[index]));
 

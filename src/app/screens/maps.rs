@@ -1,20 +1,21 @@
 //! The maps in Game settings: a preview of each, and the order that they are played in.
 
 use super::Env;
-use crate::app::field::sprites;
 use crate::app::intents::Intent;
-use crate::app::visit::Visit;
-use crate::app::widgets::{self, button};
-use crate::app::{store, theme};
+use crate::app::visit::GameSession;
 use crate::map::MapInfo;
 use crate::net::client::MapStatus;
 use crate::net::protocol::MAPS_CHOSEN_MAX;
 use crate::net::protocol::PLAYLIST_MAX;
+use crate::render::sprites;
+use crate::ui::theme;
+use crate::ui::widgets::{self, button};
+use crate::wording;
 use egui::accesskit::Role;
 use egui::{Align2, Color32, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
-pub fn maps(ui: &mut Ui, env: &mut Env, visit: &Visit, is_editable: bool) {
+pub fn maps(ui: &mut Ui, env: &mut Env, visit: &GameSession, is_editable: bool) {
     let (view, Some(noun)) = (&visit.view, visit.view.rules.mode.about().map_noun) else { return };
     let is_alone = view.players.len() == 1;
     widgets::caption(
@@ -65,7 +66,7 @@ pub fn maps(ui: &mut Ui, env: &mut Env, visit: &Visit, is_editable: bool) {
     failures.iter().chain(faults).take(8).for_each(|failure| _ = widgets::problem(ui, failure));
     if is_editable && visit.hosting.is_some() {
         ui.horizontal(|ui| {
-            let folder = store::maps_folder(&env.folder).display().to_string();
+            let folder = crate::storage::maps_folder(&env.folder).display().to_string();
             widgets::note(ui, "Your own");
             if ui
                 .add(button(Icon::Copy, "Copy the folder's path").quiet().size(0.0, 26.0))
@@ -94,7 +95,7 @@ fn card(
     );
     let label = || {
         turn.map_or(format!("{}, not chosen", info.name), |turn| {
-            format!("{}, played {}", info.name, widgets::ordinal(turn as u32 + 1))
+            format!("{}, played {}", info.name, wording::ordinal(turn as u32 + 1))
         })
     };
     response.widget_info(|| WidgetInfo::labeled(if is_editable { Role::Button } else { Role::Label }, true, label()));

@@ -43,14 +43,14 @@ pub use scoreboard::scoreboard;
 pub use stats::Stats;
 pub use title::title;
 
-use super::field::{Field, Frame, Renderer};
-use super::gallery::Gallery;
-use super::input::Controls;
-use super::intents::Intent;
-use super::sound::Speaker;
-use super::store::Settings;
-use super::visit::Visit;
+use crate::app::input::Controls;
+use crate::app::intents::Intent;
+use crate::app::sound::Speaker;
+use crate::app::visit::GameSession;
+use crate::render::map_textures::MapTextures;
+use crate::render::{Field, Frame, Renderer};
 use crate::replay::Recorder;
+use crate::storage::Settings;
 use egui::{Rect, Ui};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -62,7 +62,7 @@ pub struct Env<'a> {
     pub folder: PathBuf,
     pub controls: &'a Controls,
     pub speaker: &'a Speaker,
-    pub gallery: &'a Gallery,
+    pub gallery: &'a MapTextures,
     pub renderer: &'a Renderer,
     pub recorder: &'a Recorder,
     /// A panel or dialog lies over the screen and takes the keyboard.
@@ -118,12 +118,12 @@ pub struct RoomScreens {
     results: results::Podium,
 }
 
-pub fn outside(ui: &mut Ui, env: &mut Env, visit: &Visit) {
+pub fn outside(ui: &mut Ui, env: &mut Env, visit: &GameSession) {
     lobby::bar(ui, env, visit);
     rooms(ui.ctx(), env, visit);
 }
 
-pub fn room(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {
+pub fn room(ui: &mut Ui, env: &mut Env, visit: &mut GameSession) {
     if visit.is_in_round() {
         play::play(ui, env, visit);
     } else {

@@ -1,15 +1,16 @@
 //! The My settings window.
 
 use super::Env;
-use crate::app::input::{Capture, Control};
+use crate::app::input::Capture;
 use crate::app::intents::Intent;
 use crate::app::sound::Cue;
-use crate::app::store::{LocalPlayer, Percent, Settings};
-use crate::app::theme;
-use crate::app::widgets::{self, button, icon_button};
 use crate::net::colour::Colour;
 use crate::net::protocol::LOCAL_PLAYERS_MAX;
+use crate::storage::Control;
+use crate::storage::{LocalPlayer, Percent, Settings};
 use crate::text::Name;
+use crate::ui::theme;
+use crate::ui::widgets::{self, button, icon_button};
 use egui::accesskit::Role;
 use egui::{Context, DragValue, Response, RichText, Sense, Slider, Stroke, Ui, UiBuilder, Vec2, WidgetInfo, vec2};
 use lucide_icons::Icon;

@@ -1,18 +1,19 @@
 //! During a game: the field, and beside it the scores and the log.
 
 use super::Env;
-use crate::app::field::{Field, Frame, Sight};
+use crate::app::Panel;
 use crate::app::input::wheel::{PERCENT_A_NOTCH, WheelZoom};
-use crate::app::visit::Visit;
-use crate::app::widgets::{self, button, icon_button};
-use crate::app::{Panel, theme};
+use crate::app::visit::GameSession;
 use crate::net::protocol::Request;
+use crate::render::{Field, Frame, FrameState};
+use crate::ui::theme;
+use crate::ui::widgets::{self, button, icon_button};
 use egui::{Align, CursorIcon, Id, Key, Layout, Rect, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 
 const MARGIN: f32 = 12.0;
 
-pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut Visit) {
+pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut GameSession) {
     let ((room, side), ghost) = (split(ui.max_rect()), env.recorder.studio().ghost.clone());
     let frame = Frame { ghost: ghost.as_deref(), ..env.frame(ui, room) };
     let Some((sight, lens)) = visit.screens.field.show(&frame, &visit.session) else { return };
@@ -87,7 +88,7 @@ pub fn camera_button(ui: &mut Ui, env: &mut Env) {
     env.settings.chase_camera ^= ui.add(icon_button(icon, name)).clicked();
 }
 
-pub fn camera_keys(ui: &Ui, env: &mut Env, field: &mut Field, sight: &Sight, picture: Rect) {
+pub fn camera_keys(ui: &Ui, env: &mut Env, field: &mut Field, sight: &FrameState, picture: Rect) {
     let (context, settings) = (ui.ctx(), &mut *env.settings);
     settings.chase_camera ^= widgets::pressed(context, Key::C);
     if widgets::pressed(context, Key::N) {
@@ -118,7 +119,7 @@ pub fn camera_keys(ui: &Ui, env: &mut Env, field: &mut Field, sight: &Sight, pic
     }
 }
 
-fn watching(ui: &mut Ui, env: &mut Env, visit: &Visit) {
+fn watching(ui: &mut Ui, env: &mut Env, visit: &GameSession) {
     let rules = &visit.view.rules;
     let next = match (rules.latecomers_play, rules.mode.about().takes_drop_ins) {
         (true, true) if !visit.view.am_ready() => "at once",

@@ -1,24 +1,26 @@
 //! The list of players in Game settings, and adding more.
 
 use super::Env;
-use crate::app::field::{Look, sprites};
-use crate::app::input::{Binding, Capture, Control};
+use crate::app::Panel;
+use crate::app::input::Capture;
 use crate::app::intents::Intent;
-use crate::app::visit::Visit;
-use crate::app::widgets::{self, button, icon_button};
-use crate::app::{Panel, theme};
+use crate::app::visit::GameSession;
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
-use crate::engine::{Contest, Side};
+use crate::engine::{Side, Simulation};
 use crate::net::client::Play;
 use crate::net::colour::Colour;
-use crate::net::protocol::{Driver, LOCAL_PLAYERS_MAX, Order, PlayerId, PlayerInfo, Request};
+use crate::net::protocol::{Driver, GamemasterRequest, LOCAL_PLAYERS_MAX, PlayerId, PlayerInfo, Request};
+use crate::render::{WormStyle, sprites};
+use crate::storage::{Binding, Control};
+use crate::ui::theme;
+use crate::ui::widgets::{self, button, icon_button};
 use egui::{Align, Label, Layout, RichText, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
 const ROW_HEIGHT: f32 = 42.0;
 
-pub fn players(ui: &mut Ui, env: &mut Env, visit: &Visit) {
+pub fn players(ui: &mut Ui, env: &mut Env, visit: &GameSession) {
     let view = &visit.view;
     ui.horizontal(|ui| {
         widgets::caption(ui, &format!("Players · {} of {}", view.players.len(), view.rules.player_limit));
@@ -28,7 +30,8 @@ pub fn players(ui: &mut Ui, env: &mut Env, visit: &Visit) {
                 let mut in_room = view.door.asks_first;
                 let asks = if visit.hosting.is_some() { &mut env.settings.ask_before_joining } else { &mut in_room };
                 ui.checkbox(asks, RichText::new("Ask me before a player joins").font(theme::regular(13.5)));
-                env.intents.extend((in_room != view.door.asks_first).then_some(Order::AskFirst(in_room).into()));
+                env.intents
+                    .extend((in_room != view.door.asks_first).then_some(GamemasterRequest::AskFirst(in_room).into()));
             });
         }
     });
@@ -62,14 +65,14 @@ pub fn players(ui: &mut Ui, env: &mut Env, visit: &Visit) {
             widgets::note(ui, if ui.available_width() > 290.0 { "Add a bot" } else { "Bot" });
             for level in Level::ALL {
                 let add = |ui: &mut Ui| ui.add_enabled(has_room, button(None, format!("{level:?}")).size(0.0, 32.0));
-                env.offer(ui, add, Order::AddBot(level)).accessible_name(format!("Add a bot: {level:?}"));
+                env.offer(ui, add, GamemasterRequest::AddBot(level)).accessible_name(format!("Add a bot: {level:?}"));
             }
         }
     });
 }
 
 /// Laid out from the right, so that the name gets what is left.
-fn row(ui: &mut Ui, env: &mut Env, visit: &Visit, id: PlayerId, player: &PlayerInfo, has_crashed: bool) {
+fn row(ui: &mut Ui, env: &mut Env, visit: &GameSession, id: PlayerId, player: &PlayerInfo, has_crashed: bool) {
     let (view, name) = (&visit.view, &player.profile.name);
     let own_slot = if let Driver::Person { slot, .. } = player.driver {
         view.is_mine(player.driver).then_some(usize::from(slot))
@@ -86,7 +89,7 @@ fn row(ui: &mut Ui, env: &mut Env, visit: &Visit, id: PlayerId, player: &PlayerI
             }
         }
         None if view.am_gamemaster() => {
-            let at_once = Intent::from(Order::Kick { player: id, reason: None, ban: false });
+            let at_once = Intent::from(GamemasterRequest::Kick { player: id, reason: None, ban: false });
             env.offer(
                 ui,
                 icon_button(Icon::X, format!("Kick {name}")),
@@ -122,7 +125,7 @@ fn row(ui: &mut Ui, env: &mut Env, visit: &Visit, id: PlayerId, player: &PlayerI
         ui.add_space(4.0);
         let (token, _) = ui.allocate_exact_size(vec2(38.0, 20.0), Sense::hover());
         let colour = player.team.map_or(player.profile.colour, |team| Colour::of_team(team, 0));
-        sprites::token(ui.painter(), token, Look::of(id, colour, env.settings.trail_patterns), !has_crashed);
+        sprites::token(ui.painter(), token, WormStyle::of(id, colour, env.settings.trail_patterns), !has_crashed);
         let size = vec2((ui.available_width() - 4.0).max(40.0), ROW_HEIGHT - 4.0);
         ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
             ui.add(Label::new(RichText::new(name.as_str()).font(theme::bold(14.5))).truncate());
@@ -149,7 +152,7 @@ fn key_lights(ui: &mut Ui, env: &Env, slot: usize, rules: &Rules, colour: Colour
     }
 }
 
-fn details(visit: &Visit, id: PlayerId, player: &PlayerInfo) -> Option<String> {
+fn details(visit: &GameSession, id: PlayerId, player: &PlayerInfo) -> Option<String> {
     let view = &visit.view;
     let (member, os) = match player.driver {
         Driver::Bot(level) => return Some(format!("{level:?} bot")),

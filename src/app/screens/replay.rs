@@ -1,13 +1,14 @@
 //! A replay on the screen: the field, the scores, and beneath them the timeline and the controls.
 
 use super::Env;
-use crate::app::export::Format;
-use crate::app::field::{CloseUp, Frame, Showing};
 use crate::app::intents::Intent;
-use crate::app::theatre::{SPEEDS, Theatre};
-use crate::app::widgets::{self, button, icon_button};
-use crate::app::{store, theme};
+use crate::app::theatre::{ReplayViewer, SPEEDS};
 use crate::engine::units::TICKS_PER_SECOND;
+use crate::render::export::Format;
+use crate::render::{CloseUp, Frame, ReplayView};
+use crate::ui::theme;
+use crate::ui::widgets::{self, button, icon_button};
+use crate::wording;
 use egui::{Align, Key, Layout, Rect, RichText, Sense, Stroke, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
 use std::time::{Duration, Instant};
@@ -15,7 +16,7 @@ use std::time::{Duration, Instant};
 const BAR_HEIGHT: f32 = 80.0;
 const MESSAGE_FOR: Duration = Duration::from_secs(8);
 
-pub fn replay(ui: &mut Ui, env: &mut Env, theatre: &mut Theatre, showing: &mut Option<Showing>) {
+pub fn replay(ui: &mut Ui, env: &mut Env, theatre: &mut ReplayViewer, showing: &mut Option<ReplayView>) {
     if !env.is_covered {
         keys(ui, env, theatre);
     }
@@ -53,7 +54,7 @@ pub fn replay(ui: &mut Ui, env: &mut Env, theatre: &mut Theatre, showing: &mut O
     }
 }
 
-fn keys(ui: &Ui, env: &mut Env, theatre: &mut Theatre) {
+fn keys(ui: &Ui, env: &mut Env, theatre: &mut ReplayViewer) {
     let is_pressed = |key| ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
     for (way, [leap, step, mark, speed]) in [
         (-1.0, [Key::ArrowLeft, Key::Comma, Key::PageUp, Key::ArrowDown]),
@@ -70,7 +71,7 @@ fn keys(ui: &Ui, env: &mut Env, theatre: &mut Theatre) {
     widgets::pressed(ui.ctx(), Key::Escape).then(|| env.intend(Intent::CloseReplay));
 }
 
-fn timeline(ui: &mut Ui, theatre: &mut Theatre) {
+fn timeline(ui: &mut Ui, theatre: &mut ReplayViewer) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::slider(true, theatre.position(), "Timeline"));
     if let Some(pointer) = response.interact_pointer_pos() {
@@ -95,7 +96,7 @@ fn timeline(ui: &mut Ui, theatre: &mut Theatre) {
     painter.circle_filled(pos2(x(theatre.position()), rect.center().y + 6.0), 7.0, theme::TEXT);
 }
 
-fn controls(ui: &mut Ui, env: &mut Env, theatre: &mut Theatre) {
+fn controls(ui: &mut Ui, env: &mut Env, theatre: &mut ReplayViewer) {
     ui.spacing_mut().item_spacing.x = 3.0;
     env.offer(ui, icon_button(Icon::ArrowLeft, "Back (Esc)"), Intent::CloseReplay);
     let is_clicked = |ui: &mut Ui, icon, name: &str| ui.add(icon_button(icon, name)).clicked();
@@ -106,7 +107,7 @@ fn controls(ui: &mut Ui, env: &mut Env, theatre: &mut Theatre) {
     is_clicked(ui, Icon::ChevronRight, "One tick on (.)").then(|| theatre.step(1.0));
     is_clicked(ui, Icon::SkipForward, "The next mark (Page Down)").then(|| theatre.skip_to_mark(true));
     let [now, all] =
-        [theatre.position(), theatre.length()].map(|ticks| widgets::stopwatch(ticks / f64::from(TICKS_PER_SECOND)));
+        [theatre.position(), theatre.length()].map(|ticks| wording::stopwatch(ticks / f64::from(TICKS_PER_SECOND)));
     ui.add_sized(
         [132.0, 30.0],
         egui::Label::new(RichText::new(format!("{now} / {all}")).font(theme::bold(13.5))).extend(),
@@ -122,7 +123,7 @@ fn controls(ui: &mut Ui, env: &mut Env, theatre: &mut Theatre) {
         ] {
             let save = button(icon, format.ending().to_uppercase()).quiet().size(0.0, 30.0);
             if ui.add_enabled(!theatre.is_saving(), save).on_hover_text(format!("Save {help}")).clicked() {
-                theatre.save(format, store::pictures_folder(&env.folder), ui.ctx());
+                theatre.save(format, crate::storage::pictures_folder(&env.folder), ui.ctx());
             }
         }
         super::play::camera_button(ui, env);

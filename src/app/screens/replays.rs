@@ -1,12 +1,14 @@
 //! The list of replays. Each is read, on a thread, only once it has scrolled into view.
 
 use super::Env;
-use crate::app::field::sprites;
 use crate::app::intents::Intent;
-use crate::app::widgets::{self, button, icon_button};
-use crate::app::{export, store, theme};
 use crate::engine::units::TICKS_PER_SECOND;
-use crate::replay::{FinalScore, Game, Shelf, Summary};
+use crate::render::export;
+use crate::render::sprites;
+use crate::replay::{FinalScore, Game, ReplayFolder, Summary};
+use crate::ui::theme;
+use crate::ui::widgets::{self, button, icon_button};
+use crate::wording;
 use crossbeam_channel::{Receiver, Sender};
 use egui::{Align, Color32, ColorImage, Context, Key, Label, Layout, RichText, Sense, TextureHandle, Ui, Vec2, vec2};
 use lucide_icons::Icon;
@@ -28,7 +30,7 @@ enum Editing {
 }
 
 pub struct Replays {
-    shelf: Shelf,
+    shelf: ReplayFolder,
     files: Vec<PathBuf>,
     /// None while it is being read.
     details: BTreeMap<PathBuf, Option<Details<TextureHandle>>>,
@@ -43,7 +45,7 @@ impl Replays {
     pub fn open(config_dir: &Path, context: &Context) -> Replays {
         let ((orders, inbox), (done, results)) =
             (crossbeam_channel::unbounded::<PathBuf>(), crossbeam_channel::unbounded());
-        let (shelf, context) = (store::replay_shelf(config_dir), context.clone());
+        let (shelf, context) = (crate::storage::replay_shelf(config_dir), context.clone());
         let for_thread = shelf.clone();
         std::thread::spawn(move || {
             for path in inbox {
@@ -235,7 +237,7 @@ fn describe(summary: &Summary, name: Option<&String>) -> [String; 3] {
             "{} · {} · {} · {}:{:02}",
             date.unwrap_or_default(),
             summary.mode.about().name,
-            widgets::counted(summary.rounds as u32, "round"),
+            wording::counted(summary.rounds as u32, "round"),
             seconds / 60,
             seconds % 60
         ),

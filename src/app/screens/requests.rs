@@ -1,11 +1,11 @@
 //! The gamemaster's Request popups. They never take the focus, so steering goes on.
 
 use super::Env;
-use crate::app::field::{Look, sprites};
-use crate::app::theme;
-use crate::app::visit::Visit;
-use crate::app::widgets::{self, button};
-use crate::net::protocol::{Order, PlayerId};
+use crate::app::visit::GameSession;
+use crate::net::protocol::{GamemasterRequest, PlayerId};
+use crate::render::{WormStyle, sprites};
+use crate::ui::theme;
+use crate::ui::widgets::{self, button};
 use egui::{Align2, Context, Id, Key, RichText, Sense, vec2};
 use lucide_icons::Icon;
 
@@ -13,7 +13,7 @@ const WIDTH: f32 = 212.0;
 /// More would cover the scores.
 const SHOWN_MAX: usize = 3;
 
-pub fn requests(context: &Context, env: &mut Env, visit: &Visit) {
+pub fn requests(context: &Context, env: &mut Env, visit: &GameSession) {
     let screen = context.content_rect().shrink(10.0);
     // Upward from the bottom right, where they hide the log rather than the field or a button.
     let mut corner = screen.right_bottom() - vec2(0.0, 96.0);
@@ -31,7 +31,7 @@ pub fn requests(context: &Context, env: &mut Env, visit: &Visit) {
                 for profile in applicant.party.profiles() {
                     ui.horizontal(|ui| {
                         let (token, _) = ui.allocate_exact_size(vec2(36.0, 18.0), Sense::hover());
-                        sprites::token(ui.painter(), token, Look::of(PlayerId(0), profile.colour, false), true);
+                        sprites::token(ui.painter(), token, WormStyle::of(PlayerId(0), profile.colour, false), true);
                         ui.add(
                             egui::Label::new(RichText::new(profile.name.as_str()).font(theme::bold(15.0))).truncate(),
                         );
@@ -48,7 +48,7 @@ pub fn requests(context: &Context, env: &mut Env, visit: &Visit) {
                         let is_clicked =
                             ui.add(button(icon, name).primary(accept).size(WIDTH / 2.0 - 3.0, 32.0)).clicked();
                         if is_clicked || (nth == 0 && widgets::pressed(context, key)) {
-                            env.intend(Order::Decide { applicant: applicant.id, accept });
+                            env.intend(GamemasterRequest::Decide { applicant: applicant.id, accept });
                         }
                     }
                 });

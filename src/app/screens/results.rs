@@ -1,14 +1,15 @@
 //! After a game: the podium, the scores by round, and everyone's place.
 
 use super::Env;
-use crate::app::field::Wording;
-use crate::app::field::{self, Look, sprites};
-use crate::app::theme;
-use crate::app::visit::Visit;
-use crate::app::widgets::{self, button, focus_first};
-use crate::engine::Solo;
+use crate::app::visit::GameSession;
+use crate::engine::TrainingResult;
 use crate::engine::units::TICKS_PER_SECOND;
-use crate::net::protocol::{GameResult, Order, PlayerId, Request, Results, Standing};
+use crate::net::protocol::{GameResult, GamemasterRequest, PlayerId, Request, Results, Standing};
+use crate::render::Wording;
+use crate::render::{WormStyle, sprites};
+use crate::ui::theme;
+use crate::ui::widgets::{self, button, focus_first};
+use crate::wording;
 use egui::emath::easing;
 use egui::{
     Align, Align2, Context, CornerRadius, Layout, Pos2, Rect, RichText, ScrollArea, Sense, Stroke, Ui, UiBuilder, pos2,
@@ -29,7 +30,7 @@ pub struct Podium {
 }
 
 /// False if there are none to show.
-pub fn results(context: &Context, env: &mut Env, visit: &mut Visit) -> bool {
+pub fn results(context: &Context, env: &mut Env, visit: &mut GameSession) -> bool {
     let Some(results) = visit.view.results.clone() else { return false };
     let (podium, now_s) = (&mut visit.screens.results, context.input(|input| input.time));
     if !podium.of.as_ref().is_some_and(|known| Arc::ptr_eq(known, &results)) {
@@ -48,7 +49,7 @@ pub fn results(context: &Context, env: &mut Env, visit: &mut Visit) -> bool {
         let all = ui.available_rect_before_wrap();
         let (body, footer) = all.split_top_bottom_at_y(all.max.y - 46.0);
         ui.scope_builder(UiBuilder::new().max_rect(body.with_max_y(body.max.y - 12.0)), |ui| match &*results {
-            Results::Game(result) => game(ui, result, field::wording(visit.view.rules.mode), entered),
+            Results::Game(result) => game(ui, result, crate::render::wording(visit.view.rules.mode), entered),
             Results::Training { by, solo } => {
                 training(ui, *solo, visit.view.is_mine(*by).then_some(visit.records.best_before_s))
             }
@@ -58,7 +59,7 @@ pub fn results(context: &Context, env: &mut Env, visit: &mut Visit) -> bool {
             let again = if age_s > DEAF_FOR_S { focus_first(again) } else { again };
             if again.clicked() {
                 env.intend(Request::Ready(true));
-                env.intents.extend(visit.is_local().then_some(Order::Start.into()));
+                env.intents.extend(visit.is_local().then_some(GamemasterRequest::Start.into()));
             }
             visit.screens.results.is_dismissed = ui.add(button(None, "Back to the lobby").size(180.0, 46.0)).clicked()
                 || again.clicked()
@@ -70,22 +71,24 @@ pub fn results(context: &Context, env: &mut Env, visit: &mut Visit) -> bool {
 }
 
 /// `best` is the time to beat, for the one who trained.
-fn training(ui: &mut Ui, solo: Solo, best: Option<Option<f64>>) {
+fn training(ui: &mut Ui, solo: TrainingResult, best: Option<Option<f64>>) {
     let (caption, seconds, written, margin_s): (&str, _, fn(f64) -> String, f64) = match solo {
-        Solo::Survived(ticks) => {
-            ("Time survived", Some(f64::from(ticks) / f64::from(TICKS_PER_SECOND)), widgets::stopwatch, 0.005)
+        TrainingResult::Survived(ticks) => {
+            ("Time survived", Some(f64::from(ticks) / f64::from(TICKS_PER_SECOND)), wording::stopwatch, 0.005)
         }
-        Solo::Raced { best_lap, .. } => ("Best lap", best_lap.map(|lap| lap.seconds()), widgets::lap_time, -0.0005),
+        TrainingResult::Raced { best_lap, .. } => {
+            ("Best lap", best_lap.map(|lap| lap.seconds()), wording::lap_time, -0.0005)
+        }
     };
     ui.vertical_centered(|ui| {
         ui.add_space(12.0);
         widgets::caption(ui, caption);
         ui.label(RichText::new(seconds.map_or("–".into(), written)).font(theme::heavy(64.0)));
-        if let Solo::Raced { total, .. } = solo {
+        if let TrainingResult::Raced { total, .. } = solo {
             widgets::note(
                 ui,
                 total.map_or("Not finished".into(), |total| {
-                    format!("All laps took {}", widgets::lap_time(total.seconds()))
+                    format!("All laps took {}", wording::lap_time(total.seconds()))
                 }),
             );
         }
@@ -170,7 +173,7 @@ fn step(ui: &Ui, room: Rect, standing: &Standing, point: &str, entered: f32) {
         theme::heavy(40.0),
         if standing.won { theme::GOLD } else { theme::TEXT },
     );
-    let points = widgets::counted(standing.total(), point);
+    let points = wording::counted(standing.total(), point);
     inside.text(block.center_top() + vec2(0.0, 70.0), Align2::CENTER_CENTER, points, theme::bold(14.0), theme::TEXT);
     if standing.has_left {
         inside.text(
@@ -181,7 +184,7 @@ fn step(ui: &Ui, room: Rect, standing: &Standing, point: &str, entered: f32) {
             theme::FAINT,
         );
     }
-    let look = Look::of(PlayerId(0), standing.profile.colour, false);
+    let look = WormStyle::of(PlayerId(0), standing.profile.colour, false);
     sprites::token(
         painter,
         Rect::from_center_size(block.center_top() - vec2(0.0, 20.0), vec2(88.0, 44.0)),

@@ -1,15 +1,17 @@
 //! A server's rooms: the screen outside any room, and a panel inside one.
 
 use super::Env;
+use crate::app::Panel;
 use crate::app::intents::Intent;
-use crate::app::visit::Visit;
-use crate::app::widgets::{self, button, focus_first};
-use crate::app::{Panel, theme};
-use crate::net::protocol::{HallRequest, RoomInfo};
+use crate::app::visit::GameSession;
+use crate::net::protocol::{DirectoryRequest, RoomInfo};
+use crate::ui::theme;
+use crate::ui::widgets::{self, button, focus_first};
+use crate::wording;
 use egui::{Align, Context, Layout, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
-pub fn rooms(context: &Context, env: &mut Env, visit: &Visit) {
+pub fn rooms(context: &Context, env: &mut Env, visit: &GameSession) {
     let (hall, mut is_open) = (&visit.hall, true);
     let Some(server) = &hall.server else { return };
     widgets::window(context, "Rooms", vec2(680.0, 560.0), visit.has_entered().then_some(&mut is_open), |ui| {
@@ -34,7 +36,7 @@ pub fn rooms(context: &Context, env: &mut Env, visit: &Visit) {
         ui.add_space(4.0);
         ui.horizontal(|ui| {
             if visit.has_entered() {
-                env.offer(ui, button(Icon::LogOut, "Leave the room").size(0.0, 40.0), HallRequest::LeaveRoom);
+                env.offer(ui, button(Icon::LogOut, "Leave the room").size(0.0, 40.0), DirectoryRequest::LeaveRoom);
             }
             match &hall.account {
                 Some(name) => drop(widgets::note(ui, format!("Logged in as {name}"))),
@@ -59,9 +61,9 @@ pub fn rooms(context: &Context, env: &mut Env, visit: &Visit) {
     }
 }
 
-fn card(ui: &mut Ui, env: &mut Env, visit: &Visit, room: &RoomInfo) {
+fn card(ui: &mut Ui, env: &mut Env, visit: &GameSession, room: &RoomInfo) {
     let is_current = visit.view.room.as_ref().is_some_and(|(id, _)| *id == room.id);
-    let preset = room.preset.as_ref().map_or("Custom rules".into(), |preset| widgets::capitalised(preset.as_str()));
+    let preset = room.preset.as_ref().map_or("Custom rules".into(), |preset| wording::capitalised(preset.as_str()));
     let state = if is_current {
         "you are here"
     } else if room.running {
@@ -69,7 +71,7 @@ fn card(ui: &mut Ui, env: &mut Env, visit: &Visit, room: &RoomInfo) {
     } else {
         "waiting"
     };
-    let bots = (room.bots > 0).then(|| widgets::counted(room.bots.into(), "bot"));
+    let bots = (room.bots > 0).then(|| wording::counted(room.bots.into(), "bot"));
     let facts =
         [Some(preset), Some(state.into()), bots, room.asks_first.then(|| "its gamemaster is asked first".into())];
     let (facts, aside) = (
@@ -79,7 +81,7 @@ fn card(ui: &mut Ui, env: &mut Env, visit: &Visit, room: &RoomInfo) {
     let intent = match room {
         _ if is_current => Intent::Show(None),
         RoomInfo { locked: true, .. } => Panel::RoomPassword(room.id).into(),
-        _ => HallRequest::Enter { room: room.id, password: None }.into(),
+        _ => DirectoryRequest::Enter { room: room.id, password: None }.into(),
     };
     let card =
         widgets::Card { title: room.name.as_str(), facts: &facts, aside: &aside, is_locked: room.locked, is_current };

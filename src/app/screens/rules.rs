@@ -1,15 +1,16 @@
 //! The rules in Game settings: the preset first, and the details folded away beneath it.
 
 use super::Env;
-use crate::app::field::sprites;
 use crate::app::intents::Intent;
-use crate::app::store::presets;
-use crate::app::theme;
-use crate::app::visit::Visit;
-use crate::app::widgets::{self, button};
+use crate::app::visit::GameSession;
 use crate::engine::Mode;
 use crate::engine::rules::{Group, Kind, Preset, Rule, Rules};
+use crate::render::sprites;
+use crate::storage::presets;
 use crate::text::Name;
+use crate::ui::theme;
+use crate::ui::widgets::{self, button};
+use crate::wording;
 use egui::{Align, CollapsingHeader, DragValue, Key, Label, Layout, RichText, Sense, Slider, Ui, vec2};
 use lucide_icons::Icon;
 use std::collections::BTreeSet;
@@ -25,7 +26,7 @@ pub struct RulesEditor {
 }
 
 impl RulesEditor {
-    pub fn show(&mut self, ui: &mut Ui, env: &mut Env, visit: &Visit, before: Rules, is_editable: bool) {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env, visit: &GameSession, before: Rules, is_editable: bool) {
         let mut rules = before;
         ui.horizontal(|ui| {
             widgets::caption(ui, if is_editable { "Rules" } else { "Rules · locked" });
@@ -78,7 +79,7 @@ impl RulesEditor {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(6.0, 6.0);
             for (index, preset) in all.iter().enumerate() {
-                let card = button(None, widgets::capitalised(&preset.name))
+                let card = button(None, wording::capitalised(&preset.name))
                     .primary(current == Some(index))
                     .size(width.floor(), 44.0);
                 if ui.add_enabled(is_editable, card).on_hover_text(&preset.about).clicked() {
@@ -159,17 +160,17 @@ fn summary(group: Group, rules: &Rules) -> String {
                 _ if rules.mode.about().map_noun.is_some() => format!("{} s countdown", rules.countdown_s),
                 _ if rules.single_round => "one round".into(),
                 0 => "10 points for each opponent".into(),
-                _ => format!("first to {}", widgets::counted(rules.target_score, "point")),
+                _ => format!("first to {}", wording::counted(rules.target_score, "point")),
             };
             if rules.teams > 0 { format!("{}, {length}", value("teams")) } else { length }
         }
         Group::Race => {
             let weapons = ["no weapons", "shots", "oil", "shots and oil"]
                 [usize::from(rules.shots_per_lap > 0) + 2 * usize::from(rules.oil_per_lap > 0)];
-            format!("{}, {weapons}", widgets::counted(rules.laps, "lap"))
+            format!("{}, {weapons}", wording::counted(rules.laps, "lap"))
         }
         Group::Fight if rules.kills_to_win == 0 => value("time_limit_min"),
-        Group::Fight => format!("{} or {}", widgets::counted(rules.kills_to_win, "kill"), value("time_limit_min")),
+        Group::Fight => format!("{} or {}", wording::counted(rules.kills_to_win, "kill"), value("time_limit_min")),
         Group::Field if rules.mode.about().map_noun.is_some() => format!("{} speed", value("game_speed_percent")),
         Group::Field => format!("{} size, closes after {}", value("field_width_px"), value("walls_close_after_s")),
         Group::Worms if rules.has_throttle() => {

@@ -1,9 +1,11 @@
 //! The live scores, or in training the time.
 
-use crate::app::field::{self, Sight, sprites};
-use crate::app::visit::Visit;
-use crate::app::{theme, widgets};
+use crate::app::visit::GameSession;
 use crate::engine::{Goal, WormId};
+use crate::render::{FrameState, sprites};
+use crate::ui::theme;
+use crate::ui::widgets;
+use crate::wording;
 use egui::accesskit::Role;
 use egui::{Align2, Id, Rect, RichText, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use std::cmp::Reverse;
@@ -11,21 +13,21 @@ use std::cmp::Reverse;
 const SLIDE_S: f32 = 0.3;
 
 /// Returns the worm whose row was clicked. A replay has no `visit`.
-pub fn scoreboard(ui: &mut Ui, visit: Option<&Visit>, sight: &Sight, is_lively: bool) -> Option<WormId> {
+pub fn scoreboard(ui: &mut Ui, visit: Option<&GameSession>, sight: &FrameState, is_lively: bool) -> Option<WormId> {
     let header = &sight.header;
     ui.spacing_mut().item_spacing.y = 2.0;
     if header.setup.is_training() && !sight.mode().about().takes_drop_ins {
         training(ui, visit, sight);
         return None;
     }
-    let round = field::wording(sight.mode()).round;
+    let round = crate::render::wording(sight.mode()).round;
     let (title, goal) = match header.goal {
         Goal::Points(target) => {
-            (format!("{round} {}", header.number), format!("First to {}", widgets::counted(target, "point")))
+            (format!("{round} {}", header.number), format!("First to {}", wording::counted(target, "point")))
         }
         Goal::Kills(0) => (sight.mode().about().name.into(), "The most kills win".into()),
         Goal::Kills(kills) => {
-            (sight.mode().about().name.into(), format!("First to {}", widgets::counted(kills, "kill")))
+            (sight.mode().about().name.into(), format!("First to {}", wording::counted(kills, "kill")))
         }
         Goal::Rounds(1) => (format!("{round} 1"), format!("One {} decides", round.to_lowercase())),
         Goal::Rounds(rounds) => (format!("{round} {} of {rounds}", header.number), "The most points win".into()),
@@ -66,7 +68,7 @@ pub fn scoreboard(ui: &mut Ui, visit: Option<&Visit>, sight: &Sight, is_lively: 
                         format!(
                             "{}: {}",
                             sight.profile(worm).name,
-                            widgets::counted(sight.score(worm), field::wording(sight.mode()).point)
+                            wording::counted(sight.score(worm), crate::render::wording(sight.mode()).point)
                         ),
                     )
                 };
@@ -79,7 +81,7 @@ pub fn scoreboard(ui: &mut Ui, visit: Option<&Visit>, sight: &Sight, is_lively: 
     clicked
 }
 
-fn row(ui: &Ui, rect: Rect, visit: Option<&Visit>, sight: &Sight, id: WormId, is_lively: bool) {
+fn row(ui: &Ui, rect: Rect, visit: Option<&GameSession>, sight: &FrameState, id: WormId, is_lively: bool) {
     let (painter, rect, is_roomy) = (ui.painter(), rect.shrink2(vec2(0.0, 1.5)), rect.height() >= 32.0);
     let (worm, entrant, look) =
         (&sight.scene.heads[id.index()].body, &sight.header.entrants[id.index()], sight.looks[id.index()]);
@@ -133,8 +135,8 @@ fn row(ui: &Ui, rect: Rect, visit: Option<&Visit>, sight: &Sight, id: WormId, is
             Some((
                 format!(
                     "{} in this {}",
-                    widgets::ordinal(places[id.index()]),
-                    field::wording(sight.mode()).round.to_lowercase()
+                    wording::ordinal(places[id.index()]),
+                    crate::render::wording(sight.mode()).round.to_lowercase()
                 ),
                 theme::FAINT,
             ))
@@ -144,7 +146,7 @@ fn row(ui: &Ui, rect: Rect, visit: Option<&Visit>, sight: &Sight, id: WormId, is
                 (sight.header.name_of(sight.header.setup.sides[id.index()]), sight.scene.picture.own_points(id));
             (
                 own.map_or(team.clone(), |own| {
-                    format!("{team} · {}", widgets::counted(own, field::wording(sight.mode()).point))
+                    format!("{team} · {}", wording::counted(own, crate::render::wording(sight.mode()).point))
                 }),
                 theme::FAINT,
             )
@@ -167,8 +169,8 @@ fn row(ui: &Ui, rect: Rect, visit: Option<&Visit>, sight: &Sight, id: WormId, is
     painter.galley(pos2(left, name_y - name.size().y / 2.0), name, ink);
 }
 
-fn training(ui: &mut Ui, visit: Option<&Visit>, sight: &Sight) {
-    ui.heading(field::wording(sight.mode()).training);
+fn training(ui: &mut Ui, visit: Option<&GameSession>, sight: &FrameState) {
+    ui.heading(crate::render::wording(sight.mode()).training);
     let (best_s, is_laps) = (visit.and_then(|visit| visit.records.best_before_s), sight.map.is_some());
     sight.map.as_ref().map(|map| widgets::note(ui, map.info.name.as_str()));
     ui.add_space(8.0);
@@ -178,12 +180,12 @@ fn training(ui: &mut Ui, visit: Option<&Visit>, sight: &Sight) {
     widgets::caption(ui, if is_laps { "Time" } else { "Time survived" });
     let time = racer
         .and_then(|racer| racer.finish)
-        .map_or(widgets::stopwatch(sight.played_s), |finish| widgets::lap_time(finish.seconds()));
+        .map_or(wording::stopwatch(sight.played_s), |finish| wording::lap_time(finish.seconds()));
     ui.label(RichText::new(time).font(theme::heavy(36.0)).color(if is_record { theme::GOLD } else { theme::TEXT }));
     if !sight.own.is_empty() {
         ui.add_space(8.0);
         widgets::caption(ui, if is_laps { "Your best lap here" } else { "Personal best" });
-        let best = best_s.map_or("None yet".into(), if is_laps { widgets::lap_time } else { widgets::stopwatch });
+        let best = best_s.map_or("None yet".into(), if is_laps { wording::lap_time } else { wording::stopwatch });
         ui.label(RichText::new(best).font(theme::bold(20.0)));
     }
 }

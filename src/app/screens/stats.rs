@@ -1,7 +1,8 @@
 //! F3: frame time and the state of the link.
 
-use crate::app::visit::Visit;
-use crate::app::{theme, widgets};
+use crate::app::visit::GameSession;
+use crate::ui::theme;
+use crate::ui::widgets;
 use egui::{Align2, Area, Context, Id, Order, RichText, vec2};
 use std::time::{Duration, Instant};
 
@@ -22,7 +23,7 @@ impl Stats {
     }
 
     /// `frame_s` is the last frame's CPU time, without the wait for the screen.
-    pub fn show(&mut self, context: &Context, frame_s: Option<f32>, screen: &str, visit: Option<&Visit>) {
+    pub fn show(&mut self, context: &Context, frame_s: Option<f32>, screen: &str, visit: Option<&GameSession>) {
         if let Some(seconds) = frame_s {
             log::trace!("A frame of {screen} took {:.3} ms", seconds * 1000.0);
         }
@@ -51,7 +52,7 @@ impl Stats {
             });
     }
 
-    fn sum_up(&mut self, visit: Option<&Visit>) {
+    fn sum_up(&mut self, visit: Option<&GameSession>) {
         let bytes = visit.map_or([0; 2], |visit| visit.session.bytes());
         let (began, bytes_before) = self.began.replace((Instant::now(), bytes)).unwrap_or((Instant::now(), bytes));
         let seconds = began.elapsed().max(PERIOD).as_secs_f32();

@@ -1,18 +1,19 @@
 //! The title screen.
 
 use super::Env;
+use crate::app::Panel;
 use crate::app::intents::Intent;
-use crate::app::store::ticket::Ticket;
-use crate::app::widgets::{button, focus_first};
-use crate::app::{Panel, theme};
 use crate::engine::Mode;
+use crate::storage::ticket::RejoinTicket;
+use crate::ui::theme;
+use crate::ui::widgets::{button, focus_first};
 use egui::{Align, Align2, Color32, Layout, Mesh, Rect, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 use std::time::SystemTime;
 
 const WIDTH: f32 = 340.0;
 
-pub fn title(ui: &mut Ui, env: &mut Env, ticket: Option<&(Ticket, SystemTime)>) {
+pub fn title(ui: &mut Ui, env: &mut Env, ticket: Option<&(RejoinTicket, SystemTime)>) {
     let screen = ui.max_rect();
     let held = ticket.and_then(|(ticket, until)| Some((ticket, until.duration_since(SystemTime::now()).ok()?)));
     let buttons_height = 318.0 + if held.is_some() { 56.0 } else { 0.0 };

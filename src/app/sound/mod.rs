@@ -6,7 +6,7 @@ mod synth;
 
 pub use synth::Cue;
 
-use super::mishap::catch_harmless_panic;
+use super::crash_report::catch_harmless_panic;
 use crossbeam_channel::{Receiver, Sender};
 use kira::sound::PlaybackState;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};

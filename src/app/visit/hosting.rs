@@ -1,12 +1,12 @@
 //! The embedded server, and the ways in which friends reach it.
 
-use crate::app::store::{self, Store};
 use crate::engine::rules::Rules;
 use crate::map::Library;
-use crate::net::reach::{Mapping, PortMapping};
+use crate::net::discovery::{Mapping, PortMapping};
 use crate::net::room;
 use crate::net::server::Config;
-use crate::net::shell::{Fingerprint, Host, HostError, HostOptions, Identity, Listen, Session};
+use crate::net::transport::{ClientThread, Fingerprint, Host, HostError, HostOptions, Identity, Listen};
+use crate::storage::Store;
 use crate::text::Name;
 use crossbeam_channel::Receiver;
 use egui::Context;
@@ -31,7 +31,7 @@ impl Hosting {
         store: &Store,
     ) -> Result<Hosting, HostError> {
         let (name, ask_first) = (store.settings.players().remove(0).nickname, store.settings.ask_before_joining);
-        let identity = listen.map(|_| store::key::load(store.folder())).transpose().map_err(HostError::Key)?;
+        let identity = listen.map(|_| crate::storage::key::load(store.folder())).transpose().map_err(HostError::Key)?;
         let key = identity.as_ref().map(Identity::fingerprint);
         let mut config = Config::with_room(name, room::Hosting::Embedded { ask_first }, rules);
         config.rooms[0].maps = maps;
@@ -44,7 +44,7 @@ impl Hosting {
     /// On a thread, since a large map takes most of a second.
     pub fn load_maps(&mut self, config_dir: &Path, context: &Context) {
         let ((done, loaded), folder, context) =
-            (crossbeam_channel::bounded(1), store::maps_folder(config_dir), context.clone());
+            (crossbeam_channel::bounded(1), crate::storage::maps_folder(config_dir), context.clone());
         std::thread::spawn(move || {
             // So that there is a place to drop maps into.
             _ = std::fs::create_dir_all(&folder);
@@ -59,7 +59,7 @@ impl Hosting {
     }
 
     /// Offers the host's own maps once the rules call for maps.
-    pub fn follow_maps(&mut self, rules: &Rules, session: &Session, config_dir: &Path, context: &Context) {
+    pub fn follow_maps(&mut self, rules: &Rules, session: &ClientThread, config_dir: &Path, context: &Context) {
         match self.loaded_maps.as_ref().map(Receiver::try_recv) {
             None if rules.mode.about().map_noun.is_some() => self.load_maps(config_dir, context),
             Some(Ok((library, faults))) => {

@@ -6,19 +6,19 @@ mod records;
 
 pub use hosting::ClosingPorts;
 
-use super::awake::Awake;
-use super::screens::RoomScreens;
-use super::sound::Speaker;
-use super::store::ticket::{Kept, Ticket};
-use super::store::{Settings, Store};
+use crate::app::awake::Awake;
+use crate::app::screens::RoomScreens;
+use crate::app::sound::Speaker;
 use crate::engine::rules::Rules;
 use crate::map::Cache;
 use crate::net::address::Address;
-use crate::net::client::{HallView, LogEntry, RoomView, Status};
-use crate::net::protocol::{Application, Entry, HallRequest, Order, Os, Refusal, Request};
-use crate::net::reach::Mapping;
-use crate::net::shell::{Destination, HostError, Keeping, Listen, Session};
+use crate::net::client::{DirectoryView, LogEntry, RoomView, Status};
+use crate::net::discovery::Mapping;
+use crate::net::protocol::{DirectoryRequest, Entry, GamemasterRequest, JoinRequest, Os, Refusal, Request};
+use crate::net::transport::{ClientThread, Destination, HostError, Keeping, Listen};
 use crate::replay::Recorder;
+use crate::storage::ticket::{Kept, RejoinTicket};
+use crate::storage::{Settings, Store};
 use egui::Context;
 use hosting::Hosting;
 use records::{Attempt, Records};
@@ -28,14 +28,14 @@ use std::time::{Duration, Instant};
 
 const RULES_EVERY: Duration = Duration::from_millis(80);
 
-pub struct Visit {
+pub struct GameSession {
     /// Before the host, so that it is dropped first.
-    pub session: Arc<Session>,
+    pub session: Arc<ClientThread>,
     pub hosting: Option<Hosting>,
     /// What friends can join.
     pub addresses: Vec<Address>,
     pub status: Status,
-    pub hall: HallView,
+    pub hall: DirectoryView,
     pub view: RoomView,
     pub screens: RoomScreens,
     pub records: Records,
@@ -54,15 +54,15 @@ pub struct Visit {
     has_round: bool,
     ticket: Option<Kept>,
     /// The ticket of an earlier run that this visit began with.
-    pub rejoins_with: Option<Ticket>,
+    pub rejoins_with: Option<RejoinTicket>,
     awake: Option<Awake>,
 }
 
 fn application(settings: &Settings, is_solo: bool) -> Entry {
-    Entry::Join(Application { party: settings.party(is_solo), os: Os::ours(), always_ready: settings.always_ready })
+    Entry::Join(JoinRequest { party: settings.party(is_solo), os: Os::ours(), always_ready: settings.always_ready })
 }
 
-impl Visit {
+impl GameSession {
     pub fn host(
         context: &Context,
         listen: Option<Listen>,
@@ -70,12 +70,12 @@ impl Visit {
         opening: Vec<Request>,
         store: &Store,
         recorder: &Recorder,
-    ) -> Result<Visit, HostError> {
+    ) -> Result<GameSession, HostError> {
         // With no lobby to pass through, remembered players who are not here could not be left out.
-        let is_solo = opening.contains(&Request::Order(Order::Start));
+        let is_solo = opening.contains(&Request::Gamemaster(GamemasterRequest::Start));
         let hosting =
             Hosting::start(listen, (rules, if is_solo { Vec::new() } else { store.settings.maps.clone() }), store)?;
-        let mut visit = Visit::start(
+        let mut visit = GameSession::start(
             context,
             (store, recorder),
             Destination::Own(&hosting.host),
@@ -90,15 +90,15 @@ impl Visit {
     pub fn join(
         context: &Context,
         address: Address,
-        ticket: Option<Ticket>,
+        ticket: Option<RejoinTicket>,
         store: &Store,
         recorder: &Recorder,
-    ) -> io::Result<Visit> {
+    ) -> io::Result<GameSession> {
         let (destination, entry) = match &ticket {
             Some(ticket) => (Destination::Pinned(address, ticket.key.clone()), Entry::Rejoin(ticket.token)),
             None => (Destination::Remote(address), application(&store.settings, false)),
         };
-        let mut visit = Visit::start(context, (store, recorder), destination, entry)?;
+        let mut visit = GameSession::start(context, (store, recorder), destination, entry)?;
         visit.rejoins_with = ticket;
         Ok(visit)
     }
@@ -108,19 +108,19 @@ impl Visit {
         (store, recorder): (&Store, &Recorder),
         destination: Destination,
         entry: Entry,
-    ) -> io::Result<Visit> {
-        let (context, cache) = (context.clone(), Cache(super::store::data_folder(store.folder()).join("map-cache")));
-        Ok(Visit {
-            session: Arc::new(Session::start(
+    ) -> io::Result<GameSession> {
+        let (context, cache) = (context.clone(), Cache(crate::storage::data_folder(store.folder()).join("map-cache")));
+        Ok(GameSession {
+            session: Arc::new(ClientThread::start(
                 destination,
                 entry,
                 Keeping { maps: Some(cache), recorder: Some(recorder.sink()) },
-                move || super::widgets::keep_animating(&context),
+                move || crate::ui::widgets::keep_animating(&context),
             )?),
             hosting: None,
             addresses: Vec::new(),
             status: Status::Connecting,
-            hall: HallView::default(),
+            hall: DirectoryView::default(),
             view: RoomView::default(),
             screens: RoomScreens::default(),
             records: Records::default(),
@@ -171,7 +171,7 @@ impl Visit {
     /// While a slider `is_dragged`, only now and then, or a server would take it for a flood.
     pub fn send_rules(&mut self, is_dragged: bool) {
         if self.rules_unsent_since.take_if(|since| !is_dragged || since.elapsed() > RULES_EVERY).is_some() {
-            self.request(&Request::Order(Order::Rules(self.rules())));
+            self.request(&Request::Gamemaster(GamemasterRequest::Rules(self.rules())));
         }
     }
 
@@ -185,9 +185,9 @@ impl Visit {
         }
         let asks_anew = before.ask_before_joining != now.ask_before_joining && self.hosting.is_some();
         let requests = [
-            (before.party(self.is_solo) != now.party(self.is_solo)).then(|| Request::Party(now.party(self.is_solo))),
+            (before.party(self.is_solo) != now.party(self.is_solo)).then(|| Request::Players(now.party(self.is_solo))),
             (before.always_ready != now.always_ready).then_some(Request::AlwaysReady(now.always_ready)),
-            asks_anew.then_some(Request::Order(Order::AskFirst(now.ask_before_joining))),
+            asks_anew.then_some(Request::Gamemaster(GamemasterRequest::AskFirst(now.ask_before_joining))),
         ];
         requests.iter().flatten().for_each(|request| self.request(request));
     }
@@ -196,7 +196,7 @@ impl Visit {
     pub fn watch_rooms(&mut self, is_asked_for: bool) {
         let watches = is_asked_for || self.status == Status::Outside;
         if matches!(self.status, Status::Outside | Status::Joined) && self.watches.replace(watches) != Some(watches) {
-            self.request(&Request::Hall(HallRequest::Watch(watches)));
+            self.request(&Request::Directory(DirectoryRequest::Watch(watches)));
         }
     }
 
@@ -247,7 +247,7 @@ impl Visit {
             if let (None, Some(address), Some(key), Some(token)) =
                 (&self.ticket, self.session.address(), self.session.fingerprint(), token)
             {
-                let ticket = Ticket { address: address.clone(), key, token };
+                let ticket = RejoinTicket { address: address.clone(), key, token };
                 ticket.discard(store.folder());
                 self.ticket = Some(ticket.keep(store.folder()));
             }
@@ -268,13 +268,13 @@ impl Visit {
         let may_change = (is_back || before.am_in_game()) && !self.view.am_in_game();
         let requests = [
             is_back.then_some(Request::AlwaysReady(settings.always_ready)),
-            may_change.then(|| Request::Party(settings.party(self.is_solo))),
+            may_change.then(|| Request::Players(settings.party(self.is_solo))),
         ];
         requests.iter().flatten().for_each(|request| self.request(request));
     }
 }
 
-impl Drop for Visit {
+impl Drop for GameSession {
     fn drop(&mut self) {
         let is_cut_off = self.session.look(|client| *client.status() == Status::Reconnecting);
         if let Some(ticket) = self.ticket.take().filter(|_| is_cut_off) {

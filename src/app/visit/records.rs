@@ -1,18 +1,18 @@
 //! Personal bests: keeping them as they are set, and knowing the one to beat.
 
-use crate::app::store::Settings;
 use crate::engine::units::TICKS_PER_SECOND;
-use crate::engine::{Contest, Solo};
+use crate::engine::{Simulation, TrainingResult};
 use crate::map::Map;
 use crate::net::client::Play;
 use crate::net::protocol::RoundHeader;
+use crate::storage::Settings;
 use std::sync::Arc;
 
 /// Our own round with no opponent, so far.
 pub struct Attempt {
     header: Arc<RoundHeader>,
     map: Option<Arc<Map>>,
-    solo: Solo,
+    solo: TrainingResult,
     is_over: bool,
 }
 
@@ -42,17 +42,17 @@ impl Records {
             self.round.replace(header.clone()).is_none_or(|last| !last.is_of_same_round(&header)),
         );
         let best_s = match (solo, &map) {
-            (Solo::Survived(ticks), _) => {
+            (TrainingResult::Survived(ticks), _) => {
                 let best_s = settings.training_best_s(rules);
                 is_over.then(|| settings.record_training(rules, f64::from(ticks) / f64::from(TICKS_PER_SECOND)));
                 best_s
             }
-            (Solo::Raced { best_lap, .. }, Some(map)) => {
+            (TrainingResult::Raced { best_lap, .. }, Some(map)) => {
                 let best_s = settings.best_lap_s(map, rules);
                 best_lap.inspect(|lap| settings.record_lap(map, rules, lap.seconds()));
                 best_s
             }
-            (Solo::Raced { .. }, None) => None,
+            (TrainingResult::Raced { .. }, None) => None,
         };
         if is_new {
             self.best_before_s = best_s;

@@ -9,7 +9,7 @@ use crate::engine::driving::{Ground, Shot, paths};
 use crate::engine::geometry::{Point, Segment};
 use crate::engine::keys::Keys;
 use crate::engine::units::{Angle, Px, TICKS_PER_SECOND, Tick};
-use crate::engine::{Contest, WormId};
+use crate::engine::{Simulation, WormId};
 use std::collections::BTreeMap;
 
 /// About as far as a player's screen reaches.
@@ -62,9 +62,9 @@ struct Mind {
 }
 
 #[derive(Default)]
-pub struct Minds(BTreeMap<WormId, Mind>);
+pub struct BotState(BTreeMap<WormId, Mind>);
 
-impl Minds {
+impl BotState {
     pub(super) fn plan(&mut self, round: &Round, Look { bot, level, mut chance, .. }: Look) -> Tick {
         let (mind, me, skill) = (self.0.entry(bot).or_default(), round.fighter(bot), Skill::of(level));
         if mind.deaths != me.deaths || !me.is_alive() {

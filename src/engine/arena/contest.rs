@@ -9,7 +9,7 @@ use crate::engine::keys::{KeyChange, Keys};
 use crate::engine::modes::{self, About};
 use crate::engine::rules::Rules;
 use crate::engine::units::Tick;
-use crate::engine::{Body, Contest, Deed, Goal, Outcome, Side, Solo, WormId};
+use crate::engine::{Goal, LogEvent, Outcome, Side, Simulation, TrainingResult, WormId, WormState};
 
 pub const ABOUT: About = About {
     name: "Arena",
@@ -23,7 +23,7 @@ pub const ABOUT: About = About {
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Picture {
+pub struct RenderState {
     pub fighters: Vec<Fighter>,
     pub bullets: Vec<Bullet>,
     pub blocks: Blocks,
@@ -32,8 +32,8 @@ pub struct Picture {
     pub guessed: Vec<Event>,
 }
 
-impl Contest for Round {
-    type Minds = bots::Minds;
+impl Simulation for Round {
+    type BotState = bots::BotState;
 
     fn rules(&self) -> &Rules {
         &self.rules
@@ -43,10 +43,10 @@ impl Contest for Round {
         self.state.tick
     }
 
-    fn body(&self, worm: WormId) -> Body {
+    fn body(&self, worm: WormId) -> WormState {
         let Fighter { worm, life, side, .. } = *self.fighter(worm);
         let alive = life != Life::Gone;
-        Body {
+        WormState {
             at: worm.at,
             heading: worm.heading,
             keys: worm.keys(),
@@ -64,7 +64,7 @@ impl Contest for Round {
         self.checksum
     }
 
-    fn solo(&self) -> Option<Solo> {
+    fn solo(&self) -> Option<TrainingResult> {
         None
     }
 
@@ -72,13 +72,13 @@ impl Contest for Round {
         self.events.len()
     }
 
-    fn deed(&self, event: usize) -> Option<Deed> {
+    fn deed(&self, event: usize) -> Option<LogEvent> {
         let Event { worm, kind: EventKind::Killed { by, .. }, .. } = self.events[event] else { return None };
-        Some(Deed { worm: by, words: [" got ", ""], other: Some(worm) })
+        Some(LogEvent { worm: by, words: [" got ", ""], other: Some(worm) })
     }
 
-    fn picture(&self) -> modes::Picture {
-        modes::Picture::Arena(Picture {
+    fn picture(&self) -> modes::RenderState {
+        modes::RenderState::Arena(RenderState {
             fighters: self.state.fighters.clone(),
             bullets: self.state.bullets.clone(),
             blocks: self.state.blocks.clone(),
@@ -91,8 +91,8 @@ impl Contest for Round {
         self.state.fighters.push(Fighter::awaited(WormId(self.fighters().len() as u8), side));
     }
 
-    fn past(&self) -> modes::Past<'_> {
-        modes::Past::Arena(&self.events)
+    fn past(&self) -> modes::History<'_> {
+        modes::History::Arena(&self.events)
     }
 
     fn step(&mut self, changes: &[KeyChange]) -> bool {
@@ -113,22 +113,22 @@ impl Contest for Round {
         self.events[known..].iter().any(is_news) || self.outcome.is_some()
     }
 
-    fn guess_for(&mut self, own: &[WormId]) {
+    fn begin_prediction(&mut self, own: &[WormId]) {
         self.guess = Some(Guess { own: own.to_vec(), confirmed: self.state.clone(), events: self.events.len() });
     }
 
-    fn take_back(&mut self) {
+    fn roll_back(&mut self) {
         if let Some(guess) = self.guess.take() {
             self.state = guess.confirmed;
             self.events.truncate(guess.events);
         }
     }
 
-    fn plan(&self, minds: &mut bots::Minds, look: Look) -> Tick {
+    fn plan(&self, minds: &mut bots::BotState, look: Look) -> Tick {
         minds.plan(self, look)
     }
 
-    fn planned_keys(&self, minds: &bots::Minds, bot: WormId, tick: Tick) -> Keys {
+    fn planned_keys(&self, minds: &bots::BotState, bot: WormId, tick: Tick) -> Keys {
         minds.keys(bot, tick)
     }
 }

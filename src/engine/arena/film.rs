@@ -1,10 +1,10 @@
 //! A shoot-out as a film, and back.
 
-use super::{Blocks, Bullet, Event, EventKind, Fighter, Life, PickUp, Picture, Plan, Round, Tile, Weapon};
+use super::{Blocks, Bullet, Event, EventKind, Fighter, Life, PickUp, Plan, RenderState, Round, Tile, Weapon};
 use crate::engine::driving::film::{Developed, shot_of, thing_of, worm_of};
-use crate::engine::film::{self, Film, Filmed, Highlight, Note, Still, Thing, point};
+use crate::engine::film::{self, Entity, Highlight, Recordable, RecordedEvent, ReplaySource, TickSample, point};
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
-use crate::engine::{self, Contest, WormId};
+use crate::engine::{self, Simulation, WormId};
 
 const BULLET: u8 = 0;
 const PICK_UP: u8 = 1;
@@ -33,8 +33,8 @@ fn pick_up_of(number: i32) -> Option<PickUp> {
     if number == -1 { Some(PickUp::Health) } else { weapon_of(number).map(PickUp::Weapon) }
 }
 
-impl Filmed for Round {
-    fn still(&self) -> Still {
+impl Recordable for Round {
+    fn still(&self) -> TickSample {
         let row = |fighter: &Fighter| {
             let (life, back_at) = match fighter.life {
                 Life::Awaited => (0, 0),
@@ -62,23 +62,23 @@ impl Filmed for Round {
         let damaged =
             plan.cells().filter(|&cell| plan.tile(cell) == Tile::Weak && blocks.strength(cell) < Blocks::WEAK);
         let tiles = damaged.map(|cell| {
-            Thing::still(
+            Entity::still(
                 DAMAGED_TILE,
                 [i32::from(blocks.strength(cell)) * 100 / i32::from(Blocks::WEAK), 0, 0],
                 Plan::middle(cell),
             )
         });
         let pick_ups =
-            self.pick_ups().map(|(_, at, pick_up)| Thing::still(PICK_UP, [number_of_pick_up(pick_up), 0, 0], at));
+            self.pick_ups().map(|(_, at, pick_up)| Entity::still(PICK_UP, [number_of_pick_up(pick_up), 0, 0], at));
         let bullets = self.state.bullets.iter().map(|bullet| thing_of(BULLET, &bullet.shot, number_of(bullet.weapon)));
-        Still {
+        TickSample {
             round: film::round_row([]),
             worms: self.fighters().iter().map(row).collect(),
             things: bullets.chain(pick_ups).chain(tiles).collect(),
         }
     }
 
-    fn note(&self, event: usize) -> Note {
+    fn note(&self, event: usize) -> RecordedEvent {
         let Event { worm, at, kind, .. } = self.events[event];
         let (kind, values) = match kind {
             EventKind::Fired(weapon) => (0, [number_of(weapon), 0]),
@@ -90,7 +90,7 @@ impl Filmed for Round {
             EventKind::Spawned => (6, [0; 2]),
             EventKind::Took(pick_up) => (7, [number_of_pick_up(pick_up), 0]),
         };
-        Note { kind, worm, at, values }
+        RecordedEvent { kind, worm, at, values }
     }
 
     fn highlight(&self) -> Option<Highlight> {
@@ -102,7 +102,10 @@ impl Filmed for Round {
     }
 }
 
-fn kind_of(film: &dyn Film, &Note { kind, values: [first, second], .. }: &Note) -> Option<EventKind> {
+fn kind_of(
+    film: &dyn ReplaySource,
+    &RecordedEvent { kind, values: [first, second], .. }: &RecordedEvent,
+) -> Option<EventKind> {
     Some(match kind {
         0 => EventKind::Fired(weapon_of(first)?),
         1 => EventKind::Missed,
@@ -117,18 +120,18 @@ fn kind_of(film: &dyn Film, &Note { kind, values: [first, second], .. }: &Note) 
 }
 
 #[derive(Default)]
-pub struct Darkroom(Developed<EventKind>);
+pub struct ReplayDecoder(Developed<EventKind>);
 
-impl film::Darkroom for Darkroom {
-    fn develop(&mut self, film: &dyn Film, to: Tick) {
-        self.0.develop(film, to, |note| kind_of(film, note));
+impl film::ReplayDecoder for ReplayDecoder {
+    fn advance_to(&mut self, film: &dyn ReplaySource, to: Tick) {
+        self.0.advance_to(film, to, |note| kind_of(film, note));
     }
 
-    fn past(&self) -> engine::Past<'_> {
-        engine::Past::Arena(&self.0.events)
+    fn past(&self) -> engine::History<'_> {
+        engine::History::Arena(&self.0.events)
     }
 
-    fn picture(&self, film: &dyn Film, tick: Tick) -> Option<engine::Picture> {
+    fn picture(&self, film: &dyn ReplaySource, tick: Tick) -> Option<engine::RenderState> {
         let fighter = |id: WormId| {
             let [life, back_at, health, weapon, ammo, kills, deaths, protected_until, hurt_by, hurt_at] =
                 film.own(Some(id), tick);
@@ -154,7 +157,7 @@ impl film::Darkroom for Darkroom {
             let left = (tile.values[0].clamp(0, 100) * i32::from(Blocks::WEAK) + 99) / 100;
             blocks.damage(Plan::cell(point(tile.at)), Blocks::WEAK - left as u8);
         }
-        Some(engine::Picture::Arena(Picture {
+        Some(engine::RenderState::Arena(RenderState {
             fighters: film.worms().map(fighter).collect(),
             bullets: of_kind(BULLET)
                 .filter_map(|thing| Some(Bullet { shot: shot_of(film, thing)?, weapon: weapon_of(thing.values[1])? }))

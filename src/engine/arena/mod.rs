@@ -13,9 +13,9 @@ mod spawning;
 mod weapons;
 
 pub use blocks::Blocks;
-pub use contest::{ABOUT, Picture};
+pub use contest::{ABOUT, RenderState};
 pub use fighter::{Fighter, Life};
-pub use film::Darkroom;
+pub use film::ReplayDecoder;
 pub use generator::generate;
 pub use plan::{Flaw, Pad, Plan, Stock, TILE, Tile};
 pub use round::Round;
@@ -44,7 +44,7 @@ pub enum PickUp {
     Weapon(Weapon),
 }
 
-pub type Past<'a> = &'a [Event];
+pub type History<'a> = &'a [Event];
 pub type Event = driving::Event<EventKind>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use crate::engine::driving::{Ground, RADIUS, Worm, paths};
 use crate::engine::geometry::{Point, Segment};
 use crate::engine::keys::Keys;
 use crate::engine::units::{Px, Tick};
-use crate::engine::{Contest, WormId};
+use crate::engine::{Simulation, WormId};
 use std::collections::BTreeMap;
 
 /// With no progress for this long, a bot looks for another way to its checkpoint.
@@ -61,9 +61,9 @@ struct Mind {
 }
 
 #[derive(Default)]
-pub struct Minds(BTreeMap<WormId, Mind>);
+pub struct BotState(BTreeMap<WormId, Mind>);
 
-impl Minds {
+impl BotState {
     pub(super) fn plan(&mut self, round: &Round, Look { bot, level, mut chance, .. }: Look) -> Tick {
         let (mind, racer, skill) = (self.0.entry(bot).or_default(), round.racer(bot), Skill::of(level));
         if let Some(keys) = mind.detour_keys(round, racer) {

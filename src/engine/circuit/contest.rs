@@ -8,7 +8,7 @@ use crate::engine::keys::{KeyChange, Keys};
 use crate::engine::modes::{self, About};
 use crate::engine::rules::Rules;
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
-use crate::engine::{Body, Contest, Deed, Goal, Outcome, Solo, WormId};
+use crate::engine::{Goal, LogEvent, Outcome, Simulation, TrainingResult, WormId, WormState};
 
 /// Time to enjoy your finish before the bots are hurried home.
 const SAVOURED_FOR: Tick = 3 * TICKS_PER_SECOND;
@@ -31,7 +31,7 @@ pub const ABOUT: About = About {
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Picture {
+pub struct RenderState {
     pub racers: Vec<Racer>,
     pub places: Vec<u32>,
     pub shots: Vec<Shot>,
@@ -42,8 +42,8 @@ pub struct Picture {
     pub guessed: Vec<Event>,
 }
 
-impl Contest for Round {
-    type Minds = bots::Minds;
+impl Simulation for Round {
+    type BotState = bots::BotState;
 
     fn rules(&self) -> &Rules {
         &self.rules
@@ -53,11 +53,11 @@ impl Contest for Round {
         self.state.tick
     }
 
-    fn body(&self, worm: WormId) -> Body {
+    fn body(&self, worm: WormId) -> WormState {
         let Racer { worm, finish, is_gone, points, .. } = *self.racer(worm);
         let a_while_ago = RaceTime::at(self.tick().saturating_sub(SAVOURED_FOR), 0);
         let contends = !is_gone && self.decided.is_none() && finish.is_none_or(|finish| finish > a_while_ago);
-        Body { at: worm.at, heading: worm.heading, keys: worm.keys(), alive: !is_gone, contends, points }
+        WormState { at: worm.at, heading: worm.heading, keys: worm.keys(), alive: !is_gone, contends, points }
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -68,16 +68,16 @@ impl Contest for Round {
         self.checksum
     }
 
-    fn solo(&self) -> Option<Solo> {
+    fn solo(&self) -> Option<TrainingResult> {
         let first = self.racers().first().filter(|_| self.training)?;
-        Some(Solo::Raced { total: first.finish, best_lap: first.best_lap })
+        Some(TrainingResult::Raced { total: first.finish, best_lap: first.best_lap })
     }
 
     fn event_count(&self) -> usize {
         self.events.len()
     }
 
-    fn deed(&self, event: usize) -> Option<Deed> {
+    fn deed(&self, event: usize) -> Option<LogEvent> {
         let Event { worm, kind, .. } = self.events[event];
         let (words, other) = match kind {
             EventKind::ShotBy(other) => ([" was shot by ", ""], Some(other)),
@@ -87,10 +87,10 @@ impl Contest for Round {
             EventKind::TimedOut => ([" ran out of time", ""], None),
             _ => return None,
         };
-        Some(Deed { worm, words, other })
+        Some(LogEvent { worm, words, other })
     }
 
-    fn picture(&self) -> modes::Picture {
+    fn picture(&self) -> modes::RenderState {
         let (confirmed, known) =
             self.confirmed.as_ref().map_or((&self.state, self.events.len()), |(state, known)| (state, *known));
         let mut racers = self.state.racers.clone();
@@ -101,7 +101,7 @@ impl Contest for Round {
             }
             (racer.finish, racer.best_lap) = (confirmed.finish, confirmed.best_lap);
         }
-        modes::Picture::Circuit(Picture {
+        modes::RenderState::Circuit(RenderState {
             racers,
             places: self.places(),
             shots: self.state.shots.clone(),
@@ -112,8 +112,8 @@ impl Contest for Round {
         })
     }
 
-    fn past(&self) -> modes::Past<'_> {
-        modes::Past::Circuit(&self.events)
+    fn past(&self) -> modes::History<'_> {
+        modes::History::Circuit(&self.events)
     }
 
     fn step(&mut self, changes: &[KeyChange]) -> bool {
@@ -130,22 +130,22 @@ impl Contest for Round {
         self.judge(has_finisher) || has_finisher || self.is_over()
     }
 
-    fn guess_for(&mut self, _: &[WormId]) {
+    fn begin_prediction(&mut self, _: &[WormId]) {
         self.confirmed = Some((self.state.clone(), self.events.len()));
     }
 
-    fn take_back(&mut self) {
+    fn roll_back(&mut self) {
         if let Some((state, known)) = self.confirmed.take() {
             self.state = state;
             self.events.truncate(known);
         }
     }
 
-    fn plan(&self, minds: &mut bots::Minds, look: Look) -> Tick {
+    fn plan(&self, minds: &mut bots::BotState, look: Look) -> Tick {
         minds.plan(self, look)
     }
 
-    fn planned_keys(&self, minds: &bots::Minds, bot: WormId, tick: Tick) -> Keys {
+    fn planned_keys(&self, minds: &bots::BotState, bot: WormId, tick: Tick) -> Keys {
         minds.keys(bot, tick)
     }
 }

@@ -1,11 +1,11 @@
 //! A race as a film, and back.
 
-use super::{Event, EventKind, Picture, RaceTime, Racer, Round, Slick};
+use super::{Event, EventKind, RaceTime, Racer, RenderState, Round, Slick};
 use crate::engine::driving::film::{Developed, shot_of, thing_of, worm_of};
-use crate::engine::film::{self, Film, Filmed, Highlight, Note, Still, Thing, point};
+use crate::engine::film::{self, Entity, Highlight, Recordable, RecordedEvent, ReplaySource, TickSample, point};
 use crate::engine::geometry::Start;
 use crate::engine::units::Tick;
-use crate::engine::{self, Contest, WormId};
+use crate::engine::{self, Simulation, WormId};
 
 const SHOT: u8 = 0;
 const SLICK: u8 = 1;
@@ -19,8 +19,8 @@ fn time(micros: u32) -> Option<RaceTime> {
     (micros > 0).then_some(RaceTime { micros })
 }
 
-impl Filmed for Round {
-    fn still(&self) -> Still {
+impl Recordable for Round {
+    fn still(&self) -> TickSample {
         let row = |(racer, place): (&Racer, u32)| {
             let until = |left: Tick| if left > 0 { self.tick() + left } else { 0 };
             let [a, b, c, d, e, f, g] = [
@@ -42,15 +42,15 @@ impl Filmed for Round {
             .state
             .slicks
             .iter()
-            .map(|slick| Thing::still(SLICK, [slick.owner.0.into(), slick.since as i32, 0], slick.at));
-        Still {
+            .map(|slick| Entity::still(SLICK, [slick.owner.0.into(), slick.since as i32, 0], slick.at));
+        TickSample {
             round: film::round_row([self.state.deadline as i32, self.decided.is_some().into()]),
             worms: self.racers().iter().zip(self.places()).map(row).collect(),
             things: self.state.shots.iter().map(|shot| thing_of(SHOT, shot, 0)).chain(slicks).collect(),
         }
     }
 
-    fn note(&self, event: usize) -> Note {
+    fn note(&self, event: usize) -> RecordedEvent {
         let Event { worm, at, kind, .. } = self.events[event];
         let (kind, value) = match kind {
             EventKind::Scraped => (0, 0),
@@ -65,7 +65,7 @@ impl Filmed for Round {
             EventKind::Finished => (9, 0),
             EventKind::TimedOut => (10, 0),
         };
-        Note { kind, worm, at, values: [value, 0] }
+        RecordedEvent { kind, worm, at, values: [value, 0] }
     }
 
     fn highlight(&self) -> Option<Highlight> {
@@ -79,7 +79,10 @@ impl Filmed for Round {
     }
 }
 
-fn kind_of(film: &dyn Film, &Note { kind, values: [value, _], .. }: &Note) -> Option<EventKind> {
+fn kind_of(
+    film: &dyn ReplaySource,
+    &RecordedEvent { kind, values: [value, _], .. }: &RecordedEvent,
+) -> Option<EventKind> {
     Some(match kind {
         0 => EventKind::Scraped,
         1 => EventKind::BigHit,
@@ -97,18 +100,18 @@ fn kind_of(film: &dyn Film, &Note { kind, values: [value, _], .. }: &Note) -> Op
 }
 
 #[derive(Default)]
-pub struct Darkroom(Developed<EventKind>);
+pub struct ReplayDecoder(Developed<EventKind>);
 
-impl film::Darkroom for Darkroom {
-    fn develop(&mut self, film: &dyn Film, to: Tick) {
-        self.0.develop(film, to, |note| kind_of(film, note));
+impl film::ReplayDecoder for ReplayDecoder {
+    fn advance_to(&mut self, film: &dyn ReplaySource, to: Tick) {
+        self.0.advance_to(film, to, |note| kind_of(film, note));
     }
 
-    fn past(&self) -> engine::Past<'_> {
-        engine::Past::Circuit(&self.0.events)
+    fn past(&self) -> engine::History<'_> {
+        engine::History::Circuit(&self.0.events)
     }
 
-    fn picture(&self, film: &dyn Film, tick: Tick) -> Option<engine::Picture> {
+    fn picture(&self, film: &dyn ReplaySource, tick: Tick) -> Option<engine::RenderState> {
         let racer = |id: WormId| {
             let [place, passed, laps_done, shots, oil, stunned_until, skids_until, lap_began, best_lap, finish] =
                 film.own(Some(id), tick);
@@ -131,10 +134,10 @@ impl film::Darkroom for Darkroom {
         };
         let (things, [deadline, is_decided], (racers, places)) =
             (film.things(tick), film.own(None, tick), film.worms().map(racer).unzip());
-        let slick = |thing: &Thing| {
+        let slick = |thing: &Entity| {
             Some(Slick { owner: film.worm(thing.values[0])?, at: point(thing.at), since: thing.values[1] as Tick })
         };
-        Some(engine::Picture::Circuit(Picture {
+        Some(engine::RenderState::Circuit(RenderState {
             racers,
             places,
             shots: things.iter().filter(|thing| thing.kind == SHOT).filter_map(|thing| shot_of(film, thing)).collect(),

@@ -11,8 +11,8 @@ mod round;
 mod route;
 mod track;
 
-pub use contest::{ABOUT, Picture};
-pub use film::Darkroom;
+pub use contest::{ABOUT, RenderState};
+pub use film::ReplayDecoder;
 pub use gates::Gate;
 pub use line::{Knot, Line};
 pub use racer::{Guidance, Racer};
@@ -58,7 +58,7 @@ impl RaceTime {
     }
 }
 
-pub type Past<'a> = &'a [Event];
+pub type History<'a> = &'a [Event];
 pub type Event = driving::Event<EventKind>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

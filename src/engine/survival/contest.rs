@@ -8,7 +8,7 @@ use crate::engine::keys::{KeyChange, Keys};
 use crate::engine::modes::{self, About};
 use crate::engine::rules::{Rules, Unplayable};
 use crate::engine::units::Tick;
-use crate::engine::{Body, Contest, Deed, Goal, Outcome, Solo, WormId};
+use crate::engine::{Goal, LogEvent, Outcome, Simulation, TrainingResult, WormId, WormState};
 
 pub const ABOUT: About = About {
     name: "Survival",
@@ -31,7 +31,7 @@ pub const ABOUT: About = About {
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Picture {
+pub struct RenderState {
     pub worms: Vec<Worm>,
     /// For each worm, the trail that is only guessed.
     pub tips: Vec<Vec<Mark>>,
@@ -41,7 +41,7 @@ pub struct Picture {
 }
 
 #[derive(Clone, Copy)]
-pub struct Past<'a> {
+pub struct History<'a> {
     pub field: Point,
     pub trails: &'a Trails,
     pub erasures: u32,
@@ -49,19 +49,19 @@ pub struct Past<'a> {
 }
 
 impl Hit {
-    pub fn deed(self, worm: WormId) -> Deed {
+    pub fn deed(self, worm: WormId) -> LogEvent {
         let words = match self {
             Hit::Head(_) => [" hit ", " head-on"],
             Hit::Trail(_) => [" hit ", "'s trail"],
             Hit::OwnTrail => [" hit their own trail", ""],
             Hit::Wall => [" hit the wall", ""],
         };
-        Deed { worm, words, other: self.owner() }
+        LogEvent { worm, words, other: self.owner() }
     }
 }
 
-impl Contest for Round {
-    type Minds = bots::Minds;
+impl Simulation for Round {
+    type BotState = bots::BotState;
 
     fn rules(&self) -> &Rules {
         &self.rules
@@ -71,9 +71,9 @@ impl Contest for Round {
         self.state.tick
     }
 
-    fn body(&self, worm: WormId) -> Body {
+    fn body(&self, worm: WormId) -> WormState {
         let worm @ &Worm { at, heading, alive, points, .. } = self.worm(worm);
-        Body { at, heading, keys: worm.keys(), alive, contends: alive, points }
+        WormState { at, heading, keys: worm.keys(), alive, contends: alive, points }
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -84,24 +84,24 @@ impl Contest for Round {
         self.checksum
     }
 
-    fn solo(&self) -> Option<Solo> {
-        self.training.then_some(Solo::Survived(self.tick()))
+    fn solo(&self) -> Option<TrainingResult> {
+        self.training.then_some(TrainingResult::Survived(self.tick()))
     }
 
     fn event_count(&self) -> usize {
         self.events().len()
     }
 
-    fn deed(&self, event: usize) -> Option<Deed> {
+    fn deed(&self, event: usize) -> Option<LogEvent> {
         if let Event::Crashed { worm, hit, .. } = self.events()[event] { Some(hit.deed(worm)) } else { None }
     }
 
-    fn picture(&self) -> modes::Picture {
+    fn picture(&self) -> modes::RenderState {
         let tip = |worm: &Worm| {
             let guess = self.guess.as_ref();
             guess.map_or_else(Vec::new, |guess| self.trails().since(&guess.checkpoint, worm.id).to_vec())
         };
-        modes::Picture::Survival(Picture {
+        modes::RenderState::Survival(RenderState {
             worms: self.worms().to_vec(),
             tips: self.worms().iter().map(tip).collect(),
             drops: self.drops().to_vec(),
@@ -110,8 +110,8 @@ impl Contest for Round {
         })
     }
 
-    fn past(&self) -> modes::Past<'_> {
-        modes::Past::Survival(Past {
+    fn past(&self) -> modes::History<'_> {
+        modes::History::Survival(History {
             field: self.field(),
             trails: &self.trails,
             erasures: self.erasures(),
@@ -131,23 +131,23 @@ impl Contest for Round {
         self.events().len() > known
     }
 
-    fn guess_for(&mut self, own: &[WormId]) {
+    fn begin_prediction(&mut self, own: &[WormId]) {
         let (confirmed, checkpoint) = (self.state.clone(), self.trails.checkpoint());
         self.guess = Some(super::round::Guess { own: own.to_vec(), confirmed, checkpoint });
     }
 
-    fn take_back(&mut self) {
+    fn roll_back(&mut self) {
         if let Some(guess) = self.guess.take() {
             self.state = guess.confirmed;
             self.trails.rewind(&guess.checkpoint);
         }
     }
 
-    fn plan(&self, minds: &mut bots::Minds, look: Look) -> Tick {
+    fn plan(&self, minds: &mut bots::BotState, look: Look) -> Tick {
         minds.plan(self, look)
     }
 
-    fn planned_keys(&self, minds: &bots::Minds, bot: WormId, tick: Tick) -> Keys {
+    fn planned_keys(&self, minds: &bots::BotState, bot: WormId, tick: Tick) -> Keys {
         minds.keys(self, bot, tick)
     }
 }

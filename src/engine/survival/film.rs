@@ -2,11 +2,13 @@
 
 use super::effects::Mods;
 use super::trails::{Odometer, Trails};
-use super::{Drop, Effect, Event, Hit, Mark, Past, Picture, PowerUp, Round, Tuning, Worm};
-use crate::engine::film::{self, Film, Filmed, Highlight, Note, Still, Thing, eighths, from_eighths, point};
+use super::{Drop, Effect, Event, History, Hit, Mark, PowerUp, RenderState, Round, Tuning, Worm};
+use crate::engine::film::{
+    self, Entity, Highlight, Recordable, RecordedEvent, ReplaySource, TickSample, eighths, from_eighths, point,
+};
 use crate::engine::geometry::{Point, Rect, Segment, Start};
 use crate::engine::units::{Px, Tick};
-use crate::engine::{self, Contest, WormId};
+use crate::engine::{self, Simulation, WormId};
 
 const DROP: u8 = 0;
 const EFFECT: u8 = 1;
@@ -40,8 +42,8 @@ fn power_up_of(number: i32) -> Option<PowerUp> {
     PowerUp::ALL.into_iter().find(|&power_up| number_of(power_up) == number)
 }
 
-impl Filmed for Round {
-    fn still(&self) -> Still {
+impl Recordable for Round {
+    fn still(&self) -> TickSample {
         let row = |worm: &Worm| {
             let has_laid = self
                 .trails
@@ -54,16 +56,16 @@ impl Filmed for Round {
         let effects = self.worms().iter().filter(|worm| worm.alive).flat_map(|worm| {
             let owner = Point::new(worm.id.0.into(), 0);
             worm.effects.iter().map(move |effect| {
-                Thing::still(EFFECT, [number_of(effect.power_up), effect.from as i32, effect.until as i32], owner)
+                Entity::still(EFFECT, [number_of(effect.power_up), effect.from as i32, effect.until as i32], owner)
             })
         });
         let drops = self
             .drops()
             .iter()
-            .map(|drop| Thing::still(DROP, [number_of(drop.power_up), drop.since as i32, 0], drop.at));
+            .map(|drop| Entity::still(DROP, [number_of(drop.power_up), drop.since as i32, 0], drop.at));
         let ([width, height], closed) =
             ([self.field().x, self.field().y].map(eighths), eighths(self.walls_at(self.tick()).min.x));
-        Still {
+        TickSample {
             round: film::round_row([
                 width,
                 height,
@@ -76,7 +78,7 @@ impl Filmed for Round {
         }
     }
 
-    fn note(&self, event: usize) -> Note {
+    fn note(&self, event: usize) -> RecordedEvent {
         let (kind, worm, at, values) = match self.events()[event] {
             Event::Crashed { worm, at, hit } => {
                 let how = match hit {
@@ -90,7 +92,7 @@ impl Filmed for Round {
             Event::Took { worm, drop } => (1, worm, drop.at, [number_of(drop.power_up), 0]),
             Event::Blasted { worm, at, radius } => (2, worm, at, [eighths(radius), 0]),
         };
-        Note { kind, worm, at, values }
+        RecordedEvent { kind, worm, at, values }
     }
 
     fn highlight(&self) -> Option<Highlight> {
@@ -102,7 +104,10 @@ impl Filmed for Round {
     }
 }
 
-fn event_of(film: &dyn Film, &Note { kind, worm, at, values: [first, second] }: &Note) -> Option<Event> {
+fn event_of(
+    film: &dyn ReplaySource,
+    &RecordedEvent { kind, worm, at, values: [first, second] }: &RecordedEvent,
+) -> Option<Event> {
     Some(match (kind, first) {
         (0, 0) => Event::Crashed { worm, at, hit: Hit::Head(film.worm(second)?) },
         (0, 1) => Event::Crashed { worm, at, hit: Hit::Trail(film.worm(second)?) },
@@ -114,7 +119,7 @@ fn event_of(film: &dyn Film, &Note { kind, worm, at, values: [first, second] }: 
     })
 }
 
-fn field_of(film: &dyn Film) -> Point {
+fn field_of(film: &dyn ReplaySource) -> Point {
     let [x, y] = film.own(None, 0).map(|side| from_eighths(side as i32).clamp(Px::new(64), Px::new(4096)));
     Point { x, y }
 }
@@ -124,7 +129,7 @@ fn radius_of(value: u32) -> Px {
 }
 
 /// What a worm laid in the tick that ends at `tick`, after a way of `odometer`.
-fn mark_of(film: &dyn Film, worm: WormId, tick: Tick, odometer: Odometer) -> Option<Mark> {
+fn mark_of(film: &dyn ReplaySource, worm: WormId, tick: Tick, odometer: Odometer) -> Option<Mark> {
     let is_alive = |tick| film.value(Some(worm), film::STATE, tick) & 1 != 0;
     let [radius, look, has_laid] = is_alive(tick.checked_sub(1)?).then(|| film.own(Some(worm), tick))?;
     let (from, to) = (film.place(worm, tick - 1), film.place(worm, tick));
@@ -140,7 +145,7 @@ fn mark_of(film: &dyn Film, worm: WormId, tick: Tick, odometer: Odometer) -> Opt
 }
 
 #[derive(Default)]
-pub struct Darkroom {
+pub struct ReplayDecoder {
     tick: Tick,
     trails: Option<(Trails, Point)>,
     marks: usize,
@@ -154,8 +159,8 @@ fn odometer(trails: &Trails, worm: WormId) -> Odometer {
     trails.of(worm).last().map(|mark| mark.odometer).unwrap_or_default()
 }
 
-impl film::Darkroom for Darkroom {
-    fn develop(&mut self, film: &dyn Film, to: Tick) {
+impl film::ReplayDecoder for ReplayDecoder {
+    fn advance_to(&mut self, film: &dyn ReplaySource, to: Tick) {
         let (trails, _) =
             self.trails.get_or_insert_with(|| (Trails::new(field_of(film), film.worms().count()), field_of(film)));
         for tick in std::mem::replace(&mut self.tick, to) + 1..=to {
@@ -181,12 +186,12 @@ impl film::Darkroom for Darkroom {
         }
     }
 
-    fn past(&self) -> engine::Past<'_> {
+    fn past(&self) -> engine::History<'_> {
         let (trails, field) = self.trails.as_ref().expect("it is developed first");
-        engine::Past::Survival(Past { field: *field, trails, erasures: self.erasures.1, events: &self.events })
+        engine::History::Survival(History { field: *field, trails, erasures: self.erasures.1, events: &self.events })
     }
 
-    fn picture(&self, film: &dyn Film, tick: Tick) -> Option<engine::Picture> {
+    fn picture(&self, film: &dyn ReplaySource, tick: Tick) -> Option<engine::RenderState> {
         let ((trails, field), things, tuning) = (self.trails.as_ref()?, film.things(tick), Tuning::new(film.setup()));
         let tip = |worm: WormId| {
             Vec::from_iter(mark_of(film, worm, tick, odometer(trails, worm)).filter(|_| tick > self.tick))
@@ -196,7 +201,7 @@ impl film::Darkroom for Darkroom {
             let (body, [radius, look, _, looks]) = (film.body(id, tick), film.own(Some(id), tick));
             let mut worm =
                 Worm::new(id, film.setup().sides[id.index()], Start { at: body.at, heading: body.heading }, &tuning, 0);
-            let effect = |&Thing { values: [power_up, from, until], .. }: &Thing| {
+            let effect = |&Entity { values: [power_up, from, until], .. }: &Entity| {
                 Some(Effect { power_up: power_up_of(power_up)?, from: from as Tick, until: until as Tick })
                     .filter(|effect| effect.from < effect.until)
             };
@@ -214,11 +219,11 @@ impl film::Darkroom for Darkroom {
             worm.steering.hold(body.keys);
             worm
         };
-        let drop = |thing: &Thing| {
+        let drop = |thing: &Entity| {
             Some(Drop { power_up: power_up_of(thing.values[0])?, at: point(thing.at), since: thing.values[1] as Tick })
         };
         let [_, _, closed, walls_close_at] = film.own(None, tick);
-        Some(engine::Picture::Survival(Picture {
+        Some(engine::RenderState::Survival(RenderState {
             worms: film.worms().map(worm).collect(),
             drops: things.iter().filter(|thing| thing.kind == DROP).filter_map(drop).collect(),
             walls: Rect::sized(*field).shrunk(from_eighths(closed as i32).min(field.x.min(field.y) / 2)),

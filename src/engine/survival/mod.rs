@@ -16,10 +16,10 @@ pub mod trails;
 mod tuning;
 mod worm;
 
-pub use contest::{ABOUT, Past, Picture};
+pub use contest::{ABOUT, History, RenderState};
 pub use drops::{DROP_RADIUS, Drop};
 pub use effects::Effect;
-pub use film::Darkroom;
+pub use film::ReplayDecoder;
 pub use power_ups::{PowerUp, Target};
 pub use round::Round;
 pub use steering::Turning;

@@ -10,7 +10,7 @@ use crate::engine::keys::KeyChange;
 use crate::engine::rules::{Rules, Unplayable};
 use crate::engine::survival::trails::{Checkpoint, Trails};
 use crate::engine::units::Tick;
-use crate::engine::{Contest, Outcome, Setup, Side, WORMS_MAX, WormId};
+use crate::engine::{Outcome, Setup, Side, Simulation, WORMS_MAX, WormId};
 
 /// The part of a round that a prediction copies.
 #[derive(Clone, Debug, PartialEq, Eq)]

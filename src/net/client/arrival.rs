@@ -5,7 +5,7 @@ use super::Maps;
 use crate::engine::keys::KeyChange;
 use crate::engine::rules::Unplayable;
 use crate::engine::units::Tick;
-use crate::engine::{Contest, Round, Side, WORMS_MAX};
+use crate::engine::{Round, Side, Simulation, WORMS_MAX};
 use crate::map::Map;
 use crate::net::protocol::{Entrant, LOCAL_PLAYERS_MAX, Snapshot};
 use std::collections::VecDeque;

@@ -4,7 +4,7 @@
 //! That is the one-way delay plus the clocks' difference, which is exactly the lead that the
 //! datagram needed. Since stamps are never adjusted, there is no feedback loop to oscillate.
 
-use crate::net::time::Moment;
+use crate::net::time::ServerTime;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
@@ -28,7 +28,7 @@ struct Sample {
 }
 
 pub struct Clock {
-    welcomed: (Instant, Moment),
+    welcomed: (Instant, ServerTime),
     samples: VecDeque<Sample>,
     /// The lead at a known instant, from which it slews to its target.
     anchor: (Instant, i64),
@@ -36,7 +36,7 @@ pub struct Clock {
 }
 
 impl Clock {
-    pub fn new(now: Instant, server_now: Moment) -> Clock {
+    pub fn new(now: Instant, server_now: ServerTime) -> Clock {
         Clock { welcomed: (now, server_now), samples: VecDeque::new(), anchor: (now, 0), target_us: 0 }
     }
 
@@ -44,12 +44,12 @@ impl Clock {
         self.samples.len() < 8
     }
 
-    pub fn stamp(&self, now: Instant) -> Moment {
+    pub fn stamp(&self, now: Instant) -> ServerTime {
         self.welcomed.1 + (now - self.welcomed.0)
     }
 
-    pub fn ahead(&self, now: Instant) -> Moment {
-        Moment(self.stamp(now).0.saturating_add(self.lead_us(now)))
+    pub fn ahead(&self, now: Instant) -> ServerTime {
+        ServerTime(self.stamp(now).0.saturating_add(self.lead_us(now)))
     }
 
     /// `spare` is added to the lead. While `is_steering`, small changes are slewed.
@@ -107,7 +107,7 @@ mod tests {
     /// The lead in ms after these transits, 100 ms apart.
     fn lead_after(transits_ms: &[&[i32]]) -> i64 {
         let mut now = Instant::now();
-        let mut clock = Clock::new(now, Moment(0));
+        let mut clock = Clock::new(now, ServerTime(0));
         for &transit_ms in transits_ms.iter().copied().flatten() {
             now += Duration::from_millis(100);
             let before = clock.ahead(now);

@@ -1,9 +1,9 @@
 //! What the client makes of the server's updates and datagrams.
 
 use super::{Arrival, Client, Clock, Link, Play, RoomView, Status};
-use crate::engine::Contest;
+use crate::engine::Simulation;
+use crate::net::play_event::PlayEvent;
 use crate::net::protocol::*;
-use crate::net::take::Take;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -20,7 +20,7 @@ impl Client {
                 (self.entry, self.link, self.play, self.view) =
                     (Entry::Browse(None), Link::default(), None, RoomView::default());
                 self.arrival = None;
-                self.film(|| Take::Over(None));
+                self.film(|| PlayEvent::Over(None));
                 self.want_maps();
                 why.into_iter().for_each(|why| self.view.apply(now, Update::Refused(why.into())));
                 self.set_status(Status::Outside);
@@ -60,12 +60,12 @@ impl Client {
             Update::GameOver(results) => {
                 self.view.apply(now, Update::GameOver(results));
                 let results = self.view.results.clone();
-                self.film(|| Take::Over(results));
+                self.film(|| PlayEvent::Over(results));
             }
             update => {
                 if matches!(update, Update::Stage(Stage::Lobby { .. })) {
                     (self.play, self.arrival) = (None, None);
-                    self.film(|| Take::Over(None));
+                    self.film(|| PlayEvent::Over(None));
                 }
                 let is_playlist = matches!(update, Update::Playlist(_));
                 self.view.apply(now, update);
@@ -74,7 +74,7 @@ impl Client {
         }
     }
 
-    pub(super) fn film(&mut self, take: impl FnOnce() -> Take) {
+    pub(super) fn film(&mut self, take: impl FnOnce() -> PlayEvent) {
         if let Some(takes) = &mut self.takes {
             takes.push(take());
         }
@@ -82,7 +82,7 @@ impl Client {
 
     fn film_round(&mut self, is_snapshot: bool) {
         if let Some((takes, play)) = self.takes.as_mut().zip(self.play.as_ref()) {
-            takes.push(Take::Round {
+            takes.push(PlayEvent::Round {
                 header: play.header().clone(),
                 map: play.map().cloned(),
                 viewer: Some(self.view.member),
@@ -105,7 +105,7 @@ impl Client {
                 self.play =
                     Some(Play::new(&arrival.snapshot, begun, self.view.member, self.play.take(), &mut self.tally));
                 self.film_round(true);
-                self.film(|| Take::Ticks(arrival.snapshot.history));
+                self.film(|| PlayEvent::Ticks(arrival.snapshot.history));
                 self.revision += 1;
             }
             Err(fault) => log::warn!("Dropped a bad snapshot from the server: {fault}"),
@@ -122,7 +122,7 @@ impl Client {
             let before = play.round().tick();
             play.confirm(moment, progress, &mut self.tally);
             if let Some(takes) = self.takes.as_mut().filter(|_| play.round().tick() > before && !play.has_diverged()) {
-                takes.push(Take::Ticks(progress.ticks.clone()));
+                takes.push(PlayEvent::Ticks(progress.ticks.clone()));
             }
             for event in known_events..play.round().event_count() {
                 play.round().deed(event).into_iter().for_each(|deed| self.view.log_deed(now, play.header(), deed));

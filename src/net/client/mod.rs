@@ -13,13 +13,13 @@ mod view;
 pub use link::LinkStats;
 pub use maps::{MapChore, MapChoreDone, MapStatus, Maps};
 pub use pilot::Pilot;
-pub use play::{Play, Tally};
+pub use play::{ClientStats, Play};
 pub use scene::{Head, LEAP_PX, Scene, between};
-pub use view::{HallView, Line, LogEntry, RoomView};
+pub use view::{DirectoryView, Line, LogEntry, RoomView};
 
+use super::play_event::PlayEvent;
 use super::protocol::*;
-use super::take::Take;
-use super::time::Moment;
+use super::time::ServerTime;
 use crate::engine::keys::Keys;
 use arrival::Arrival;
 use clock::Clock;
@@ -48,7 +48,7 @@ pub enum Status {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
-    Farewell(Farewell),
+    DisconnectReason(DisconnectReason),
     NoAnswer,
     Lost,
     /// The shell could not even dial, for this reason.
@@ -71,18 +71,18 @@ pub struct Client {
     dialled: Instant,
     repair_asked: Option<Instant>,
     last_heard: Instant,
-    hall: HallView,
+    hall: DirectoryView,
     view: RoomView,
     /// Edits that were sent on this connection and that the server has not answered yet, oldest first.
     edits_on_the_way: VecDeque<Request>,
     play: Option<Play>,
     pub maps: Maps,
     /// For a recorder, if there is one to fetch them.
-    pub takes: Option<Vec<Take>>,
+    pub takes: Option<Vec<PlayEvent>>,
     /// While there is one, `play` stands still.
     arrival: Option<Arrival>,
     held: [Keys; LOCAL_PLAYERS_MAX],
-    tally: Tally,
+    tally: ClientStats,
     revision: u64,
     outbox: VecDeque<Action>,
 }
@@ -97,7 +97,7 @@ impl Client {
             dialled: now,
             repair_asked: None,
             last_heard: now,
-            hall: HallView::default(),
+            hall: DirectoryView::default(),
             view: RoomView::default(),
             edits_on_the_way: VecDeque::new(),
             play: None,
@@ -105,7 +105,7 @@ impl Client {
             takes: None,
             arrival: None,
             held: Default::default(),
-            tally: Tally::default(),
+            tally: ClientStats::default(),
             revision: 0,
             outbox: VecDeque::new(),
         };
@@ -117,7 +117,7 @@ impl Client {
         &self.status
     }
 
-    pub fn hall(&self) -> &HallView {
+    pub fn hall(&self) -> &DirectoryView {
         &self.hall
     }
 
@@ -139,7 +139,7 @@ impl Client {
         self.play.as_ref()
     }
 
-    pub fn tally(&self) -> Tally {
+    pub fn tally(&self) -> ClientStats {
         self.tally
     }
 
@@ -148,7 +148,7 @@ impl Client {
         self.revision
     }
 
-    pub fn token(&self) -> Option<Token> {
+    pub fn token(&self) -> Option<RejoinToken> {
         if let Entry::Rejoin(token) = self.entry { Some(token) } else { None }
     }
 
@@ -157,7 +157,7 @@ impl Client {
     }
 
     /// The server's time at which an input sent now will safely have arrived. That is the time shown.
-    pub fn moment(&self, now: Instant) -> Option<Moment> {
+    pub fn moment(&self, now: Instant) -> Option<ServerTime> {
         self.link.clock.as_ref().map(|clock| clock.ahead(now))
     }
 
@@ -195,13 +195,13 @@ impl Client {
 
     pub fn leave(&mut self) {
         if !self.has_ended() {
-            self.outbox.push_back(Action::Send(Traffic::Close(Some(Farewell::Left))));
-            self.end(Ending::Farewell(Farewell::Left));
+            self.outbox.push_back(Action::Send(Traffic::Close(Some(DisconnectReason::Left))));
+            self.end(Ending::DisconnectReason(DisconnectReason::Left));
         }
     }
 
     pub fn end(&mut self, ending: Ending) {
-        self.film(|| Take::Over(None));
+        self.film(|| PlayEvent::Over(None));
         self.set_status(Status::Ended(ending));
     }
 
@@ -266,13 +266,13 @@ impl Client {
         self.send(Packet::message(&self.entry));
     }
 
-    fn closed(&mut self, farewell: Option<Farewell>) {
+    fn closed(&mut self, farewell: Option<DisconnectReason>) {
         match (farewell, &self.status) {
-            (None | Some(Farewell::Busy), Status::Joined | Status::Reconnecting) if !self.in_process => {
+            (None | Some(DisconnectReason::Busy), Status::Joined | Status::Reconnecting) if !self.in_process => {
                 self.link.clock = None;
                 self.set_status(Status::Reconnecting);
             }
-            (Some(farewell), _) => self.end(Ending::Farewell(farewell)),
+            (Some(farewell), _) => self.end(Ending::DisconnectReason(farewell)),
             (None, Status::Connecting) => self.end(Ending::NoAnswer),
             (None, _) => self.end(Ending::Lost),
         }

@@ -2,14 +2,14 @@
 
 use super::Client;
 use crate::engine::Round;
-use crate::engine::bots::{Crew, Level};
+use crate::engine::bots::{Bots, Level};
 use crate::engine::units::Tick;
 use std::time::Instant;
 
 pub struct Pilot {
     seed: u64,
     /// With the counts of snapshots and of our worms when it was formed: a drop-in brings no snapshot.
-    crew: Option<((u64, usize), Crew<Round>)>,
+    crew: Option<((u64, usize), Bots<Round>)>,
 }
 
 impl Pilot {
@@ -25,7 +25,7 @@ impl Pilot {
             own.iter().for_each(|&(slot, _)| client.hold(now, slot, Default::default()));
             self.crew = Some((
                 (snapshots, own.len()),
-                Crew::new(own.iter().map(|&(_, worm)| (worm, Level::Normal)), self.seed ^ snapshots),
+                Bots::new(own.iter().map(|&(_, worm)| (worm, Level::Normal)), self.seed ^ snapshots),
             ));
         }
         let (Some((_, crew)), Some(moment), Some(play)) = (&mut self.crew, client.moment(now), &mut client.play) else {

@@ -4,10 +4,10 @@ use super::arrival::Begun;
 use super::scene::{Scene, Smoothing};
 use crate::engine::keys::{KeyChange, Keys};
 use crate::engine::units::Tick;
-use crate::engine::{Contest, Prediction, Round, Side, WormId};
+use crate::engine::{Prediction, Round, Side, Simulation, WormId};
 use crate::map::Map;
 use crate::net::protocol::*;
-use crate::net::time::{Moment, Pace};
+use crate::net::time::{Pace, ServerTime};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -23,7 +23,7 @@ const CHANGES_SENT_MAX: usize = 96;
 
 /// Counts over all the rounds of a session.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub struct ClientStats {
     pub ticks: u64,
     pub rounds: u64,
     pub inputs: u64,
@@ -63,7 +63,7 @@ pub struct Play {
     awaits_snapshot: bool,
     missing: bool,
     diverged: bool,
-    last_news: Option<Moment>,
+    last_news: Option<ServerTime>,
     /// How many of the round's events happened before this client was there.
     pub events_missed: usize,
     smoothing: Smoothing,
@@ -76,7 +76,7 @@ impl Play {
         Begun { round, map, .. }: Begun,
         member: MemberId,
         current: Option<Play>,
-        tally: &mut Tally,
+        tally: &mut ClientStats,
     ) -> Play {
         let mut play = Play {
             events_missed: round.event_count(),
@@ -164,12 +164,12 @@ impl Play {
         self.own.iter_mut().for_each(|own| own.keys = None);
     }
 
-    pub(super) fn takes_keys(&self, now: Moment) -> bool {
+    pub(super) fn takes_keys(&self, now: ServerTime) -> bool {
         self.is_steerable() && self.pace.is_running(now) && !self.awaits_snapshot
     }
 
     /// Notes a change for each own worm whose keys differ from `held`. True if there was any.
-    pub(super) fn steer(&mut self, now: Moment, held: &[Keys; LOCAL_PLAYERS_MAX]) -> bool {
+    pub(super) fn steer(&mut self, now: ServerTime, held: &[Keys; LOCAL_PLAYERS_MAX]) -> bool {
         if !self.takes_keys(now) || self.pending.changes.len() >= PENDING_MAX {
             return false;
         }
@@ -197,7 +197,7 @@ impl Play {
         }
     }
 
-    pub(super) fn confirm(&mut self, now: Moment, progress: &Progress, tally: &mut Tally) {
+    pub(super) fn confirm(&mut self, now: ServerTime, progress: &Progress, tally: &mut ClientStats) {
         let (range, before) = (progress.ticks.range(), self.round.tick());
         if progress.round != self.header.id
             || self.diverged
@@ -223,7 +223,7 @@ impl Play {
         }
     }
 
-    pub(super) fn scene(&mut self, now: Instant, moment: Option<Moment>) -> Scene {
+    pub(super) fn scene(&mut self, now: Instant, moment: Option<ServerTime>) -> Scene {
         // Once a round is decided the worms stay where they were last drawn, rather than jump back.
         let moving = moment.filter(|_| self.round.outcome().is_none()).map(|moment| self.position(moment));
         let position = moving.or(self.smoothing.position()).unwrap_or(0.0).max(self.round.tick().into());
@@ -245,7 +245,7 @@ impl Play {
     }
 
     /// The ticks to show at `now`, with the part of the current one.
-    pub(super) fn position(&self, now: Moment) -> f64 {
+    pub(super) fn position(&self, now: ServerTime) -> f64 {
         let last_news = self.last_news.map_or(now, |news| news.max(self.pace.at));
         let confirmed = f64::from(self.round.tick());
         self.pace.position(now.min(last_news + GUESS_FOR)).clamp(confirmed, confirmed + f64::from(AHEAD_MAX))
@@ -260,7 +260,7 @@ impl Play {
         (self.own.iter().map(|own| own.worm).collect(), changes.collect())
     }
 
-    fn play_ticks(&mut self, ticks: &Ticks, tally: &mut Tally) {
+    fn play_ticks(&mut self, ticks: &Ticks, tally: &mut ClientStats) {
         for changes in ticks.each_from(self.round.tick()) {
             let tick = self.round.tick();
             if tick >= Round::TICKS_MAX || self.round.outcome().is_some() {
@@ -278,7 +278,7 @@ impl Play {
         self.check(ticks, tally);
     }
 
-    fn check(&mut self, ticks: &Ticks, tally: &mut Tally) {
+    fn check(&mut self, ticks: &Ticks, tally: &mut ClientStats) {
         let end = ticks.range().end;
         if (self.round.tick(), self.round.checksum() as u16) != (end, ticks.checksum()) {
             log::warn!("Out of step with the server at tick {end}; asking for a snapshot");
@@ -288,7 +288,7 @@ impl Play {
     }
 
     /// Forgets the changes that the server has dealt with, and counts those that were late.
-    fn settle(&mut self, handled: u32, tally: &mut Tally) {
+    fn settle(&mut self, handled: u32, tally: &mut ClientStats) {
         while self.pending.skipped < handled
             && let Some(SlotChange { tick, slot, keys }) = self.pending.changes.pop_front()
         {

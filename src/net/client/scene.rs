@@ -1,7 +1,7 @@
 //! The predicted picture, with heads between two ticks. When a guess turns out wrong, a head glides
 //! to the right place instead of jumping.
 
-use crate::engine::{Body, Contest, Picture, Prediction, Round, WormId};
+use crate::engine::{Prediction, RenderState, Round, Simulation, WormId, WormState};
 use std::f32::consts::{PI, TAU};
 use std::time::Instant;
 
@@ -20,7 +20,7 @@ type Xy = [f32; 2];
 pub struct Head {
     pub id: WormId,
     /// As confirmed.
-    pub body: Body,
+    pub body: WormState,
     pub at: Xy,
     pub heading_rad: f32,
     /// How far `at` is from the prediction, while it glides there.
@@ -33,7 +33,7 @@ pub struct Scene {
     pub position: f64,
     pub heads: Vec<Head>,
     /// At the end of the tick that `position` lies in.
-    pub picture: Picture,
+    pub picture: RenderState,
 }
 
 impl Scene {
@@ -59,7 +59,7 @@ fn shifted(at: Xy, by: Xy, share: f32) -> Xy {
 }
 
 /// A worm's place and heading, `share` of the way through a tick.
-pub fn between(before: &Body, after: &Body, share: f32) -> (Xy, f32) {
+pub fn between(before: &WormState, after: &WormState, share: f32) -> (Xy, f32) {
     let ([from, to], heading) = ([before.at, after.at].map(|at| at.to_f32()), after.heading.radians());
     let turn = (heading - before.heading.radians() + PI).rem_euclid(TAU) - PI;
     (
@@ -81,7 +81,7 @@ impl Smoothing {
         prediction: &mut Prediction<Round>,
         mut step: impl FnMut(&mut Prediction<Round>),
     ) -> Scene {
-        let bodies = |round: &Round| -> Vec<Body> { WormId::first(count).map(|worm| round.body(worm)).collect() };
+        let bodies = |round: &Round| -> Vec<WormState> { WormId::first(count).map(|worm| round.body(worm)).collect() };
         let confirmed = bodies(prediction);
 
         // Plays up to the tick around `position`, and gives the worms' places within it.

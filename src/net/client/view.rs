@@ -1,7 +1,7 @@
 //! The server and the room as the client has been told them.
 
 use crate::engine::rules::Rules;
-use crate::engine::{Deed, WormId};
+use crate::engine::{LogEvent, WormId};
 use crate::engine::{Mode, WORMS_MAX};
 use crate::map::MapInfo;
 use crate::net::protocol::*;
@@ -19,7 +19,7 @@ const LIST_MAX: usize = 128;
 pub enum LogEntry {
     News(News),
     /// With the words that follow their name.
-    Deed(Profile, String),
+    LogEvent(Profile, String),
     Refused(Refusal),
 }
 
@@ -30,7 +30,7 @@ pub struct Line {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct HallView {
+pub struct DirectoryView {
     pub server: Option<ServerInfo>,
     pub listing: Arc<Listing>,
     pub account: Option<Name>,
@@ -38,7 +38,7 @@ pub struct HallView {
     pub reply: Option<Arc<AdminReply>>,
 }
 
-impl HallView {
+impl DirectoryView {
     pub(super) fn set_listing(&mut self, mut listing: Listing) {
         listing.modes.truncate(Mode::ALL.len());
         listing.modes.iter_mut().for_each(|mode| mode.presets.truncate(LIST_MAX));
@@ -57,7 +57,7 @@ pub struct RoomView {
     pub stage: Stage,
     pub players: BTreeMap<PlayerId, PlayerInfo>,
     pub pings_ms: BTreeMap<PlayerId, u16>,
-    pub door: DoorInfo,
+    pub door: AccessInfo,
     pub addresses: BTreeMap<MemberId, SocketAddr>,
     /// Of the last game, until the next begins.
     pub results: Option<Arc<Results>>,
@@ -72,7 +72,7 @@ impl Default for RoomView {
             stage: Stage::Lobby { starts_at: None },
             players: BTreeMap::new(),
             pings_ms: BTreeMap::new(),
-            door: DoorInfo::default(),
+            door: AccessInfo::default(),
             room: None,
             catalogue: Arc::default(),
             playlist: Vec::new(),
@@ -137,7 +137,7 @@ impl RoomView {
             Update::Stage(stage) => {
                 self.results = self.results.take().filter(|_| matches!(stage, Stage::Lobby { .. }));
                 if matches!(stage, Stage::Lobby { .. }) {
-                    self.log.retain(|line| !matches!(line.entry, LogEntry::Deed(..)));
+                    self.log.retain(|line| !matches!(line.entry, LogEntry::LogEvent(..)));
                 }
                 self.stage = stage;
             }
@@ -153,7 +153,7 @@ impl RoomView {
             }
             Update::News(news) => self.log(now, LogEntry::News(news)),
             Update::Refused(refusal) => self.log(now, LogEntry::Refused(refusal)),
-            Update::Door(mut door) => {
+            Update::Access(mut door) => {
                 door.applicants.truncate(LIST_MAX);
                 self.door = door;
             }
@@ -194,26 +194,26 @@ impl RoomView {
                     *paused_by = if *edit == Request::Pause { paused_by.take().or(own_name) } else { None };
                 }
             }
-            Request::Order(Order::Maps(names)) => {
+            Request::Gamemaster(GamemasterRequest::Maps(names)) => {
                 let offered = |name: &Name| self.catalogue.iter().find(|map| map.name == *name).cloned();
                 let playlist: Vec<MapInfo> = names.iter().filter_map(offered).take(PLAYLIST_MAX).collect();
                 if !playlist.is_empty() {
                     self.playlist = playlist;
                 }
             }
-            Request::Order(Order::AskFirst(asks)) => self.door.asks_first = *asks,
-            Request::Order(Order::Decide { applicant, .. }) => {
+            Request::Gamemaster(GamemasterRequest::AskFirst(asks)) => self.door.asks_first = *asks,
+            Request::Gamemaster(GamemasterRequest::Decide { applicant, .. }) => {
                 self.door.applicants.retain(|waiting| waiting.id != *applicant);
             }
             _ => {}
         }
     }
 
-    pub(super) fn log_deed(&mut self, now: Instant, header: &RoundHeader, deed: Deed) {
+    pub(super) fn log_deed(&mut self, now: Instant, header: &RoundHeader, deed: LogEvent) {
         let profile = |worm: WormId| &header.entrants[worm.index()].profile;
         let words = deed.tell(|other| profile(other).name.as_str());
         log::debug!("{}{words}", profile(deed.worm).name);
-        self.log(now, LogEntry::Deed(profile(deed.worm).clone(), words));
+        self.log(now, LogEntry::LogEvent(profile(deed.worm).clone(), words));
     }
 
     fn log(&mut self, at: Instant, entry: LogEntry) {

@@ -11,7 +11,7 @@ fn because(reason: &Option<ChatLine>) -> String {
 
 /// Why someone is kept out of a room, turned out of one, or disconnected.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
-pub enum Farewell {
+pub enum DisconnectReason {
     /// Stays first and unchanged, so that every version can read it.
     #[error(
         "The host runs {} version of Net Worm Race (protocol {version}, yours is {VERSION}). You both need the same one.",
@@ -66,10 +66,10 @@ pub enum Farewell {
     Left,
 }
 
-impl Farewell {
+impl DisconnectReason {
     /// Whether fewer players might have got in.
     pub fn is_about_numbers(&self) -> bool {
-        matches!(self, Farewell::RoomFull | Farewell::ServerFull | Farewell::TooManyFromAddress)
+        matches!(self, DisconnectReason::RoomFull | DisconnectReason::ServerFull | DisconnectReason::TooManyFromAddress)
     }
 }
 
@@ -111,7 +111,7 @@ pub enum Refusal {
     #[error("There are 256 bans already. Lift one first.")]
     TooManyBans,
     #[error(transparent)]
-    KeptOut(#[from] Farewell),
+    KeptOut(#[from] DisconnectReason),
     #[error(transparent)]
     Unplayable(#[from] Unplayable),
 }

@@ -45,7 +45,7 @@ impl fmt::Debug for Password {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum HallRequest {
+pub enum DirectoryRequest {
     /// Whether to be sent the list of rooms as it changes.
     Watch(bool),
     /// Leaves the present room, but only if the new one would have us.
@@ -165,32 +165,32 @@ pub struct PlayerRecord {
 /// new addresses from at will.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "IpAddr", into = "IpAddr")]
-pub struct Household(IpAddr);
+pub struct IpPrefix(IpAddr);
 
-impl Household {
+impl IpPrefix {
     pub fn is_loopback(self) -> bool {
         self.0.is_loopback()
     }
 }
 
-impl From<IpAddr> for Household {
-    fn from(address: IpAddr) -> Household {
-        Household(match address.to_canonical() {
+impl From<IpAddr> for IpPrefix {
+    fn from(address: IpAddr) -> IpPrefix {
+        IpPrefix(match address.to_canonical() {
             IpAddr::V6(address) if !address.is_loopback() => IpAddr::V6((address.to_bits() >> 64 << 64).into()),
             whole => whole,
         })
     }
 }
 
-impl From<Household> for IpAddr {
-    fn from(Household(address): Household) -> IpAddr {
+impl From<IpPrefix> for IpAddr {
+    fn from(IpPrefix(address): IpPrefix) -> IpAddr {
         address
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ban {
-    pub address: Household,
+    pub address: IpPrefix,
     /// Who had that address.
     pub player: Option<Name>,
     pub reason: Option<ChatLine>,

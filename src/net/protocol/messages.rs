@@ -1,13 +1,15 @@
 //! What travels on the reliable stream.
 
-use super::{AdminReply, Farewell, HallRequest, LOCAL_PLAYERS_MAX, Listing, Password, Refusal, RoomId, ServerInfo};
+use super::{
+    AdminReply, DirectoryRequest, DisconnectReason, LOCAL_PLAYERS_MAX, Listing, Password, Refusal, RoomId, ServerInfo,
+};
 use super::{Entrant, Snapshot};
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
-use crate::engine::{Side, Solo};
+use crate::engine::{Side, TrainingResult};
 use crate::map::{MapId, MapInfo};
 use crate::net::colour::Colour;
-use crate::net::time::{Moment, Pace};
+use crate::net::time::{Pace, ServerTime};
 use crate::text::{ChatLine, Name};
 use serde::{Deserialize, Serialize};
 use std::net::SocketAddr;
@@ -22,7 +24,7 @@ pub struct MemberId(pub u64);
 
 /// The secret with which a member takes its seat again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Token(pub [u8; 16]);
+pub struct RejoinToken(pub [u8; 16]);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Profile {
@@ -33,11 +35,11 @@ pub struct Profile {
 /// The players at one computer: at least one, and at most [`LOCAL_PLAYERS_MAX`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Profile>")]
-pub struct Party(Vec<Profile>);
+pub struct PlayerGroup(Vec<Profile>);
 
-impl Party {
-    pub fn of_one(profile: Profile) -> Party {
-        Party(vec![profile])
+impl PlayerGroup {
+    pub fn of_one(profile: Profile) -> PlayerGroup {
+        PlayerGroup(vec![profile])
     }
 
     pub fn profiles(&self) -> &[Profile] {
@@ -45,11 +47,11 @@ impl Party {
     }
 }
 
-impl TryFrom<Vec<Profile>> for Party {
+impl TryFrom<Vec<Profile>> for PlayerGroup {
     type Error = &'static str;
-    fn try_from(profiles: Vec<Profile>) -> Result<Party, &'static str> {
+    fn try_from(profiles: Vec<Profile>) -> Result<PlayerGroup, &'static str> {
         if (1..=LOCAL_PLAYERS_MAX).contains(&profiles.len()) {
-            Ok(Party(profiles))
+            Ok(PlayerGroup(profiles))
         } else {
             Err("a computer has 1 to 8 players")
         }
@@ -82,8 +84,8 @@ impl Os {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Application {
-    pub party: Party,
+pub struct JoinRequest {
+    pub party: PlayerGroup,
     pub os: Os,
     pub always_ready: bool,
 }
@@ -92,10 +94,10 @@ pub struct Application {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Entry {
     /// Into the room if there is only one, and else to the list of rooms.
-    Join(Application),
+    Join(JoinRequest),
     /// To the list of rooms. An operator brings no players.
-    Browse(Option<Application>),
-    Rejoin(Token),
+    Browse(Option<JoinRequest>),
+    Rejoin(RejoinToken),
 }
 
 /// All later messages of a client. None names its sender: the server knows who it is.
@@ -103,15 +105,15 @@ pub enum Entry {
 pub enum Request {
     Ready(bool),
     AlwaysReady(bool),
-    Party(Party),
+    Players(PlayerGroup),
     Team(PlayerId, Side),
     Chat(ChatLine),
     Pause,
     Resume,
     /// A checksum did not match; send a snapshot.
     Repair,
-    Order(Order),
-    Hall(HallRequest),
+    Gamemaster(GamemasterRequest),
+    Directory(DirectoryRequest),
 }
 
 impl Request {
@@ -124,17 +126,19 @@ impl Request {
                 | Request::Team(..)
                 | Request::Pause
                 | Request::Resume
-                | Request::Order(Order::Maps(_) | Order::AskFirst(_) | Order::Decide { .. })
+                | Request::Gamemaster(
+                    GamemasterRequest::Maps(_) | GamemasterRequest::AskFirst(_) | GamemasterRequest::Decide { .. }
+                )
         )
     }
     pub fn has_password(&self) -> bool {
         matches!(
             self,
-            Request::Order(Order::Password(Some(_)))
-                | Request::Hall(
-                    HallRequest::LogIn { .. }
-                        | HallRequest::Enter { password: Some(_), .. }
-                        | HallRequest::Create { password: Some(_), .. }
+            Request::Gamemaster(GamemasterRequest::Password(Some(_)))
+                | Request::Directory(
+                    DirectoryRequest::LogIn { .. }
+                        | DirectoryRequest::Enter { password: Some(_), .. }
+                        | DirectoryRequest::Create { password: Some(_), .. }
                 )
         )
     }
@@ -142,7 +146,7 @@ impl Request {
 
 /// What only the gamemaster may ask.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Order {
+pub enum GamemasterRequest {
     Rules(Rules),
     /// In the order that they are played. With none for the mode, its shipped maps are.
     Maps(Vec<Name>),
@@ -172,7 +176,7 @@ pub enum Update {
         server: ServerInfo,
     },
     /// You are in no room, for this reason if it is not of your own doing.
-    Outside(Option<Farewell>),
+    Outside(Option<DisconnectReason>),
     Listing(Listing),
     LoggedIn(Name),
     Admin(AdminReply),
@@ -182,10 +186,10 @@ pub enum Update {
     },
     /// You are in. The room's whole state follows.
     Welcome {
-        token: Token,
+        token: RejoinToken,
         member: MemberId,
         room: (RoomId, Name),
-        now: Moment,
+        now: ServerTime,
     },
     Player(PlayerId, Option<PlayerInfo>),
     PingsMs(Vec<(PlayerId, u16)>),
@@ -211,7 +215,7 @@ pub enum Update {
     News(News),
     Refused(Refusal),
     /// To the gamemaster only.
-    Door(DoorInfo),
+    Access(AccessInfo),
     /// To the host only.
     Addresses(Vec<(MemberId, SocketAddr)>),
     /// This many more of the client's edits were made or refused. The updates before this one show their effect.
@@ -259,7 +263,7 @@ pub struct PlayerInfo {
 pub enum Stage {
     /// A room without a gamemaster says when it will start.
     Lobby {
-        starts_at: Option<Moment>,
+        starts_at: Option<ServerTime>,
     },
     Playing {
         paused_by: Option<Name>,
@@ -313,7 +317,7 @@ impl GameResult {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Results {
     Game(GameResult),
-    Training { by: Driver, solo: Solo },
+    Training { by: Driver, solo: TrainingResult },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -332,13 +336,13 @@ pub enum News {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Applicant {
     pub id: MemberId,
-    pub party: Party,
+    pub party: PlayerGroup,
     /// For the host only.
     pub address: Option<SocketAddr>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct DoorInfo {
+pub struct AccessInfo {
     pub applicants: Vec<Applicant>,
     pub asks_first: bool,
     pub is_locked: bool,

@@ -9,7 +9,7 @@ mod round;
 mod ticks;
 
 pub use datagrams::{Down, Fetch, Progress, SlotChange, Steering, Up};
-pub use farewell::{Farewell, Refusal};
+pub use farewell::{DisconnectReason, Refusal};
 pub use hall::*;
 pub use messages::*;
 pub use round::{Entrant, RoundHeader, Snapshot};
@@ -67,5 +67,5 @@ impl Packet {
 pub enum Traffic {
     Packet(Packet),
     /// The connection ends; for no given reason, if it was lost.
-    Close(Option<Farewell>),
+    Close(Option<DisconnectReason>),
 }

@@ -2,7 +2,7 @@
 
 use super::{Driver, MemberId, PlayerId, Profile, Ticks};
 use crate::engine::rules::Unplayable;
-use crate::engine::{Contest, Goal, Round, Setup, Side, WORMS_MAX, WormId};
+use crate::engine::{Goal, Round, Setup, Side, Simulation, WORMS_MAX, WormId};
 use crate::map::{Map, MapInfo};
 use crate::net::colour::Colour;
 use crate::net::time::Pace;

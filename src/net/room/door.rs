@@ -16,15 +16,15 @@ const BANS_MAX: usize = 256;
 #[derive(Default)]
 pub struct Door {
     pub password: Option<Password>,
-    pub applicants: BTreeMap<MemberId, (Application, SocketAddr)>,
+    pub applicants: BTreeMap<MemberId, (JoinRequest, SocketAddr)>,
     /// They last as long as the room.
     pub bans: Vec<Ban>,
 }
 
 impl Origin {
-    pub fn check_bans(self, bans: &[Ban]) -> Result<(), Farewell> {
+    pub fn check_bans(self, bans: &[Ban]) -> Result<(), DisconnectReason> {
         let ban = bans.iter().find(|ban| Some(ban.address) == self.household());
-        ban.map_or(Ok(()), |ban| Err(Farewell::Banned(ban.reason.clone())))
+        ban.map_or(Ok(()), |ban| Err(DisconnectReason::Banned(ban.reason.clone())))
     }
 }
 
@@ -38,7 +38,7 @@ impl Room {
     }
 
     /// Whether an application would get as far as the gamemaster.
-    pub fn check(&self, origin: Origin, application: &Application) -> Result<(), Farewell> {
+    pub fn check(&self, origin: Origin, application: &JoinRequest) -> Result<(), DisconnectReason> {
         origin.check_bans(&self.door.bans)?;
         self.check_party(&application.party, None)?;
         let neighbours = self
@@ -48,11 +48,11 @@ impl Room {
             .filter(|(_, address)| origin.limited_household() == Some(address.ip().into()));
         let is_crowded =
             self.door.applicants.len() >= APPLICANTS_MAX || neighbours.count() >= APPLICANTS_AN_ADDRESS_MAX;
-        if self.asks_first() && is_crowded { Err(Farewell::Busy) } else { Ok(()) }
+        if self.asks_first() && is_crowded { Err(DisconnectReason::Busy) } else { Ok(()) }
     }
 
     /// After [`Room::check`].
-    pub fn apply(&mut self, member: MemberId, origin: Origin, application: Application) {
+    pub fn apply(&mut self, member: MemberId, origin: Origin, application: JoinRequest) {
         match origin {
             Origin::Remote(address) if self.asks_first() => {
                 self.door.applicants.insert(member, (application, address));
@@ -65,7 +65,7 @@ impl Room {
     }
 
     /// A person goes with all the players at their computer.
-    pub fn expel(&mut self, player: PlayerId, farewell: Farewell) {
+    pub fn expel(&mut self, player: PlayerId, farewell: DisconnectReason) {
         match self.roster.players.get(&player).map(|player| player.driver) {
             Some(Driver::Bot(_)) => self.remove_player(player, Departure::Left),
             Some(Driver::Person { member, .. }) => {
@@ -82,13 +82,15 @@ impl Room {
         self.refuse_applicants(ban);
         let there = self.roster.members.values().filter(|member| member.origin.household() == Some(ban.address));
         for player in there.map(|member| member.players[0]).collect::<Vec<_>>() {
-            self.expel(player, Farewell::Banned(ban.reason.clone()));
+            self.expel(player, DisconnectReason::Banned(ban.reason.clone()));
         }
     }
 
     fn refuse_applicants(&mut self, ban: &Ban) {
         let banned = self.door.applicants.extract_if(.., |_, (_, address)| ban.address == address.ip().into());
-        self.outbox.extend(banned.map(|(member, _)| (member, Notice::Dismissed(Farewell::Banned(ban.reason.clone())))));
+        self.outbox.extend(
+            banned.map(|(member, _)| (member, Notice::Dismissed(DisconnectReason::Banned(ban.reason.clone())))),
+        );
         self.board.touch();
     }
 
@@ -107,13 +109,13 @@ impl Room {
             self.refuse_applicants(&ban);
             self.door.bans.push(ban);
         }
-        self.expel(id, if bans { Farewell::Banned(reason) } else { Farewell::Kicked(reason) });
+        self.expel(id, if bans { DisconnectReason::Banned(reason) } else { DisconnectReason::Kicked(reason) });
     }
 
     pub(super) fn decide(&mut self, applicant: MemberId, accept: bool) {
         match self.door.applicants.remove(&applicant) {
             Some((application, address)) if accept => self.admit(applicant, Origin::Remote(address), application),
-            Some(_) => self.outbox.push_back((applicant, Notice::Dismissed(Farewell::Refused))),
+            Some(_) => self.outbox.push_back((applicant, Notice::Dismissed(DisconnectReason::Refused))),
             None => {}
         }
     }
@@ -122,7 +124,7 @@ impl Room {
         matches!(self.hosting, Hosting::Embedded { ask_first: true } | Hosting::Created { ask_first: true })
     }
 
-    fn admit(&mut self, member: MemberId, origin: Origin, application: Application) {
+    fn admit(&mut self, member: MemberId, origin: Origin, application: JoinRequest) {
         // The room may have filled while the gamemaster was deciding.
         if let Err(farewell) = self.check_party(&application.party, None) {
             return self.outbox.push_back((member, Notice::Dismissed(farewell)));

@@ -1,16 +1,16 @@
 //! A game: rounds, until its goal is reached.
 
-use super::live::{Draw, Live};
+use super::live::{Draw, LiveRound};
 use super::roster::Member;
 use super::roster::Roster;
 use super::standings::{self, Participant, ScoreHistory};
 use crate::engine::rules::Rules;
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
-use crate::engine::{Contest, Goal, Setup, Side, WORMS_MAX, WormId};
+use crate::engine::{Goal, Setup, Side, Simulation, WORMS_MAX, WormId};
 use crate::map::Map;
 use crate::net::colour::Colour;
 use crate::net::protocol::*;
-use crate::net::time::Moment;
+use crate::net::time::ServerTime;
 use crate::text::Name;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -29,17 +29,17 @@ pub enum Step {
 }
 
 pub struct Game {
-    pub live: Live,
+    pub live: LiveRound,
     /// Each player's total before the first round and after each. All are equally long.
     scores: Scores,
     leavers: Vec<Leaver>,
     /// Set as the deciding round ends, so that leaving during the break after it changes nothing.
     results: Option<Results>,
     paused_by: Option<Name>,
-    break_ends: Option<Moment>,
+    break_ends: Option<ServerTime>,
     /// The rounds take them in turn.
     maps: Vec<Arc<Map>>,
-    waits_for_map_until: Moment,
+    waits_for_map_until: ServerTime,
 }
 
 type Scores = BTreeMap<PlayerId, ScoreHistory>;
@@ -52,7 +52,7 @@ struct Leaver {
 
 impl Game {
     pub fn new(
-        now: Moment,
+        now: ServerTime,
         rules: &Rules,
         roster: &Roster,
         players: Vec<PlayerId>,
@@ -105,7 +105,7 @@ impl Game {
         self.leavers.truncate(LEAVERS_MAX);
     }
 
-    pub fn set_paused(&mut self, now: Moment, by: Option<Name>) {
+    pub fn set_paused(&mut self, now: ServerTime, by: Option<Name>) {
         match (&self.paused_by, &by) {
             (None, Some(_)) => self.live.pause(now),
             (Some(_), None) => self.live.count_down(now),
@@ -114,11 +114,11 @@ impl Game {
         self.paused_by = by;
     }
 
-    pub fn next_wake(&self) -> Option<Moment> {
+    pub fn next_wake(&self) -> Option<ServerTime> {
         self.break_ends.or_else(|| self.live.next_tick_due()).filter(|_| self.paused_by.is_none())
     }
 
-    pub fn advance(&mut self, now: Moment, roster: &Roster) -> Step {
+    pub fn advance(&mut self, now: ServerTime, roster: &Roster) -> Step {
         self.wait_for_map(now, roster);
         let before = self.live.round().tick();
         self.live.advance(now);
@@ -143,7 +143,7 @@ impl Game {
         }
     }
 
-    pub fn next_round(&mut self, now: Moment, roster: &Roster, draw: Draw) -> Result<(), Refusal> {
+    pub fn next_round(&mut self, now: ServerTime, roster: &Roster, draw: Draw) -> Result<(), Refusal> {
         let mut rules = *self.live.round().rules();
         // An automatic field shrinks when players leave, but never so far that the rest do not fit.
         if rules.check(self.scores.len()).is_err() {
@@ -194,7 +194,7 @@ impl Game {
     }
 
     /// Holds the countdown while a player lacks the round's map.
-    fn wait_for_map(&mut self, now: Moment, roster: &Roster) {
+    fn wait_for_map(&mut self, now: ServerTime, roster: &Roster) {
         let Some(map) =
             self.live.header().map.as_ref().filter(|_| self.live.round().tick() == 0 && self.paused_by.is_none())
         else {
@@ -302,13 +302,13 @@ fn entrant(id: PlayerId, roster: &Roster, before: &[Side], score_before: u32) ->
 }
 
 fn line_up(
-    now: Moment,
+    now: ServerTime,
     rules: &Rules,
     roster: &Roster,
     scores: &Scores,
     (number, maps): (u32, &[Arc<Map>]),
     draw: Draw,
-) -> Result<Live, Refusal> {
+) -> Result<LiveRound, Refusal> {
     let sides: Vec<Side> = scores.keys().map(|&player| side_of(player, roster)).collect();
     let entrants =
         scores.iter().enumerate().map(|(index, (&id, scores))| entrant(id, roster, &sides[..index], scores.total()));
@@ -322,5 +322,5 @@ fn line_up(
         entrants: entrants.collect(),
         setup: Setup { rules: *rules, seed: draw.seed, sides },
     };
-    Ok(Live::new(now, header, map, &draw)?)
+    Ok(LiveRound::new(now, header, map, &draw)?)
 }

@@ -1,15 +1,15 @@
 //! The round as the server plays it: on the clock, from members' and bots' keys, and on record.
 
 use super::inbox::Inbox;
-use crate::engine::bots::Crew;
+use crate::engine::bots::Bots;
 use crate::engine::keys::{KeyChange, Keys};
 use crate::engine::rules::Unplayable;
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
-use crate::engine::{Contest, Round, Side, WormId};
+use crate::engine::{Round, Side, Simulation, WormId};
 use crate::map::Map;
+use crate::net::play_event::PlayEvent;
 use crate::net::protocol::*;
-use crate::net::take::Take;
-use crate::net::time::{Moment, Pace};
+use crate::net::time::{Pace, ServerTime};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -30,7 +30,7 @@ pub struct Draw {
     pub bot_seed: u64,
 }
 
-pub struct Live {
+pub struct LiveRound {
     header: Arc<RoundHeader>,
     map: Option<Arc<Map>>,
     /// What a recorder has been given: how many worms, and how many ticks.
@@ -43,7 +43,7 @@ pub struct Live {
     /// The last tick that players must hear of at once: a change of keys, or an event such as a crash.
     last_news: Option<Tick>,
     inboxes: BTreeMap<MemberId, Inbox>,
-    crew: Crew<Round>,
+    crew: Bots<Round>,
     beat: u8,
     /// The server's own changes for the next tick, and whether the bots' are among them yet.
     planned: Vec<KeyChange>,
@@ -51,25 +51,25 @@ pub struct Live {
     person_last_contended: Tick,
 }
 
-impl Live {
+impl LiveRound {
     pub(super) fn new(
-        now: Moment,
+        now: ServerTime,
         header: RoundHeader,
         map: Option<Arc<Map>>,
         draw: &Draw,
-    ) -> Result<Live, Unplayable> {
+    ) -> Result<LiveRound, Unplayable> {
         let round = header.round(map.as_deref())?;
         let drivers = || header.worms().map(|(worm, entrant)| (worm, entrant.driver));
         let bots = drivers()
             .filter_map(|(worm, driver)| if let Driver::Bot(level) = driver { Some((worm, level)) } else { None });
         let members = drivers().filter_map(|(_, driver)| driver.member());
-        let mut live = Live {
+        let mut live = LiveRound {
             pace: Pace { tick: 0, at: now, percent: 0, is_change_of_speed: false },
             changes: Vec::new(),
             checksums: vec![round.checksum() as u16],
             last_news: None,
             inboxes: members.map(|member| (member, Inbox::new(header.worms_of(member).collect()))).collect(),
-            crew: Crew::new(bots, draw.bot_seed),
+            crew: Bots::new(bots, draw.bot_seed),
             beat: draw.beat,
             planned: Vec::new(),
             has_thought: false,
@@ -121,10 +121,10 @@ impl Live {
     }
 
     /// What is new for a recorder, once there is a second of it or if it `is_urgent`.
-    pub(super) fn film(&mut self, is_urgent: bool, takes: &mut Vec<Take>) {
+    pub(super) fn film(&mut self, is_urgent: bool, takes: &mut Vec<PlayEvent>) {
         let (worms, tick) = (self.header.entrants.len(), self.round.tick());
         if std::mem::replace(&mut self.filmed.0, worms) != worms {
-            takes.push(Take::Round {
+            takes.push(PlayEvent::Round {
                 header: self.header.clone(),
                 map: self.map.clone(),
                 viewer: None,
@@ -132,7 +132,7 @@ impl Live {
             });
         }
         if tick >= self.filmed.1 + if is_urgent || self.round.outcome().is_some() { 1 } else { TICKS_PER_SECOND } {
-            takes.push(Take::Ticks(self.ticks(self.filmed.1..tick)));
+            takes.push(PlayEvent::Ticks(self.ticks(self.filmed.1..tick)));
             self.filmed.1 = tick;
         }
     }
@@ -175,18 +175,18 @@ impl Live {
         self.planned.push(KeyChange { worm, keys: Keys::GONE });
     }
 
-    pub(super) fn pause(&mut self, now: Moment) {
+    pub(super) fn pause(&mut self, now: ServerTime) {
         self.pace = Pace { tick: self.round.tick(), at: now, percent: 0, is_change_of_speed: false };
     }
 
-    pub(super) fn count_down(&mut self, now: Moment) {
+    pub(super) fn count_down(&mut self, now: ServerTime) {
         let rules = self.round.rules();
         let at = (now + Duration::from_secs(rules.countdown_s.into())).on_beat(self.beat);
         self.pace =
             Pace { tick: self.round.tick(), at, percent: rules.game_speed_percent as u16, is_change_of_speed: false };
     }
 
-    pub(super) fn next_tick_due(&self) -> Option<Moment> {
+    pub(super) fn next_tick_due(&self) -> Option<ServerTime> {
         self.pace.due(self.round.tick() + 1).filter(|_| self.round.outcome().is_none())
     }
 
@@ -196,7 +196,7 @@ impl Live {
         }
     }
 
-    pub(super) fn advance(&mut self, now: Moment) {
+    pub(super) fn advance(&mut self, now: ServerTime) {
         while let Some(due) = self.next_tick_due().filter(|&due| due <= now) {
             if now - due > STALL_MAX {
                 return self.count_down(now);
@@ -207,7 +207,7 @@ impl Live {
     }
 
     /// Fast while only bots contend.
-    fn set_speed(&mut self, now: Moment) {
+    fn set_speed(&mut self, now: ServerTime) {
         let (tick, plain) = (self.round.tick(), self.round.rules().game_speed_percent as u16);
         let contenders = || self.header.worms().map(|(worm, _)| worm).filter(|&worm| self.round.body(worm).contends);
         if contenders().any(|worm| !self.crew.drives(worm)) {

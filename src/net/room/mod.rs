@@ -10,12 +10,12 @@ mod requests;
 mod roster;
 mod standings;
 
-pub use live::Live;
+pub use live::LiveRound;
 
+use super::play_event::PlayEvent;
 use super::protocol::*;
 use super::server::RoomPlan;
-use super::take::Take;
-use super::time::Moment;
+use super::time::ServerTime;
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
 use crate::map::{Library, Map, MapId};
@@ -43,11 +43,11 @@ impl Origin {
     }
 
     /// None where the limits for one address do not apply.
-    pub fn limited_household(self) -> Option<Household> {
+    pub fn limited_household(self) -> Option<IpPrefix> {
         self.household().filter(|household| !household.is_loopback())
     }
 
-    pub fn household(self) -> Option<Household> {
+    pub fn household(self) -> Option<IpPrefix> {
         self.address().map(|address| address.ip().into())
     }
 }
@@ -67,7 +67,7 @@ pub enum Notice {
     /// The member is in; [`Room::attach`] tells it all.
     Admitted,
     Update(Update),
-    Dismissed(Farewell),
+    Dismissed(DisconnectReason),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,8 +80,8 @@ pub enum Departure {
 enum Phase {
     /// Since when the first player, and all of them, have been ready.
     Lobby {
-        first_ready: Option<Moment>,
-        all_ready: Option<Moment>,
+        first_ready: Option<ServerTime>,
+        all_ready: Option<ServerTime>,
     },
     Playing(Box<Game>),
 }
@@ -111,7 +111,7 @@ pub struct Room {
     seeds: Pcg32,
     board: Noticeboard,
     /// For a recorder, if there is one to fetch them.
-    pub takes: Option<Vec<Take>>,
+    pub takes: Option<Vec<PlayEvent>>,
     outbox: VecDeque<(MemberId, Notice)>,
 }
 
@@ -169,7 +169,7 @@ impl Room {
         self.roster.records(room)
     }
 
-    pub fn live(&self) -> Option<&Live> {
+    pub fn live(&self) -> Option<&LiveRound> {
         self.game().map(|game| &game.live)
     }
 
@@ -259,7 +259,7 @@ impl Room {
     }
 
     /// Plays what is due by `now`, and tells the members what has changed.
-    pub fn advance(&mut self, now: Moment) {
+    pub fn advance(&mut self, now: ServerTime) {
         match self.phase {
             Phase::Lobby { .. } => {
                 self.fill_with_bots();
@@ -278,7 +278,7 @@ impl Room {
         }
     }
 
-    pub fn next_wake(&self) -> Option<Moment> {
+    pub fn next_wake(&self) -> Option<ServerTime> {
         self.game().map_or_else(|| self.starts_at(), Game::next_wake)
     }
 
@@ -302,7 +302,7 @@ impl Room {
     }
 
     /// Whether `party` can be seated, in place of the players that `replacing` has now. Filler bots do not count.
-    fn check_party(&self, party: &Party, replacing: Option<MemberId>) -> Result<(), Farewell> {
+    fn check_party(&self, party: &PlayerGroup, replacing: Option<MemberId>) -> Result<(), DisconnectReason> {
         let gives_way = |player: &roster::Player| match player.driver.member() {
             Some(member) => Some(member) == replacing,
             None => self.filling.is_some(),
@@ -311,7 +311,7 @@ impl Room {
     }
 
     /// Removes the filler bots whose seats or names `party` needs, even in the middle of a round.
-    fn make_way_for(&mut self, party: &Party, replacing: Option<MemberId>) {
+    fn make_way_for(&mut self, party: &PlayerGroup, replacing: Option<MemberId>) {
         if self.filling.is_none() {
             return;
         }

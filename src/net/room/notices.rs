@@ -5,7 +5,7 @@ use super::{Notice, Origin, Room};
 use crate::engine::rules::Rules;
 use crate::map::MapInfo;
 use crate::net::protocol::*;
-use crate::net::time::{Moment, Pace};
+use crate::net::time::{Pace, ServerTime};
 use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -23,10 +23,10 @@ pub struct Noticeboard {
     playlist: Vec<MapInfo>,
     stage: Option<Stage>,
     pace: Option<(u8, Pace)>,
-    door: DoorInfo,
+    door: AccessInfo,
     addresses: Vec<(MemberId, SocketAddr)>,
     pings_ms: BTreeMap<PlayerId, u16>,
-    pings_due: Moment,
+    pings_due: ServerTime,
 }
 
 impl Noticeboard {
@@ -115,7 +115,7 @@ impl Room {
     }
 
     /// Only a clear change is sent, so that a lobby at rest is not redrawn.
-    pub(super) fn publish_pings(&mut self, now: Moment) {
+    pub(super) fn publish_pings(&mut self, now: ServerTime) {
         if now < self.board.pings_due {
             return;
         }
@@ -141,7 +141,7 @@ impl Room {
             party: application.party.clone(),
             address: is_host.then_some(*address),
         });
-        let door = DoorInfo {
+        let door = AccessInfo {
             applicants: applicants.collect(),
             asks_first: self.asks_first(),
             is_locked: self.is_locked(),
@@ -154,7 +154,7 @@ impl Room {
             .filter(|_| is_host)
             .filter_map(|(&id, member)| Some((id, member.origin.address()?)));
         let updates = [
-            changed(&mut self.board.door, door).map(Update::Door),
+            changed(&mut self.board.door, door).map(Update::Access),
             changed(&mut self.board.addresses, addresses.collect()).map(Update::Addresses),
         ];
         self.outbox.extend(updates.into_iter().flatten().map(|update| (gamemaster, Notice::Update(update))));

@@ -2,9 +2,9 @@
 
 use super::game::{Game, Step};
 use super::{Hosting, Phase, Room, live, roster};
+use crate::net::play_event::PlayEvent;
 use crate::net::protocol::*;
-use crate::net::take::Take;
-use crate::net::time::Moment;
+use crate::net::time::ServerTime;
 use rand::Rng;
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,7 +15,7 @@ const START_AFTER_ALL: Duration = Duration::from_secs(3);
 const START_AFTER_FIRST: Duration = Duration::from_secs(15);
 
 impl Room {
-    pub(super) fn starts_at(&self) -> Option<Moment> {
+    pub(super) fn starts_at(&self) -> Option<ServerTime> {
         let Phase::Lobby { first_ready, all_ready } = self.phase else { return None };
         [first_ready.map(|since| since + START_AFTER_FIRST), all_ready.map(|since| since + START_AFTER_ALL)]
             .into_iter()
@@ -23,7 +23,7 @@ impl Room {
             .min()
     }
 
-    pub(super) fn advance_lobby(&mut self, now: Moment) {
+    pub(super) fn advance_lobby(&mut self, now: ServerTime) {
         let Phase::Lobby { first_ready, all_ready } = &mut self.phase else { return };
         if self.hosting != Hosting::Open {
             return;
@@ -44,7 +44,7 @@ impl Room {
         }
     }
 
-    pub(super) fn start(&mut self, now: Moment, players: Vec<PlayerId>) -> Result<(), Refusal> {
+    pub(super) fn start(&mut self, now: ServerTime, players: Vec<PlayerId>) -> Result<(), Refusal> {
         let draw = self.draw_round();
         self.phase =
             Phase::Playing(Box::new(Game::new(now, &self.rules, &self.roster, players, self.playlist.clone(), draw)?));
@@ -70,7 +70,7 @@ impl Room {
         }
     }
 
-    pub(super) fn advance_game(&mut self, now: Moment) {
+    pub(super) fn advance_game(&mut self, now: ServerTime) {
         let Phase::Playing(game) = &mut self.phase else { return };
         let drop_ins = game.drop_in(&self.roster);
         // With no gamemaster to end it, training must not keep a newcomer waiting.
@@ -105,7 +105,7 @@ impl Room {
     pub fn wrap_film(&mut self, results: Option<&Results>) {
         if let (Phase::Playing(game), Some(takes)) = (&mut self.phase, &mut self.takes) {
             game.live.film(true, takes);
-            takes.push(Take::Over(results.cloned().map(Arc::new)));
+            takes.push(PlayEvent::Over(results.cloned().map(Arc::new)));
         }
     }
 

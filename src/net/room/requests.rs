@@ -6,7 +6,7 @@ use crate::engine::Side;
 use crate::engine::rules::Rules;
 use crate::net::bucket::Rate;
 use crate::net::protocol::*;
-use crate::net::time::Moment;
+use crate::net::time::ServerTime;
 use rand::Rng;
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ const REPAIRS: Rate = Rate { burst: 2, every: Duration::from_secs(1) };
 
 impl Room {
     /// No honest client is ever refused with [`Refusal::NotGamemaster`].
-    pub fn handle(&mut self, now: Moment, from: MemberId, request: Request) -> Result<(), Refusal> {
+    pub fn handle(&mut self, now: ServerTime, from: MemberId, request: Request) -> Result<(), Refusal> {
         let is_gamemaster = self.roster.gamemaster == Some(from);
         let Some(member) = self.roster.members.get_mut(&from) else { return Ok(()) };
         let (speaker, players) = (self.roster.players[&member.players[0]].profile.clone(), member.players.clone());
@@ -30,8 +30,8 @@ impl Room {
         let may_pause = is_gamemaster || (self.rules.anyone_pauses && is_playing) || is_unwatched;
         let is_allowed = match request {
             _ if member.origin == Origin::Host => true,
-            Request::Order(Order::Start) => member.starts.take(STARTS, now),
-            Request::Order(_) | Request::Chat(_) | Request::Repair => true,
+            Request::Gamemaster(GamemasterRequest::Start) => member.starts.take(STARTS, now),
+            Request::Gamemaster(_) | Request::Chat(_) | Request::Repair => true,
             _ => member.changes.take(CHANGES, now),
         };
         if !is_allowed {
@@ -41,8 +41,8 @@ impl Room {
         match request {
             Request::Ready(ready) => member.ready = ready || is_playing,
             Request::AlwaysReady(always) => (member.always_ready, member.ready) = (always, member.ready || always),
-            Request::Party(_) if is_playing => return Err(Refusal::GameRunning),
-            Request::Party(party) => self.change_party(from, &party)?,
+            Request::Players(_) if is_playing => return Err(Refusal::GameRunning),
+            Request::Players(party) => self.change_party(from, &party)?,
             Request::Team(player, _) if !is_gamemaster && !players.contains(&player) => {}
             Request::Team(player, team) => self.change_team(player, team)?,
             Request::Chat(_) if !member.chat.take(CHAT, now) => return Err(Refusal::TooFast),
@@ -56,39 +56,41 @@ impl Room {
                 }
             }
             Request::Repair if member.repairs.take(REPAIRS, now) => self.send_snapshot(from),
-            Request::Repair | Request::Hall(_) => {}
-            Request::Order(order) if is_gamemaster => self.obey(now, order)?,
-            Request::Order(_) => return Err(Refusal::NotGamemaster),
+            Request::Repair | Request::Directory(_) => {}
+            Request::Gamemaster(order) if is_gamemaster => self.obey(now, order)?,
+            Request::Gamemaster(_) => return Err(Refusal::NotGamemaster),
         }
         Ok(())
     }
 
-    fn obey(&mut self, now: Moment, order: Order) -> Result<(), Refusal> {
+    fn obey(&mut self, now: ServerTime, order: GamemasterRequest) -> Result<(), Refusal> {
         match order {
-            Order::Rules(_) | Order::Maps(_) | Order::Start if self.game().is_some() => {
+            GamemasterRequest::Rules(_) | GamemasterRequest::Maps(_) | GamemasterRequest::Start
+                if self.game().is_some() =>
+            {
                 return Err(Refusal::GameRunning);
             }
-            Order::Rules(rules) => self.change_rules(rules),
-            Order::Maps(mut names) => {
+            GamemasterRequest::Rules(rules) => self.change_rules(rules),
+            GamemasterRequest::Maps(mut names) => {
                 names.truncate(MAPS_CHOSEN_MAX);
                 (self.maps_chosen, self.maps_played) = (names, 0);
                 self.pick_maps();
             }
-            Order::Start => self.start(now, self.roster.ready_players())?,
-            Order::EndGame => self.end_game(None),
-            Order::Kick { player, reason, ban } => self.kick(player, reason, ban),
-            Order::LiftBans => self.door.bans.clear(),
-            Order::Password(password) => self.door.password = password,
-            Order::AddBot(level) => {
+            GamemasterRequest::Start => self.start(now, self.roster.ready_players())?,
+            GamemasterRequest::EndGame => self.end_game(None),
+            GamemasterRequest::Kick { player, reason, ban } => self.kick(player, reason, ban),
+            GamemasterRequest::LiftBans => self.door.bans.clear(),
+            GamemasterRequest::Password(password) => self.door.password = password,
+            GamemasterRequest::AddBot(level) => {
                 let bot = self.roster.add_bot(level, self.seeds.next_u32(), &self.rules)?;
                 self.announce(News::Joined(self.roster.players[&bot].profile.clone()));
             }
-            Order::AskFirst(asks) => {
+            GamemasterRequest::AskFirst(asks) => {
                 if let Hosting::Embedded { ask_first } | Hosting::Created { ask_first } = &mut self.hosting {
                     *ask_first = asks;
                 }
             }
-            Order::Decide { applicant, accept } => self.decide(applicant, accept),
+            GamemasterRequest::Decide { applicant, accept } => self.decide(applicant, accept),
         }
         Ok(())
     }
@@ -106,7 +108,7 @@ impl Room {
         }
     }
 
-    fn change_party(&mut self, member: MemberId, party: &Party) -> Result<(), Refusal> {
+    fn change_party(&mut self, member: MemberId, party: &PlayerGroup) -> Result<(), Refusal> {
         self.check_party(party, Some(member))?;
         self.make_way_for(party, Some(member));
         while let Some(player) = self.roster.take_surplus(member, party) {

@@ -93,17 +93,22 @@ impl Roster {
     }
 
     /// Whether `party` can be seated once the players for whom `gives_way` holds are gone.
-    pub fn check(&self, party: &Party, gives_way: impl Fn(&Player) -> bool, rules: &Rules) -> Result<(), Farewell> {
+    pub fn check(
+        &self,
+        party: &PlayerGroup,
+        gives_way: impl Fn(&Player) -> bool,
+        rules: &Rules,
+    ) -> Result<(), DisconnectReason> {
         let others = self.players.values().filter(|player| !gives_way(player));
         let mut names: Vec<&Name> = others.map(|player| &player.profile.name).collect();
         let total = names.len() + party.profiles().len();
         // Whoever opens a room gets in, whatever its limit.
         if total > (rules.player_limit as usize).max(self.players.len()) && !self.players.is_empty() {
-            return Err(Farewell::RoomFull);
+            return Err(DisconnectReason::RoomFull);
         }
         for Profile { name, .. } in party.profiles() {
             if names.iter().any(|taken| taken.reads_like(name)) {
-                return Err(Farewell::NameTaken(name.clone()));
+                return Err(DisconnectReason::NameTaken(name.clone()));
             }
             names.push(name);
         }
@@ -114,7 +119,7 @@ impl Roster {
         &mut self,
         id: MemberId,
         origin: Origin,
-        application: &Application,
+        application: &JoinRequest,
         rules: &Rules,
     ) -> Vec<PlayerId> {
         let member = Member {
@@ -138,7 +143,7 @@ impl Roster {
     }
 
     /// If a member has more players than `party`, takes out one whom the party no longer names.
-    pub fn take_surplus(&mut self, member: MemberId, party: &Party) -> Option<PlayerId> {
+    pub fn take_surplus(&mut self, member: MemberId, party: &PlayerGroup) -> Option<PlayerId> {
         let players =
             &mut self.members.get_mut(&member).filter(|member| member.players.len() > party.profiles().len())?.players;
         let is_dropped =
@@ -147,7 +152,7 @@ impl Roster {
     }
 
     /// Gives a member's slots these profiles, and returns the players who are new.
-    pub fn seat(&mut self, member: MemberId, party: &Party, rules: &Rules) -> Vec<PlayerId> {
+    pub fn seat(&mut self, member: MemberId, party: &PlayerGroup, rules: &Rules) -> Vec<PlayerId> {
         let (os, mut players) = (self.members[&member].os, self.members[&member].players.clone());
         let known = players.len();
         for (slot, wish) in (0..).zip(party.profiles()) {
@@ -166,16 +171,16 @@ impl Roster {
         added
     }
 
-    pub fn add_bot(&mut self, level: Level, first_name: u32, rules: &Rules) -> Result<PlayerId, Farewell> {
+    pub fn add_bot(&mut self, level: Level, first_name: u32, rules: &Rules) -> Result<PlayerId, DisconnectReason> {
         if self.players.len() >= rules.player_limit as usize {
-            return Err(Farewell::RoomFull);
+            return Err(DisconnectReason::RoomFull);
         }
         let is_free = |name: &Name| !self.players.values().any(|player| player.profile.name.reads_like(name));
         let words_taken: Vec<&str> =
             self.players.values().flat_map(|player| player.profile.name.as_str().split(' ')).collect();
         let words_shared = |name: &Name| name.as_str().split(' ').filter(|word| words_taken.contains(word)).count();
         let name = (0..256).map(|nth| nickname(first_name % 256 + nth)).filter(is_free).min_by_key(words_shared);
-        let profile = Profile { name: name.ok_or(Farewell::RoomFull)?, colour: Colour::PALETTE[0] };
+        let profile = Profile { name: name.ok_or(DisconnectReason::RoomFull)?, colour: Colour::PALETTE[0] };
         Ok(self.add_player(profile, Driver::Bot(level), rules))
     }
 

@@ -52,7 +52,7 @@ impl Server {
                 )));
             }
             AdminRequest::Close { room, reason } => {
-                self.rooms.close(self.find_room(&room)?, Farewell::RoomClosed(reason))
+                self.rooms.close(self.find_room(&room)?, DisconnectReason::RoomClosed(reason))
             }
             AdminRequest::Kick { player, room, reason, ban } => {
                 let record = self.find_player(&player, room.as_ref())?;
@@ -61,7 +61,9 @@ impl Server {
                         return self.ban(Ban { address: address.ip().into(), player: Some(record.name), reason });
                     }
                     None => {
-                        _ = self.rooms.with(record.room, |room| room.expel(record.number, Farewell::Kicked(reason)))
+                        _ = self
+                            .rooms
+                            .with(record.room, |room| room.expel(record.number, DisconnectReason::Kicked(reason)))
                     }
                 }
             }

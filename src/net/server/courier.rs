@@ -3,7 +3,7 @@
 
 use crate::map::{Map, MapId};
 use crate::net::protocol::Update;
-use crate::net::time::Moment;
+use crate::net::time::ServerTime;
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -17,18 +17,18 @@ const RESTART_AFTER: Duration = Duration::from_secs(3);
 
 pub struct Courier {
     pub map: MapId,
-    received: (u32, Moment),
+    received: (u32, ServerTime),
     sent: u32,
     window_bytes: u32,
     /// Where each piece ends, and when it left.
-    on_the_way: VecDeque<(u32, Moment)>,
+    on_the_way: VecDeque<(u32, ServerTime)>,
     quickest: Duration,
     recent: [Duration; SAMPLES],
 }
 
 impl Courier {
     /// Goes on with `old` if that is about the same map.
-    pub fn hear(old: Option<Courier>, now: Moment, map: MapId, received: u32) -> Courier {
+    pub fn hear(old: Option<Courier>, now: ServerTime, map: MapId, received: u32) -> Courier {
         let is_on_track = |old: &Courier| received > old.received.0 || now - old.received.1 < RESTART_AFTER;
         let mut courier =
             old.filter(|old| old.map == map && received <= old.sent && is_on_track(old)).unwrap_or(Courier {
@@ -62,7 +62,7 @@ impl Courier {
         self.window_bytes = window.clamp(WINDOW_BYTES.0, WINDOW_BYTES.1);
     }
 
-    pub fn poll(&mut self, now: Moment, map: &Map) -> Option<Update> {
+    pub fn poll(&mut self, now: ServerTime, map: &Map) -> Option<Update> {
         let (from, piece) = (self.sent, (self.window_bytes / 8).max(WINDOW_BYTES.0));
         let end = from.saturating_add(piece).min(map.info.packed_bytes);
         (from < end && end - self.received.0 <= self.window_bytes).then(|| {

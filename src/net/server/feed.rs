@@ -1,12 +1,12 @@
 //! What one connection is fed: which ticks it gets and when, and the maps that it lacks.
 
 use super::courier::Courier;
-use crate::engine::Contest;
+use crate::engine::Simulation;
 use crate::engine::units::Tick;
 use crate::net::loss::LossMeter;
 use crate::net::protocol::{Down, MemberId, Progress, Up, Update};
-use crate::net::room::{Live, Room};
-use crate::net::time::Moment;
+use crate::net::room::{LiveRound, Room};
+use crate::net::time::ServerTime;
 use std::time::Duration;
 
 /// With no news, a datagram still goes out after this many ticks.
@@ -38,11 +38,11 @@ struct Cursor {
     /// Where the last datagrams ended, newest first.
     sent_to: [Tick; COPIES],
     missing: bool,
-    next_catch_up: Moment,
+    next_catch_up: ServerTime,
 }
 
 impl Feed {
-    pub fn hear(&mut self, now: Moment, up: &Up, live: Option<&Live>) {
+    pub fn hear(&mut self, now: ServerTime, up: &Up, live: Option<&LiveRound>) {
         self.up_loss.heard(up.number);
         self.courier = up.fetch.and_then(|fetch| {
             Some(Box::new(Courier::hear(self.courier.take().map(|old| *old), now, fetch.map, fetch.received?)))
@@ -60,7 +60,7 @@ impl Feed {
         }
     }
 
-    pub fn poll(&mut self, now: Moment, live: Option<&Live>, member: MemberId) -> Vec<Down> {
+    pub fn poll(&mut self, now: ServerTime, live: Option<&LiveRound>, member: MemberId) -> Vec<Down> {
         let is_asked = self.transit_ms.is_some();
         let Some(live) = live else { return Vec::from_iter(is_asked.then(|| self.down(now, None))) };
         let (round, tick) = (live.header().id, live.round().tick());
@@ -102,12 +102,12 @@ impl Feed {
         downs
     }
 
-    pub fn poll_piece(&mut self, now: Moment, room: &Room) -> Option<Update> {
+    pub fn poll_piece(&mut self, now: ServerTime, room: &Room) -> Option<Update> {
         let courier = self.courier.as_mut()?;
         courier.poll(now, room.map(courier.map)?)
     }
 
-    pub fn down(&mut self, now: Moment, progress: Option<Progress>) -> Down {
+    pub fn down(&mut self, now: ServerTime, progress: Option<Progress>) -> Down {
         self.number = self.number.wrapping_add(1);
         Down {
             number: self.number,

@@ -5,7 +5,7 @@ use super::{RoomPlan, Server};
 use crate::engine::rules::Rules;
 use crate::net::protocol::*;
 use crate::net::room::Hosting;
-use crate::net::time::Moment;
+use crate::net::time::ServerTime;
 use crate::text::Name;
 use rand::RngExt;
 use std::time::Duration;
@@ -20,18 +20,18 @@ impl Server {
     /// With `goes_in`, the only room there is is entered at once, unless that needs a password.
     pub(super) fn arrive(
         &mut self,
-        now: Moment,
+        now: ServerTime,
         id: PeerId,
-        application: Option<Application>,
+        application: Option<JoinRequest>,
         goes_in: bool,
-    ) -> Result<(), Farewell> {
+    ) -> Result<(), DisconnectReason> {
         let (limits, household) = (self.config.limits, self.peers[&id].origin.household());
         let entered = || self.peers.values().filter(|peer| peer.has_entered());
         if self.peers[&id].origin.limited_household().is_some()
             && entered().filter(|peer| peer.origin.household() == household).count()
                 >= limits.connections_per_address.into()
         {
-            return Err(Farewell::TooManyFromAddress);
+            return Err(DisconnectReason::TooManyFromAddress);
         }
         match &application {
             Some(application) => {
@@ -42,7 +42,7 @@ impl Server {
                 let operators =
                     entered().filter(|peer| peer.visitor.application.is_none() && peer.origin.household() == household);
                 if operators.count() >= OPERATORS_MAX {
-                    return Err(Farewell::TooManyFromAddress);
+                    return Err(DisconnectReason::TooManyFromAddress);
                 }
             }
         }
@@ -54,9 +54,11 @@ impl Server {
         let only_room = self.rooms.iter().next().map(|(room, _)| room).filter(|_| goes_in && self.rooms.count() == 1);
         let why = match only_room.map(|room| self.enter(now, id, room, None)) {
             Some(Ok(())) => return Ok(()),
-            Some(Err(why @ (Farewell::PasswordNeeded | Farewell::LoginNeeded | Farewell::NameReserved(_)))) => {
-                Some(why)
-            }
+            Some(Err(
+                why @ (DisconnectReason::PasswordNeeded
+                | DisconnectReason::LoginNeeded
+                | DisconnectReason::NameReserved(_)),
+            )) => Some(why),
             Some(Err(farewell)) => return Err(farewell),
             None => None,
         };
@@ -65,20 +67,26 @@ impl Server {
         Ok(())
     }
 
-    pub(super) fn handle_hall(&mut self, now: Moment, id: PeerId, request: HallRequest) -> Result<(), Refusal> {
+    pub(super) fn handle_hall(
+        &mut self,
+        now: ServerTime,
+        id: PeerId,
+        request: DirectoryRequest,
+    ) -> Result<(), Refusal> {
         let is_admin = self.account_of(id).is_some_and(|account| account.admin);
-        let asks_for_a_list = matches!(request, HallRequest::Watch(true) | HallRequest::Admin(_)) && !is_admin;
+        let asks_for_a_list =
+            matches!(request, DirectoryRequest::Watch(true) | DirectoryRequest::Admin(_)) && !is_admin;
         if asks_for_a_list && !self.lists.take(now, self.peers[&id].origin.household()) {
             return Err(Refusal::TooFast);
         }
         match request {
-            HallRequest::Watch(watches) => self.watch(id, watches),
-            HallRequest::Enter { room, password } => self.enter(now, id, room, password)?,
-            HallRequest::Create { name, preset, password } => self.create(now, id, name, &preset, password)?,
-            HallRequest::LeaveRoom if self.config.info.is_dedicated => self.step_outside(id, None),
-            HallRequest::LeaveRoom => {}
-            HallRequest::LogIn { name, password } => self.log_in(now, id, &name, password)?,
-            HallRequest::Admin(request) => {
+            DirectoryRequest::Watch(watches) => self.watch(id, watches),
+            DirectoryRequest::Enter { room, password } => self.enter(now, id, room, password)?,
+            DirectoryRequest::Create { name, preset, password } => self.create(now, id, name, &preset, password)?,
+            DirectoryRequest::LeaveRoom if self.config.info.is_dedicated => self.step_outside(id, None),
+            DirectoryRequest::LeaveRoom => {}
+            DirectoryRequest::LogIn { name, password } => self.log_in(now, id, &name, password)?,
+            DirectoryRequest::Admin(request) => {
                 let reply = self.operate(id, request)?;
                 self.send(id, &Update::Admin(reply));
             }
@@ -86,7 +94,7 @@ impl Server {
         Ok(())
     }
 
-    pub(super) fn update_watchers(&mut self, now: Moment) {
+    pub(super) fn update_watchers(&mut self, now: ServerTime) {
         let watchers: Vec<PeerId> =
             self.peers.iter().filter(|(_, peer)| peer.visitor.watches).map(|(&id, _)| id).collect();
         if watchers.is_empty() || now - self.listed.1 < LISTING_EVERY {
@@ -100,17 +108,17 @@ impl Server {
     }
 
     /// An account's nickname is for whoever is logged in to it.
-    pub(super) fn check_names(&self, id: PeerId, party: &Party) -> Result<(), Farewell> {
+    pub(super) fn check_names(&self, id: PeerId, party: &PlayerGroup) -> Result<(), DisconnectReason> {
         let own = self.account_of(id).map(|account| &account.name);
         let is_reserved = |name: &&Name| {
             self.accounts.iter().any(|account| account.name.reads_like(name) && Some(&account.name) != own)
         };
         let reserved = party.profiles().iter().map(|profile| &profile.name).find(is_reserved);
-        reserved.map_or(Ok(()), |name| Err(Farewell::NameReserved(name.clone())))
+        reserved.map_or(Ok(()), |name| Err(DisconnectReason::NameReserved(name.clone())))
     }
 
     /// Whether there is room for `party` in place of those that `id` has brought so far.
-    pub(super) fn check_numbers(&self, id: PeerId, party: &Party) -> Result<(), Farewell> {
+    pub(super) fn check_numbers(&self, id: PeerId, party: &PlayerGroup) -> Result<(), DisconnectReason> {
         let size = |visitor: &Visitor| {
             visitor.application.as_ref().map_or(0, |application| application.party.profiles().len())
         };
@@ -126,20 +134,24 @@ impl Server {
         });
         match more {
             0 => Ok(()),
-            _ if everyone + more > limits.players.into() => Err(Farewell::ServerFull),
+            _ if everyone + more > limits.players.into() => Err(DisconnectReason::ServerFull),
             _ if neighbours.map(|other| size(&other.visitor)).sum::<usize>() + more
                 > PLAYERS_A_CONNECTION * usize::from(limits.connections_per_address).max(LOCAL_PLAYERS_MAX) =>
             {
-                Err(Farewell::TooManyFromAddress)
+                Err(DisconnectReason::TooManyFromAddress)
             }
             _ => Ok(()),
         }
     }
 
     /// What keeps someone out of every room, and from seeing who is in them.
-    pub(super) fn check_standing(&self, id: PeerId) -> Result<(), Farewell> {
+    pub(super) fn check_standing(&self, id: PeerId) -> Result<(), DisconnectReason> {
         self.check_ban(id)?;
-        if self.config.guests_may_join || self.account_of(id).is_some() { Ok(()) } else { Err(Farewell::LoginNeeded) }
+        if self.config.guests_may_join || self.account_of(id).is_some() {
+            Ok(())
+        } else {
+            Err(DisconnectReason::LoginNeeded)
+        }
     }
 
     /// Bots think on the thread that plays every room. A host's own are the host's affair.
@@ -150,7 +162,7 @@ impl Server {
         if is_full { Err(Refusal::TooManyBots) } else { Ok(()) }
     }
 
-    fn check_ban(&self, id: PeerId) -> Result<(), Farewell> {
+    fn check_ban(&self, id: PeerId) -> Result<(), DisconnectReason> {
         self.peers[&id].origin.check_bans(&self.config.bans)
     }
 
@@ -177,35 +189,41 @@ impl Server {
     }
 
     /// What holds for any room.
-    fn check_visitor(&mut self, now: Moment, id: PeerId) -> Result<Application, Farewell> {
+    fn check_visitor(&mut self, now: ServerTime, id: PeerId) -> Result<JoinRequest, DisconnectReason> {
         let peer = &self.peers[&id];
         let (application, household) =
-            (peer.visitor.application.clone().ok_or(Farewell::Misbehaved)?, peer.origin.household());
+            (peer.visitor.application.clone().ok_or(DisconnectReason::Misbehaved)?, peer.origin.household());
         self.check_standing(id)?;
         self.check_names(id, &application.party)?;
-        if self.joins.take(now, household) { Ok(application) } else { Err(Farewell::Busy) }
+        if self.joins.take(now, household) { Ok(application) } else { Err(DisconnectReason::Busy) }
     }
 
-    fn enter(&mut self, now: Moment, id: PeerId, room_id: RoomId, password: Option<Password>) -> Result<(), Farewell> {
+    fn enter(
+        &mut self,
+        now: ServerTime,
+        id: PeerId,
+        room_id: RoomId,
+        password: Option<Password>,
+    ) -> Result<(), DisconnectReason> {
         let (origin, place) = (self.peers[&id].origin, self.peers[&id].place());
         if place.is_some_and(|(present, _)| present == room_id) {
             return Ok(());
         }
         let application = self.check_visitor(now, id)?;
-        let room = self.rooms.get(room_id).ok_or(Farewell::RoomClosed(None))?;
+        let room = self.rooms.get(room_id).ok_or(DisconnectReason::RoomClosed(None))?;
         if room.is_locked() && origin.household().is_some() {
-            let password = password.ok_or(Farewell::PasswordNeeded)?;
+            let password = password.ok_or(DisconnectReason::PasswordNeeded)?;
             if !self.guesses.take(now, origin.household()) {
-                return Err(Farewell::TooManyGuesses);
+                return Err(DisconnectReason::TooManyGuesses);
             }
             if !room.opens_with(&password) {
-                return Err(Farewell::WrongPassword);
+                return Err(DisconnectReason::WrongPassword);
             }
             self.guesses.give_back(origin.household());
         }
         room.check(origin, &application)?;
         if room.asks_first() && !self.knocks.take(now, origin.household()) {
-            return Err(Farewell::Busy);
+            return Err(DisconnectReason::Busy);
         }
         self.apply(id, room_id, application);
         Ok(())
@@ -213,7 +231,7 @@ impl Server {
 
     fn create(
         &mut self,
-        now: Moment,
+        now: ServerTime,
         id: PeerId,
         name: Name,
         preset: &Name,
@@ -221,7 +239,7 @@ impl Server {
     ) -> Result<(), Refusal> {
         let application = self.check_visitor(now, id)?;
         if !self.config.guests_may_create_rooms && self.account_of(id).is_none() {
-            return Err(Farewell::LoginNeeded.into());
+            return Err(DisconnectReason::LoginNeeded.into());
         }
         let rules = self.check_new_room(&name, preset)?;
         let household = self.peers[&id].origin.household().ok_or(Refusal::TooManyRooms)?;

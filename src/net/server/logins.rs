@@ -3,7 +3,7 @@
 use super::peer::PeerId;
 use super::{Account, Chore, Server};
 use crate::net::protocol::*;
-use crate::net::time::Moment;
+use crate::net::time::ServerTime;
 use crate::text::Name;
 
 /// About a second of hashing.
@@ -12,7 +12,7 @@ const VERIFYING_MAX: usize = 32;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Verification {
     pub peer: PeerId,
-    pub household: Option<Household>,
+    pub household: Option<IpPrefix>,
     pub account: Account,
     pub password: Password,
 }
@@ -43,13 +43,19 @@ impl Server {
         self.accounts.iter().find(|account| account.name == own.name && account.hash == own.hash)
     }
 
-    pub(super) fn log_in(&mut self, now: Moment, id: PeerId, name: &Name, password: Password) -> Result<(), Refusal> {
+    pub(super) fn log_in(
+        &mut self,
+        now: ServerTime,
+        id: PeerId,
+        name: &Name,
+        password: Password,
+    ) -> Result<(), Refusal> {
         let household = self.peers[&id].origin.household();
         if self.verifying >= VERIFYING_MAX {
             return Err(Refusal::TooFast);
         }
         if !self.guesses.take(now, household) {
-            return Err(Farewell::TooManyGuesses.into());
+            return Err(DisconnectReason::TooManyGuesses.into());
         }
         // A quick no gives away nothing: reserved nicknames already tell which accounts there are.
         let account =

@@ -16,11 +16,11 @@ pub use logins::Verification;
 pub use peer::PeerId;
 
 use super::bucket::Rate;
+use super::play_event::PlayEvent;
 use super::protocol::*;
 use super::room::{Origin, Room};
-use super::take::Take;
 use super::throttle::Throttle;
-use super::time::Moment;
+use super::time::ServerTime;
 use crate::map::Library;
 use feed::Feed;
 use peer::{Peer, Seat, Standing};
@@ -60,8 +60,8 @@ pub struct Server {
     guesses: Throttle,
     verifying: usize,
     /// As last sent to those who watch it, and when.
-    listed: (Listing, Moment),
-    last_housekeeping: Moment,
+    listed: (Listing, ServerTime),
+    last_housekeeping: ServerTime,
     secrets: StdRng,
     outbox: VecDeque<(PeerId, Traffic)>,
     chores: VecDeque<Chore>,
@@ -87,7 +87,7 @@ impl Server {
             guesses: Throttle::guesses(),
             verifying: 0,
             listed: Default::default(),
-            last_housekeeping: Moment(0),
+            last_housekeeping: ServerTime(0),
             secrets,
             outbox: VecDeque::new(),
             chores: VecDeque::new(),
@@ -115,7 +115,7 @@ impl Server {
     }
 
     /// What has been played since the last call. Nothing is kept for a recorder until the first.
-    pub fn takes(&mut self) -> Vec<(RoomId, Take)> {
+    pub fn takes(&mut self) -> Vec<(RoomId, PlayEvent)> {
         self.rooms.takes.replace(Vec::new()).unwrap_or_default()
     }
 
@@ -123,7 +123,7 @@ impl Server {
         self.chores.pop_front()
     }
 
-    pub fn connect(&mut self, now: Moment, id: PeerId, origin: Origin) {
+    pub fn connect(&mut self, now: ServerTime, id: PeerId, origin: Origin) {
         // Connections that say nothing must not crowd others out, but a rejoin needs a little room
         // even when its address is at its limit.
         let is_silent = |peer: &&Peer| !peer.has_entered() && peer.origin.household() == origin.household();
@@ -132,7 +132,7 @@ impl Server {
             && self.peers.values().filter(is_silent).count()
                 >= self.config.limits.connections_per_address.max(16).into()
         {
-            return self.outbox.push_back((id, Traffic::Close(Some(Farewell::Busy))));
+            return self.outbox.push_back((id, Traffic::Close(Some(DisconnectReason::Busy))));
         }
         self.peers.insert(id, Peer::new(now, origin));
     }
@@ -144,7 +144,7 @@ impl Server {
         }
     }
 
-    pub fn receive(&mut self, now: Moment, from: PeerId, traffic: Traffic) {
+    pub fn receive(&mut self, now: ServerTime, from: PeerId, traffic: Traffic) {
         let result = match traffic {
             Traffic::Close(farewell) => {
                 self.forget(from, farewell.is_some());
@@ -160,7 +160,7 @@ impl Server {
     }
 
     /// Plays what is due by `now`, and sends what members need to hear.
-    pub fn advance(&mut self, now: Moment) {
+    pub fn advance(&mut self, now: ServerTime) {
         if now - self.last_housekeeping >= HOUSEKEEPING_EVERY {
             self.last_housekeeping = now;
             self.expire(now);
@@ -189,26 +189,30 @@ impl Server {
     }
 
     /// When a room next has something to play.
-    pub fn next_tick(&self) -> Option<Moment> {
+    pub fn next_tick(&self) -> Option<ServerTime> {
         self.rooms.next_wake()
     }
 
-    pub fn next_wake(&self) -> Option<Moment> {
+    pub fn next_wake(&self) -> Option<ServerTime> {
         let housekeeping = self.next_expiry().map(|due| due.max(self.last_housekeeping + HOUSEKEEPING_EVERY));
         housekeeping.into_iter().chain(self.next_tick()).min()
     }
 
     pub fn stop(&mut self) {
         self.rooms.each(|room| room.wrap_film(None));
-        let farewell = if self.config.info.is_dedicated { Farewell::ServerStopped } else { Farewell::GamemasterLeft };
+        let farewell = if self.config.info.is_dedicated {
+            DisconnectReason::ServerStopped
+        } else {
+            DisconnectReason::GamemasterLeft
+        };
         self.outbox
             .extend(std::mem::take(&mut self.peers).into_keys().map(|id| (id, Traffic::Close(Some(farewell.clone())))));
     }
 
-    fn read_message(&mut self, now: Moment, from: PeerId, bytes: &[u8]) -> Result<(), Farewell> {
+    fn read_message(&mut self, now: ServerTime, from: PeerId, bytes: &[u8]) -> Result<(), DisconnectReason> {
         let Some(peer) = self.peers.get_mut(&from) else { return Ok(()) };
         if peer.origin != Origin::Host && !peer.requests.take(REQUESTS, now) {
-            return Err(Farewell::Misbehaved);
+            return Err(DisconnectReason::Misbehaved);
         }
         match peer.standing {
             Standing::AwaitsHello => match codec::decode(bytes) {
@@ -218,26 +222,28 @@ impl Server {
                     self.send(from, &Update::Greeting { game_running, server: self.config.info.clone() });
                     Ok(())
                 }
-                Ok(Hello { game, .. }) if game == Hello::OURS.game => Err(Farewell::OtherVersion { version: VERSION }),
-                _ => Err(Farewell::OtherGame),
+                Ok(Hello { game, .. }) if game == Hello::OURS.game => {
+                    Err(DisconnectReason::OtherVersion { version: VERSION })
+                }
+                _ => Err(DisconnectReason::OtherGame),
             },
             Standing::AwaitsEntry => {
                 peer.last_heard = now;
-                match codec::decode(bytes).or(Err(Farewell::Misbehaved))? {
+                match codec::decode(bytes).or(Err(DisconnectReason::Misbehaved))? {
                     Entry::Join(application) => self.arrive(now, from, Some(application), true),
                     Entry::Browse(application) => self.arrive(now, from, application, false),
                     Entry::Rejoin(token) => self.rejoin(now, from, token),
                 }
             }
             _ => {
-                let request: Request = codec::decode(bytes).or(Err(Farewell::Misbehaved))?;
+                let request: Request = codec::decode(bytes).or(Err(DisconnectReason::Misbehaved))?;
                 peer.edits_unanswered += u32::from(request.is_edit());
                 let has_just_switched = peer.left_room.is_some_and(|left| now - left < ORDERS_IN_FLIGHT_FOR);
                 let is_allowed = self.messages.take(now, peer.origin.household());
                 match if is_allowed { self.handle(now, from, request) } else { Err(Refusal::TooFast) } {
                     Ok(()) => {}
                     Err(Refusal::NotGamemaster) if has_just_switched => {}
-                    Err(Refusal::NotGamemaster) => return Err(Farewell::Misbehaved),
+                    Err(Refusal::NotGamemaster) => return Err(DisconnectReason::Misbehaved),
                     Err(refusal) => self.send(from, &Update::Refused(refusal)),
                 }
                 Ok(())
@@ -246,11 +252,11 @@ impl Server {
     }
 
     /// A room's request from someone who is in none is merely late.
-    fn handle(&mut self, now: Moment, from: PeerId, request: Request) -> Result<(), Refusal> {
+    fn handle(&mut self, now: ServerTime, from: PeerId, request: Request) -> Result<(), Refusal> {
         match &request {
-            Request::Hall(request) => return self.handle_hall(now, from, request.clone()),
-            Request::Order(Order::AddBot(_)) => self.check_bots(from)?,
-            Request::Party(party) => {
+            Request::Directory(request) => return self.handle_hall(now, from, request.clone()),
+            Request::Gamemaster(GamemasterRequest::AddBot(_)) => self.check_bots(from)?,
+            Request::Players(party) => {
                 self.check_numbers(from, party)?;
                 self.peers[&from].place().map_or(Ok(()), |_| self.check_names(from, party))?;
             }
@@ -261,19 +267,19 @@ impl Server {
         }
         // What it will bring to its next room.
         match (request, self.peers.get_mut(&from).and_then(|peer| peer.visitor.application.as_mut())) {
-            (Request::Party(party), Some(application)) => application.party = party,
+            (Request::Players(party), Some(application)) => application.party = party,
             (Request::AlwaysReady(always), Some(application)) => application.always_ready = always,
             _ => {}
         }
         Ok(())
     }
 
-    fn read_datagram(&mut self, now: Moment, from: PeerId, bytes: &[u8]) -> Result<(), Farewell> {
+    fn read_datagram(&mut self, now: ServerTime, from: PeerId, bytes: &[u8]) -> Result<(), DisconnectReason> {
         let Some(peer) = self.peers.get_mut(&from).filter(|peer| peer.has_entered()) else { return Ok(()) };
         if !peer.datagrams.take(DATAGRAMS, now) {
             return Ok(());
         }
-        let up: Up = codec::decode(bytes).or(Err(Farewell::Misbehaved))?;
+        let up: Up = codec::decode(bytes).or(Err(DisconnectReason::Misbehaved))?;
         peer.last_heard = now;
         match &mut peer.standing {
             Standing::Seated(room, member, feed) => {
@@ -288,7 +294,7 @@ impl Server {
         Ok(())
     }
 
-    fn dismiss(&mut self, id: PeerId, farewell: Farewell) {
+    fn dismiss(&mut self, id: PeerId, farewell: DisconnectReason) {
         self.outbox.push_back((id, Traffic::Close(Some(farewell))));
         self.forget(id, true);
     }

@@ -6,7 +6,7 @@ use crate::net::bucket::Bucket;
 use crate::net::protocol::*;
 use crate::net::room::Origin;
 
-use crate::net::time::Moment;
+use crate::net::time::ServerTime;
 use std::time::Duration;
 
 const JOIN_REQUEST_WITHIN: Duration = Duration::from_secs(5);
@@ -27,14 +27,14 @@ pub enum Standing {
 #[derive(Clone, Default)]
 pub struct Visitor {
     /// An operator has none.
-    pub application: Option<Application>,
+    pub application: Option<JoinRequest>,
     /// As it was at the login.
     pub account: Option<Account>,
     /// It knows the list of rooms, so it can go back there rather than be disconnected.
     pub browses: bool,
     pub watches: bool,
     /// The same in every room, so that a link lost while switching still leads back to a seat.
-    pub token: Option<Token>,
+    pub token: Option<RejoinToken>,
 }
 
 pub struct Peer {
@@ -42,8 +42,8 @@ pub struct Peer {
     pub standing: Standing,
     pub visitor: Visitor,
     /// Before the join request, when it connected.
-    pub last_heard: Moment,
-    pub left_room: Option<Moment>,
+    pub last_heard: ServerTime,
+    pub left_room: Option<ServerTime>,
     pub requests: Bucket,
     pub datagrams: Bucket,
     /// How many edits have come since the last [`Update::EditsHandled`].
@@ -51,7 +51,7 @@ pub struct Peer {
 }
 
 impl Peer {
-    pub fn new(now: Moment, origin: Origin) -> Peer {
+    pub fn new(now: ServerTime, origin: Origin) -> Peer {
         let (requests, datagrams) = Default::default();
         Peer {
             origin,
@@ -78,7 +78,7 @@ impl Peer {
     }
 
     /// The host's channel cannot be lost.
-    pub fn deadline(&self) -> Option<Moment> {
+    pub fn deadline(&self) -> Option<ServerTime> {
         let patience = if self.has_entered() { SILENCE_MAX } else { JOIN_REQUEST_WITHIN };
         (self.origin != Origin::Host).then_some(self.last_heard + patience)
     }
@@ -86,11 +86,11 @@ impl Peer {
 
 pub struct Seat {
     pub room: RoomId,
-    pub token: Token,
+    pub token: RejoinToken,
     pub holder: Holder,
 }
 
 pub enum Holder {
     Peer(PeerId),
-    Nobody { until: Moment, visitor: Visitor },
+    Nobody { until: ServerTime, visitor: Visitor },
 }

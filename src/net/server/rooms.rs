@@ -4,10 +4,10 @@ use super::config::RoomPlan;
 use crate::engine::Mode;
 use crate::engine::rules::Preset;
 use crate::map::Library;
+use crate::net::play_event::PlayEvent;
 use crate::net::protocol::*;
 use crate::net::room::{Hosting, Notice, Room};
-use crate::net::take::Take;
-use crate::net::time::Moment;
+use crate::net::time::ServerTime;
 use crate::text::Name;
 use std::collections::{BTreeMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,13 +16,13 @@ struct Entry {
     room: Room,
     plan: RoomPlan,
     /// None for a permanent room.
-    created_from: Option<Household>,
+    created_from: Option<IpPrefix>,
 }
 
 /// What the rooms have for the server to do.
 pub enum Mail {
     To(MemberId, Notice),
-    Closed(RoomId, Farewell),
+    Closed(RoomId, DisconnectReason),
 }
 
 #[derive(Default)]
@@ -30,13 +30,13 @@ pub struct Rooms {
     entries: BTreeMap<RoomId, Entry>,
     library: Library,
     /// If games are recorded.
-    pub takes: Option<Vec<(RoomId, Take)>>,
+    pub takes: Option<Vec<(RoomId, PlayEvent)>>,
     opened: u32,
     mail: VecDeque<Mail>,
 }
 
 impl Rooms {
-    pub fn open(&mut self, plan: RoomPlan, created_from: Option<Household>, seed: u64) -> RoomId {
+    pub fn open(&mut self, plan: RoomPlan, created_from: Option<IpPrefix>, seed: u64) -> RoomId {
         self.opened += 1;
         self.entries.insert(
             RoomId(self.opened),
@@ -50,7 +50,7 @@ impl Rooms {
         self.library = library;
     }
 
-    pub fn close(&mut self, id: RoomId, farewell: Farewell) {
+    pub fn close(&mut self, id: RoomId, farewell: DisconnectReason) {
         if let Some(mut entry) = self.entries.remove(&id) {
             entry.room.wrap_film(None);
             self.takes
@@ -73,12 +73,12 @@ impl Rooms {
         self.entries.len()
     }
 
-    pub fn count_from(&self, household: Household) -> usize {
+    pub fn count_from(&self, household: IpPrefix) -> usize {
         self.entries.values().filter(|entry| entry.created_from == Some(household)).count()
     }
 
     /// In the rooms that were created from that address, or with none, from any.
-    pub fn guests_bots(&self, from: Option<Household>) -> usize {
+    pub fn guests_bots(&self, from: Option<IpPrefix>) -> usize {
         let is_counted =
             |entry: &&Entry| entry.created_from.is_some() && (from.is_none() || entry.created_from == from);
         self.entries.values().filter(is_counted).map(|entry| entry.room.bot_count()).sum()
@@ -101,8 +101,8 @@ impl Rooms {
         if result.is_none() {
             let fresh = created_from.is_none().then(|| plan.clone()).filter(|plan| plan.hosting == Hosting::Open);
             room.takes = None;
-            self.takes.iter_mut().for_each(|all| all.push((id, Take::Over(None))));
-            self.close(id, Farewell::RoomFault);
+            self.takes.iter_mut().for_each(|all| all.push((id, PlayEvent::Over(None))));
+            self.close(id, DisconnectReason::RoomFault);
             fresh.map(|plan| self.open(plan, None, id.0.into()));
             return None;
         }
@@ -112,7 +112,7 @@ impl Rooms {
             .zip(&mut room.takes)
             .for_each(|(all, new)| all.extend(new.drain(..).map(|take| (id, take))));
         if created_from.is_some() && room.is_empty() {
-            self.close(id, Farewell::RoomClosed(None));
+            self.close(id, DisconnectReason::RoomClosed(None));
         }
         result
     }
@@ -123,7 +123,7 @@ impl Rooms {
         }
     }
 
-    pub fn next_wake(&self) -> Option<Moment> {
+    pub fn next_wake(&self) -> Option<ServerTime> {
         self.entries.values().filter_map(|entry| entry.room.next_wake()).min()
     }
 
@@ -162,7 +162,7 @@ mod tests {
         let [broken, sound] =
             [0, 1].map(|nth| rooms.open(RoomPlan::new(nickname(nth), Hosting::Open, Default::default()), None, 0));
         assert_eq!(rooms.with::<()>(broken, |_| panic!("a fault")), None);
-        assert!(matches!(rooms.poll_mail(), Some(Mail::Closed(id, Farewell::RoomFault)) if id == broken));
+        assert!(matches!(rooms.poll_mail(), Some(Mail::Closed(id, DisconnectReason::RoomFault)) if id == broken));
         assert_eq!(
             (rooms.with(sound, |room| room.is_empty()), rooms.named(&nickname(0))),
             (Some(true), Some(RoomId(3)))

@@ -6,12 +6,12 @@ use super::peer::{Holder, Peer, PeerId, Seat, Standing};
 use super::rooms::Mail;
 use crate::net::protocol::*;
 use crate::net::room::{Departure, Notice, Origin};
-use crate::net::time::Moment;
+use crate::net::time::ServerTime;
 use rand::RngExt;
 
 impl Server {
     /// Leaves the present room, if any, and asks to be let into `room`.
-    pub(super) fn apply(&mut self, id: PeerId, room: RoomId, application: Application) {
+    pub(super) fn apply(&mut self, id: PeerId, room: RoomId, application: JoinRequest) {
         if self.peers[&id].place().is_some() {
             self.step_outside(id, None);
         }
@@ -19,21 +19,21 @@ impl Server {
         self.members_seen += 1;
         let member = MemberId(self.members_seen);
         peer.standing = Standing::Applied(room, member);
-        let token = *peer.visitor.token.get_or_insert_with(|| Token(self.secrets.random()));
+        let token = *peer.visitor.token.get_or_insert_with(|| RejoinToken(self.secrets.random()));
         self.seats.insert(member, Seat { room, token, holder: Holder::Peer(id) });
         self.rooms.with(room, |room| room.apply(member, peer.origin, application));
     }
 
     /// No limit applies: the seat is already counted.
-    pub(super) fn rejoin(&mut self, now: Moment, id: PeerId, token: Token) -> Result<(), Farewell> {
+    pub(super) fn rejoin(&mut self, now: ServerTime, id: PeerId, token: RejoinToken) -> Result<(), DisconnectReason> {
         let has_applied = |id| self.peers.get(&id).is_some_and(|peer| matches!(peer.standing, Standing::Applied(..)));
         let is_applicant = |seat: &Seat| matches!(seat.holder, Holder::Peer(old) if has_applied(old));
         let found = self.seats.iter_mut().find(|(_, seat)| seat.token == token && !is_applicant(seat));
-        let (&member, seat) = found.ok_or(Farewell::SeatGone)?;
+        let (&member, seat) = found.ok_or(DisconnectReason::SeatGone)?;
         let visitor = match std::mem::replace(&mut seat.holder, Holder::Peer(id)) {
             Holder::Nobody { visitor, .. } => visitor,
             Holder::Peer(old) => {
-                self.outbox.push_back((old, Traffic::Close(Some(Farewell::Replaced))));
+                self.outbox.push_back((old, Traffic::Close(Some(DisconnectReason::Replaced))));
                 self.peers.remove(&old).map(|peer| peer.visitor).unwrap_or_default()
             }
         };
@@ -43,7 +43,7 @@ impl Server {
     }
 
     /// Gives up the seat but keeps the connection.
-    pub(super) fn step_outside(&mut self, id: PeerId, why: Option<Farewell>) {
+    pub(super) fn step_outside(&mut self, id: PeerId, why: Option<DisconnectReason>) {
         let Some(peer) = self.peers.get_mut(&id) else { return };
         if let Some((room, member)) = peer.place() {
             self.seats.remove(&member);
@@ -67,7 +67,7 @@ impl Server {
         }
     }
 
-    pub(super) fn deliver_mail(&mut self, now: Moment) {
+    pub(super) fn deliver_mail(&mut self, now: ServerTime) {
         while let Some(mail) = self.rooms.poll_mail() {
             match mail {
                 Mail::To(member, Notice::Admitted) => self.welcome(now, member),
@@ -84,10 +84,10 @@ impl Server {
         }
     }
 
-    pub(super) fn expire(&mut self, now: Moment) {
+    pub(super) fn expire(&mut self, now: ServerTime) {
         let overdue = self.peers.iter().filter(|(_, peer)| peer.deadline().is_some_and(|deadline| deadline <= now));
         for (id, has_entered) in overdue.map(|(&id, peer)| (id, peer.has_entered())).collect::<Vec<_>>() {
-            self.outbox.push_back((id, Traffic::Close((!has_entered).then_some(Farewell::NoJoinRequest))));
+            self.outbox.push_back((id, Traffic::Close((!has_entered).then_some(DisconnectReason::NoJoinRequest))));
             self.forget(id, false);
         }
         for peer in self.peers.values().filter(|peer| peer.origin != Origin::Host) {
@@ -102,7 +102,7 @@ impl Server {
         }
     }
 
-    pub(super) fn next_expiry(&self) -> Option<Moment> {
+    pub(super) fn next_expiry(&self) -> Option<ServerTime> {
         let remote = self.peers.values().filter(|peer| peer.origin != Origin::Host);
         let going_quiet = remote.map(|peer| peer.last_heard + QUIET_MAX).filter(|&at| at > self.last_housekeeping);
         let held = self
@@ -116,7 +116,7 @@ impl Server {
         if let Holder::Peer(id) = self.seats.get(&member)?.holder { Some(id) } else { None }
     }
 
-    fn welcome(&mut self, now: Moment, member: MemberId) {
+    fn welcome(&mut self, now: ServerTime, member: MemberId) {
         let Some(&Seat { room, token, holder: Holder::Peer(id) }) = self.seats.get(&member) else { return };
         let Some(peer) = self.peers.get_mut(&id) else { return };
         peer.standing = Standing::Seated(room, member, Feed::default());
@@ -128,7 +128,7 @@ impl Server {
     }
 
     /// Back to the list of rooms, for one who came from there.
-    fn turn_out(&mut self, member: MemberId, farewell: Farewell) {
+    fn turn_out(&mut self, member: MemberId, farewell: DisconnectReason) {
         match self.holder_of(member) {
             Some(id)
                 if self.config.info.is_dedicated && self.peers.get(&id).is_some_and(|peer| peer.visitor.browses) =>

@@ -13,7 +13,7 @@ pub enum Step {
     Update(Update),
     Down(Down),
     Raw(bool, Vec<u8>),
-    Close(Option<Farewell>),
+    Close(Option<DisconnectReason>),
 }
 
 pub fn play(steps: impl Iterator<Item = Step>) -> Client {

@@ -1,9 +1,9 @@
 //! A map.toml and, after each four bytes of 0xff, a layer. What passes the check is sent, drawn and played.
 
 use super::name;
-use networmrace::engine::bots::{Crew, Level};
+use networmrace::engine::bots::{Bots, Level};
 use networmrace::engine::rules::Preset;
-use networmrace::engine::{Contest, Round, Setup, Side, WormId};
+use networmrace::engine::{Round, Setup, Side, Simulation, WormId};
 use networmrace::map::{Files, Map, MapId, Png, art};
 
 const APART: [u8; 4] = [0xff; 4];
@@ -30,7 +30,7 @@ pub fn run(bytes: &[u8]) {
     assert_eq!(Files::pack(&files).0, map.info.id);
     let setup = Setup { rules: Preset::first_of(map.info.mode).rules, seed: 0, sides: vec![Side(0), Side(1)] };
     let mut round = Round::new(&setup, Some(map.for_round(1).layout())).unwrap();
-    let mut crew = Crew::new(WormId::first(2).map(|worm| (worm, Level::Easy)), 0);
+    let mut crew = Bots::new(WormId::first(2).map(|worm| (worm, Level::Easy)), 0);
     (0..60).for_each(|_| _ = round.step(&crew.steer(&round)));
 }
 

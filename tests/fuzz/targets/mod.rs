@@ -8,7 +8,7 @@ pub mod snapshot;
 pub mod typed;
 
 use networmrace::net::colour::Colour;
-use networmrace::net::protocol::{Application, Entry, Os, Party, Profile};
+use networmrace::net::protocol::{Entry, JoinRequest, Os, PlayerGroup, Profile};
 use networmrace::text::Name;
 use serde::de::DeserializeOwned;
 
@@ -17,8 +17,8 @@ fn name(text: &str) -> Name {
 }
 
 fn entry(nickname: &str) -> Entry {
-    let party = Party::of_one(Profile { name: name(nickname), colour: Colour::PALETTE[0] });
-    Entry::Join(Application { party, os: Os::Linux, always_ready: true })
+    let party = PlayerGroup::of_one(Profile { name: name(nickname), colour: Colour::PALETTE[0] });
+    Entry::Join(JoinRequest { party, os: Os::Linux, always_ready: true })
 }
 
 /// The steps that `bytes` hold in the wire's own encoding, so that most mutations stay well formed.

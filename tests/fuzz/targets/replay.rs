@@ -2,7 +2,7 @@
 
 use super::{encoded, steps};
 use flate2::read::{ZlibDecoder, ZlibEncoder};
-use networmrace::replay::{Game, Projector};
+use networmrace::replay::{Game, Playback};
 use std::io::Read;
 
 const START: &[u8] = b"wormreplay\x1a\x01";
@@ -26,11 +26,11 @@ pub fn run(bytes: &[u8]) {
     let Some(game) = game(bytes) else { return };
     assert_eq!(game.summary().rounds, game.reels.len());
     for reel in game.reels.iter().take(3) {
-        let (mut projector, ticks) = (Projector::new(reel.clone()), f64::from(reel.ticks().min(2000)));
+        let (mut projector, ticks) = (Playback::new(reel.clone()), f64::from(reel.ticks().min(2000)));
         for share in [0.0, 0.31, 0.32, 1.0, 0.1] {
             assert_eq!(projector.scene(ticks * share).unwrap().heads.len(), reel.worms());
         }
-        assert!(Projector::marks(reel).iter().chain(&reel.highlight()).all(|mark| mark.worm.index() < reel.worms()));
+        assert!(Playback::marks(reel).iter().chain(&reel.highlight()).all(|mark| mark.worm.index() < reel.worms()));
     }
 }
 

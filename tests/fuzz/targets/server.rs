@@ -8,7 +8,7 @@ use networmrace::engine::rules::{Preset, Rules};
 use networmrace::net::protocol::*;
 use networmrace::net::room::{Hosting, Origin};
 use networmrace::net::server::{Account, Chore, Config, PeerId, Server};
-use networmrace::net::time::Moment;
+use networmrace::net::time::ServerTime;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -26,10 +26,10 @@ enum Step {
 
 pub struct Table {
     server: Server,
-    now: Moment,
+    now: ServerTime,
     is_embedded: bool,
     peers: [PeerId; 4],
-    tokens: [Token; 4],
+    tokens: [RejoinToken; 4],
     dials: u64,
     /// All that the second client was sent.
     pub heard: Vec<Packet>,
@@ -41,8 +41,8 @@ impl Table {
         let config = Config::with_room(name("Room"), hosting, Rules { countdown_s: 1, ..Rules::default() });
         let mut server = Server::new(config, [0; 32]);
         server.set_accounts(vec![Account { name: name("Root"), hash: String::new(), admin: true }]);
-        let (peers, tokens) = ([PeerId(0); 4], [Token([0; 16]); 4]);
-        let mut table = Table { server, now: Moment(0), is_embedded, peers, tokens, dials: 0, heard: Vec::new() };
+        let (peers, tokens) = ([PeerId(0); 4], [RejoinToken([0; 16]); 4]);
+        let mut table = Table { server, now: ServerTime(0), is_embedded, peers, tokens, dials: 0, heard: Vec::new() };
         for (client, nickname) in (0..).zip(["Ann", "Bob", "Cat"]) {
             table.take(Step::Dial(client, Some(entry(nickname))));
         }
@@ -69,7 +69,7 @@ impl Table {
             Step::Close(client, _) | Step::Dial(client, _) if self.is_embedded && client % 4 == 0 && self.dials > 0 => {
             }
             Step::Close(client, says_so) => {
-                let farewell = says_so.then_some(Farewell::Left);
+                let farewell = says_so.then_some(DisconnectReason::Left);
                 self.server.receive(self.now, self.peers[usize::from(client % 4)], Traffic::Close(farewell));
             }
             Step::Dial(client, entry) => {
@@ -105,14 +105,14 @@ impl Table {
             }
         }
         while let Some((peer, traffic)) = self.server.poll_outgoing() {
-            assert_ne!(traffic, Traffic::Close(Some(Farewell::RoomFault)));
+            assert_ne!(traffic, Traffic::Close(Some(DisconnectReason::RoomFault)));
             let Traffic::Packet(packet) = traffic else { continue };
             let slot = self.peers.iter().position(|&other| other == peer);
             match &packet {
                 Packet::Datagram(bytes) => drop(codec::decode::<Down>(bytes).unwrap()),
                 Packet::Message(bytes) => match (codec::decode(bytes).unwrap(), slot) {
                     (Update::Welcome { token, .. }, Some(slot)) => self.tokens[slot] = token,
-                    (update, _) => assert_ne!(update, Update::Outside(Some(Farewell::RoomFault))),
+                    (update, _) => assert_ne!(update, Update::Outside(Some(DisconnectReason::RoomFault))),
                 },
             }
             self.heard.extend((slot == Some(1)).then_some(packet));
@@ -125,7 +125,7 @@ pub fn play(bytes: &[u8]) -> Table {
     let mut table = Table::new(first % 2 == 0);
     // Ten seconds of play are enough for a round to end, and keep a run short.
     for step in steps(rest).take(200) {
-        if table.now < Moment(10_000_000) || !matches!(step, Step::Wait(_)) {
+        if table.now < ServerTime(10_000_000) || !matches!(step, Step::Wait(_)) {
             table.take(step);
         }
     }
@@ -138,20 +138,27 @@ pub fn run(bytes: &[u8]) {
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let game = |preset: &Preset, is_embedded: bool| {
-        let (order, hall) =
-            (|order| Step::Ask(0, Request::Order(order)), |client, hall| Step::Ask(client, Request::Hall(hall)));
+        let (order, hall) = (
+            |order| Step::Ask(0, Request::Gamemaster(order)),
+            |client, hall| Step::Ask(client, Request::Directory(hall)),
+        );
         let password = || Password::try_from("p".to_owned()).unwrap();
         let changes = vec![SlotChange { tick: 9, slot: 0, keys: Keys::LEFT.with(Keys::FIRE) }];
         let steering = Some(Steering { round: 0, confirmed: 0, missing: true, skipped: 0, changes });
         let up = Up { number: 1, stamp_ms: Some(0), ping_ms: 9, steering, fetch: None };
         let steps = [
-            hall(0, HallRequest::Create { name: name("Own"), preset: name("party"), password: None }),
-            hall(1, HallRequest::Enter { room: RoomId(2), password: Some(password()) }),
-            order(Order::Rules(Rules { countdown_s: 1, latecomers_play: true, field_width_px: 480, ..preset.rules })),
-            order(Order::Maps(vec![name("Shuffle"), name("Meadow")])),
-            order(Order::AddBot(Level::Easy)),
+            hall(0, DirectoryRequest::Create { name: name("Own"), preset: name("party"), password: None }),
+            hall(1, DirectoryRequest::Enter { room: RoomId(2), password: Some(password()) }),
+            order(GamemasterRequest::Rules(Rules {
+                countdown_s: 1,
+                latecomers_play: true,
+                field_width_px: 480,
+                ..preset.rules
+            })),
+            order(GamemasterRequest::Maps(vec![name("Shuffle"), name("Meadow")])),
+            order(GamemasterRequest::AddBot(Level::Easy)),
             Step::Ask(1, Request::Team(PlayerId(1), Side(1))),
-            order(Order::Start),
+            order(GamemasterRequest::Start),
             Step::Wait(12),
             Step::Steer(1, up.clone()),
             Step::Dial(3, Some(entry("Dee"))),
@@ -163,12 +170,12 @@ pub fn seeds() -> Vec<Vec<u8>> {
             Step::Ask(0, Request::Pause),
             Step::Ask(0, Request::Resume),
             Step::Ask(1, Request::Repair),
-            order(Order::Kick { player: PlayerId(2), reason: None, ban: true }),
+            order(GamemasterRequest::Kick { player: PlayerId(2), reason: None, ban: true }),
             Step::Wait(20),
-            order(Order::EndGame),
-            hall(1, HallRequest::LogIn { name: name("Root"), password: password() }),
-            hall(1, HallRequest::Watch(true)),
-            hall(1, HallRequest::Admin(AdminRequest::Players)),
+            order(GamemasterRequest::EndGame),
+            hall(1, DirectoryRequest::LogIn { name: name("Root"), password: password() }),
+            hall(1, DirectoryRequest::Watch(true)),
+            hall(1, DirectoryRequest::Admin(AdminRequest::Players)),
             Step::Raw(1, true, vec![0, 1]),
         ];
         [vec![u8::from(!is_embedded)], encoded(steps)].concat()

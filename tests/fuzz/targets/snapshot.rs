@@ -9,7 +9,7 @@ use networmrace::engine::{Goal, Setup, Side, WormId};
 use networmrace::map::Library;
 use networmrace::net::colour::Colour;
 use networmrace::net::protocol::*;
-use networmrace::net::time::{Moment, Pace};
+use networmrace::net::time::{Pace, ServerTime};
 use networmrace::replay::Recorder;
 use serde::{Deserialize, Serialize};
 
@@ -65,7 +65,8 @@ pub fn run(bytes: &[u8]) {
     let changes: Vec<_> = changes.into_iter().map(change).collect();
     let slices = 2 + tick as usize * header.entrants.len() / 1000;
     let snapshot = Snapshot { header, pace, history: Ticks::pack(0..tick + 1, &changes, 0) };
-    let welcome = Update::Welcome { token: Token([0; 16]), member, room: (RoomId(1), name("Room")), now: Moment(0) };
+    let welcome =
+        Update::Welcome { token: RejoinToken([0; 16]), member, room: (RoomId(1), name("Room")), now: ServerTime(0) };
     let updates = [welcome, Update::Round(Box::new(snapshot))].map(Step::Update);
     let client = client::play(updates.into_iter().chain((0..slices).map(|_| Step::Wait(2))));
     let sink = Recorder::start(None, None).sink();
@@ -78,7 +79,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         sides: vec![0, 1, 2, 2, 3],
         seed: others.into(),
         drop_ins: 1,
-        pace: Pace { tick: 200, at: Moment(0), percent: 100, is_change_of_speed: false },
+        pace: Pace { tick: 200, at: ServerTime(0), percent: 100, is_change_of_speed: false },
         changes: (0..30).map(|nth| [9, nth % 5, nth * 7]).collect(),
     };
     (1..=3).flat_map(|mode| [0, 1, 128, 255].map(|others| encoded([sketch((mode, others))]))).collect()

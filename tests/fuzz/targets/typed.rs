@@ -1,10 +1,10 @@
 //! What people type. Whatever is accepted must read the same once it has been written again.
 
 pub mod settings {
-    use networmrace::app::input::KeyMap;
-    use networmrace::app::store::{LocalPlayer, SettingsFile, file};
-    use networmrace::cli::ServerFile;
     use networmrace::engine::rules::Preset;
+    use networmrace::storage::KeyMap;
+    use networmrace::storage::ServerFile;
+    use networmrace::storage::{LocalPlayer, SettingsFile, file};
 
     pub fn run(bytes: &[u8]) {
         let text = file::with_plain_booleans(String::from_utf8_lossy(bytes).into());

@@ -4,7 +4,7 @@ use crate::engine::geometry::{Point, Rect, Segment};
 use crate::engine::survival::trails::Neck;
 use crate::engine::survival::{Round, Turning, Worm};
 use crate::engine::units::{Angle, Px, Tick};
-use crate::engine::{Contest, WormId};
+use crate::engine::{Simulation, WormId};
 
 /// Bots plan in strides of this many ticks.
 pub const STRIDE: Tick = 3;

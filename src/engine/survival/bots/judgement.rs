@@ -6,7 +6,7 @@ use super::territory::{Cells, Survey};
 use crate::engine::geometry::{Point, Segment};
 use crate::engine::survival::{DROP_RADIUS, Drop, PowerUp, Round, Target, Worm};
 use crate::engine::units::Px;
-use crate::engine::{Contest, WormId};
+use crate::engine::{Simulation, WormId};
 
 /// In cells of territory, as are all scores.
 const A_STRIDE_SURVIVED: i64 = 400;

@@ -9,7 +9,7 @@ use crate::engine::bots::{Level, Look};
 use crate::engine::chance::Chance;
 use crate::engine::keys::Keys;
 use crate::engine::units::{Px, Tick};
-use crate::engine::{Contest, WormId};
+use crate::engine::{Simulation, WormId};
 use course::{Course, Move, STRIDE, Scout};
 use judgement::Judgement;
 use std::collections::BTreeMap;
@@ -50,12 +50,12 @@ struct Plan {
 }
 
 #[derive(Default)]
-pub struct Minds {
+pub struct BotState {
     plans: BTreeMap<WormId, Plan>,
     survey: Option<Survey>,
 }
 
-impl Minds {
+impl BotState {
     pub(super) fn plan(&mut self, round: &Round, Look { bot, level, crowd, chance }: Look) -> Tick {
         let (worm, mut skill, tick) = (round.worm(bot), Skill::of(level), round.tick());
         // A crowd shares the effort of eight.

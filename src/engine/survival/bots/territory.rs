@@ -1,6 +1,6 @@
 //! A coarse map of the free ground, one machine word to a row, for counting who owns how much.
 
-use crate::engine::Contest;
+use crate::engine::Simulation;
 use crate::engine::geometry::Point;
 use crate::engine::survival::Round;
 use crate::engine::units::Px;

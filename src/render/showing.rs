@@ -1,0 +1,48 @@
+//! A filmed round, drawn by the same views as a live one.
+
+use super::{Field, Frame, FrameState, Viewport, WormStyle};
+use crate::engine::units::TICKS_PER_SECOND;
+use crate::replay::{Playback, RecordedRound};
+use std::sync::Arc;
+
+pub struct ReplayView {
+    projector: Playback,
+    pub field: Field,
+}
+
+impl ReplayView {
+    /// It follows the one who recorded it.
+    pub fn new(reel: Arc<RecordedRound>) -> ReplayView {
+        let mut field = Field::default();
+        reel.own.first().inspect(|&&worm| field.following.watch(worm));
+        ReplayView { projector: Playback::new(reel), field }
+    }
+
+    pub fn reel(&self) -> &Arc<RecordedRound> {
+        &self.projector.reel
+    }
+
+    /// `position` is in ticks, and may lie beyond the end.
+    pub fn show(&mut self, frame: &Frame, position: f64, is_paused: bool) -> Option<(FrameState, Viewport)> {
+        let (scene, reel) = (self.projector.scene(position)?, self.projector.reel.clone());
+        let looks = reel
+            .header
+            .entrants
+            .iter()
+            .map(|entrant| WormStyle::of(entrant.player, entrant.profile.colour, frame.settings.trail_patterns));
+        let sight = FrameState {
+            header: reel.header.clone(),
+            map: reel.map.clone(),
+            looks: looks.collect(),
+            own: Vec::new(),
+            outcome: reel.outcome().filter(|_| position >= f64::from(reel.ticks())),
+            is_paused,
+            is_fast_forward: false,
+            countdown_s: f32::NEG_INFINITY,
+            played_s: scene.position / f64::from(TICKS_PER_SECOND),
+            scene,
+        };
+        self.field.gather(frame, &sight, self.projector.cuts, (self.projector.past(), self.projector.missed));
+        self.field.draw(frame, &sight).map(|lens| (sight, lens))
+    }
+}

@@ -1,0 +1,137 @@
+//! The text of settings.toml. A bad value in it costs only itself, and saving changes only what the
+//! player changed.
+
+mod bad_lines;
+mod bad_values;
+mod players;
+
+use super::{Settings, file};
+use crate::storage::{Binding, Control, KeyMap};
+use bad_lines::BadLines;
+use bad_values::KeyPath;
+use toml_edit::{Document, DocumentMut};
+
+/// A file has no more of its faults listed.
+const FAULTS_LISTED_MAX: usize = 32;
+
+pub struct SettingsFile {
+    /// The settings in force: the file's good values, and the defaults for the rest.
+    pub settings: Settings,
+    /// What is wrong with single values, each as a sentence that begins with its line.
+    pub faults: Vec<String>,
+    /// The whole file, bad values included.
+    document: DocumentMut,
+    bad_lines: BadLines,
+}
+
+impl SettingsFile {
+    /// Fails only if the file's structure is broken, or it is from a later version.
+    pub fn parse(text: &str) -> Result<SettingsFile, String> {
+        let (parsed, bad_lines) = BadLines::parse_around(text)?;
+        if parsed.get("format").and_then(|format| format.as_integer()) > Some(Settings::FORMAT.into()) {
+            return Err("It is from a later version of the game.".into());
+        }
+
+        let mut faults: Vec<(usize, String)> = bad_lines.ignored().collect();
+        let document = parsed.clone().into_mut();
+        let mut good_values = document.clone();
+        let bad_paths = bad_values::find(parsed.raw())?;
+        for path in bad_paths.iter().take(FAULTS_LISTED_MAX) {
+            faults.push((path.line_in(&parsed), format!("{path} must be {}.", path.allowed_values())));
+        }
+        // From the back, so that removing from a list does not move what is still to be removed.
+        for path in bad_paths.iter().rev() {
+            path.remove_from(&mut good_values);
+        }
+
+        let mut settings: Settings =
+            toml_edit::de::from_document(good_values.clone()).map_err(|error| error.message().to_owned())?;
+        unbind_default_keys_in_use(&mut settings, &good_values);
+        faults.extend(key_clashes(&settings, &parsed));
+        faults.sort();
+        faults.truncate(FAULTS_LISTED_MAX);
+        let faults = faults.into_iter().map(|(line, fault)| format!("Line {line}: {fault}")).collect();
+        Ok(SettingsFile { settings, faults, document, bad_lines })
+    }
+
+    pub fn has_nickname(&self) -> bool {
+        self.document.contains_key("nickname")
+    }
+
+    /// The keys that this version does not know, as dotted paths.
+    pub fn unknown_keys(&self) -> Vec<String> {
+        file::unknown_keys(self.document.as_table(), document_of(&self.settings).as_table())
+    }
+
+    /// The file's text with the changes from `before` to `after` made in it. Comments, unknown keys,
+    /// bad values and what another running copy has saved since `before` all stay.
+    pub fn with_changes(mut self, before: &Settings, after: &Settings) -> String {
+        let mut old = document_of(before);
+        let mut new = document_of(&after.with_memories_of(&self.settings, before));
+        // A nickname that was drawn at random is saved, so that it stays.
+        if !self.has_nickname() {
+            old.remove("nickname");
+        }
+        // Once any keys change, the first player's are written in full, and no default comes into it.
+        let key_maps = |settings: &Settings| Vec::from_iter(settings.players().into_iter().map(|player| player.keys));
+        if key_maps(before) != key_maps(after) {
+            for control in Control::ALL.into_iter().filter(|&control| !lists_key(&self.document, control)) {
+                old["keys"][control.name_in_file()] = toml_edit::Item::None;
+            }
+        }
+        old.remove(players::KEY);
+        new.remove(players::KEY);
+        file::merge(self.document.as_table_mut(), Some(old.as_table()), new.as_table());
+        players::merge(&mut self.document, &self.settings, before, after);
+        self.bad_lines.restore(self.document.to_string())
+    }
+}
+
+fn document_of(settings: &Settings) -> DocumentMut {
+    settings.to_toml().parse().expect("it was just written")
+}
+
+/// Whether the file gives the first player a key for `control`.
+fn lists_key(document: &DocumentMut, control: Control) -> bool {
+    document.get("keys").and_then(|keys| keys.get(control.name_in_file())).is_some()
+}
+
+/// The first player has a default for keys that the file leaves out, but not one that the file gives another use.
+fn unbind_default_keys_in_use(settings: &mut Settings, document: &DocumentMut) {
+    let mut players = settings.players();
+    let left_out: Vec<Control> = Control::ALL.into_iter().filter(|&control| !lists_key(document, control)).collect();
+    let mut listed: Vec<KeyMap> = players.iter().map(|player| player.keys).collect();
+    for &control in &left_out {
+        listed[0].set(control, Binding::None);
+    }
+    for control in left_out {
+        if listed.iter().any(|keys| keys.control_of(players[0].keys.get(control)).is_some()) {
+            players[0].keys.set(control, Binding::None);
+        }
+    }
+    settings.set_players(players);
+}
+
+/// Each use of a key after its first, with its line.
+fn key_clashes(settings: &Settings, parsed: &Document<String>) -> Vec<(usize, String)> {
+    let players = settings.players();
+    let mut clashes = Vec::new();
+    for (slot, player) in players.iter().enumerate() {
+        for control in Control::ALL {
+            let binding = player.keys.get(control);
+            let mut uses =
+                players.iter().enumerate().filter_map(|(slot, owner)| Some((slot, owner.keys.control_of(binding)?)));
+            if let Some((first_slot, first_control)) = uses.next().filter(|&first| first != (slot, control)) {
+                let words = format!(
+                    "{binding} is the {} key of {}, and also the {} key of {}.",
+                    control.name_in_file(),
+                    player.nickname,
+                    first_control.name_in_file(),
+                    players[first_slot].nickname
+                );
+                clashes.push((KeyPath::of_binding(slot, control).line_in(parsed), words));
+            }
+        }
+    }
+    clashes
+}

@@ -1,0 +1,16 @@
+//! It has a process of its own, since a panic hook is the whole process's.
+
+use networmrace::app::crash_report;
+
+#[test]
+fn a_panic_is_written_down_and_the_player_is_told_where() {
+    let folder = tempfile::tempdir().unwrap();
+    let told = crash_report::watch(folder.path().into(), || panic!("a bent worm")).unwrap_err();
+    let log = folder.path().join("fault.log");
+    assert!(told.contains(log.to_str().unwrap()), "{told}");
+    let written = std::fs::read_to_string(&log).unwrap();
+    assert!(written.contains("a bent worm") && written.contains("mishap.rs:"), "{written}");
+
+    assert_eq!(crash_report::catch_harmless_panic::<()>(|| panic!("no sound card")), None);
+    assert_eq!(std::fs::read_to_string(&log).unwrap(), written, "a library's panic that is caught is only logged");
+}
