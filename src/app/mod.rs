@@ -89,7 +89,7 @@ pub struct App {
     controls: Controls,
     speaker: Speaker,
     gallery: crate::render::map_textures::MapTextures,
-    renderer: crate::render::Renderer,
+    renderer: crate::render::ChaseRenderer,
     /// Whether it may use the sound card and the local network, and keep the screen on.
     has_devices: bool,
     visit: Option<GameSession>,
@@ -126,7 +126,7 @@ pub struct App {
     notices: VecDeque<Notice>,
     /// False on Wayland, where winit does not report dropped files.
     takes_dropped_files: bool,
-    backdrop: screens::Backdrop,
+    backdrop: crate::render::MenuBackground,
     join: screens::Join,
     my_settings: screens::MySettings,
     stats: screens::Stats,
@@ -224,6 +224,8 @@ impl App {
             settings: &mut self.store.settings,
             controls: &self.controls,
             speaker: &self.speaker,
+            keys_down: self.controls.keys_down(),
+            play_sound: &|cue, pan| self.speaker.play(cue, pan),
             gallery: &self.gallery,
             renderer: &self.renderer,
             recorder: &self.recorder,

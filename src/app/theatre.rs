@@ -131,7 +131,7 @@ impl ReplayViewer {
             (self.saving, self.message) = (None, Some((message, now)));
         }
         let reel = &self.game.reels[self.round()];
-        showing.take_if(|showing| !Arc::ptr_eq(showing.reel(), reel));
+        showing.take_if(|showing| !Arc::ptr_eq(showing.round(), reel));
         showing.get_or_insert_with(|| ReplayView::new(reel.clone()));
         self.position - self.starts[self.round()]
     }

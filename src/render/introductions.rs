@@ -1,7 +1,7 @@
 //! During a countdown or a pause: each worm's name and direction. Your own stand out, and show
 //! their keys.
 
-use super::{Frame, Pane};
+use super::{FrameContext, Pane};
 use super::{FrameState, Viewport};
 use crate::engine::driving::RADIUS;
 use crate::net::client::Head;
@@ -12,8 +12,8 @@ use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
 
 const CAP_HEIGHT: f32 = 24.0;
 
-pub fn introduce(frame: &Frame, pane: &Pane, sight: &FrameState) {
-    let (&Frame { settings, controls, .. }, lens) = (frame, pane.lens);
+pub fn introduce(frame: &FrameContext, pane: &Pane, sight: &FrameState) {
+    let (&FrameContext { settings, keys_down, .. }, lens) = (frame, pane.lens);
     let mut painter = frame.ui.painter_at(lens.rect);
     painter.set_opacity(if sight.is_paused { 1.0 } else { (1.0 + sight.countdown_s * 2.0).min(1.0) });
     let mut heads: Vec<&Head> = sight
@@ -43,7 +43,10 @@ pub fn introduce(frame: &Frame, pane: &Pane, sight: &FrameState) {
             .flat_map(|player| needed.iter().map(|&control| player.keys.get(control)));
         let caps: Vec<(String, Option<Color32>)> = (bindings.filter(|&binding| binding != Binding::None))
             .map(|binding| {
-                (binding.label(&settings.key_labels), controls.is_down(binding).then_some(theme::paint(profile.colour)))
+                (
+                    binding.label(&settings.key_labels),
+                    keys_down.contains(&binding).then_some(theme::paint(profile.colour)),
+                )
             })
             .collect();
         let cap_sizes: Vec<Vec2> =

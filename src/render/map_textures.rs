@@ -83,7 +83,7 @@ impl MapTextures {
     }
 
     /// None until it is painted.
-    pub fn backdrop(&self, context: &Context, map: &Arc<Map>) -> Option<Arc<Backdrop>> {
+    pub fn whole_map(&self, context: &Context, map: &Arc<Map>) -> Option<Arc<Backdrop>> {
         let store = &mut *self.0.borrow_mut();
         store.collect(context);
         let (id, whole) = store

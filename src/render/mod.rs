@@ -8,31 +8,36 @@ mod discs;
 mod driving;
 pub mod export;
 mod following;
+pub mod hud;
 mod introductions;
 mod lens;
+mod logo;
 pub mod map_textures;
 mod marks;
+mod menu_background;
 mod showing;
 mod sight;
+mod sound_cue;
 pub mod sprites;
 mod survival;
 
 pub use canvas::{Brush, Canvas, Pattern};
-pub use chase::Renderer;
+pub use chase::ChaseRenderer;
 pub use discs::Discs;
 pub use lens::{CloseUp, Viewport};
+pub use logo::logo;
+pub use menu_background::MenuBackground;
 pub use showing::ReplayView;
 pub use sight::{FrameState, WormStyle};
+pub use sound_cue::SoundCue;
 pub use survival::{Effort, Subject, TrailTexture};
 
-use crate::app::input::Controls;
-use crate::app::sound::Speaker;
 use crate::engine::{History, Mode, Simulation, WormId};
 use crate::net::protocol::RoundHeader;
 use crate::net::transport::ClientThread;
 use crate::render::map_textures::MapTextures;
 use crate::replay::Ghost;
-use crate::storage::Settings;
+use crate::storage::{Binding, Settings};
 use chase::{Chase, World};
 use egui::{Rect, Ui};
 use following::Following;
@@ -42,33 +47,20 @@ use std::time::{Duration, Instant};
 /// A camera has come to rest by then.
 const GLIDES_FOR: Duration = Duration::from_millis(1500);
 
-/// How the screens speak of a mode.
-pub struct Wording {
-    pub round: &'static str,
-    /// What a score counts.
-    pub point: &'static str,
-    pub training: &'static str,
-    /// In the lobby, for someone with no opponent.
-    pub alone: &'static str,
-    /// In a game's first countdown.
-    pub hint: &'static str,
-    pub help: &'static str,
-}
-
 /// What a mode draws with.
-pub struct Frame<'a> {
+pub struct FrameContext<'a> {
     pub ui: &'a Ui,
     pub now: Instant,
-    pub room: Rect,
+    pub area: Rect,
     pub settings: &'a Settings,
-    pub controls: &'a Controls,
-    pub speaker: &'a Speaker,
-    pub gallery: &'a MapTextures,
-    pub renderer: &'a Renderer,
+    pub keys_down: &'a [Binding],
+    pub play_sound: &'a dyn Fn(SoundCue, f32),
+    pub map_textures: &'a MapTextures,
+    pub chase_renderer: &'a ChaseRenderer,
     /// A fixed view from above, with no panels over it.
     pub close_up: Option<CloseUp>,
     /// The whole picture is wanted in this frame, however long that takes.
-    pub is_patient: bool,
+    pub must_finish: bool,
     pub ghost: Option<&'a Ghost>,
 }
 
@@ -78,7 +70,7 @@ pub struct Pane {
     pub worms: Vec<WormId>,
 }
 
-impl Frame<'_> {
+impl FrameContext<'_> {
     fn is_lively(&self) -> bool {
         !self.settings.reduced_motion
     }
@@ -92,38 +84,34 @@ impl Frame<'_> {
 trait View {
     /// Copies out what is new in the past, of whose events the first `missed` are no news. A client
     /// waits meanwhile.
-    fn gather(&mut self, frame: &Frame, sight: &FrameState, past: History, missed: usize);
+    fn gather(&mut self, frame: &FrameContext, sight: &FrameState, past: History, missed: usize);
 
     /// From above.
-    fn paint(&mut self, frame: &Frame, sight: &FrameState, followed: &[WormId]) -> Option<Viewport>;
+    fn paint(&mut self, frame: &FrameContext, sight: &FrameState, followed: &[WormId]) -> Option<Viewport>;
 
     /// Or else, for the chase camera.
-    fn world(&mut self, frame: &Frame, sight: &FrameState, followed: &[WormId]) -> Option<World>;
+    fn world(&mut self, frame: &FrameContext, sight: &FrameState, followed: &[WormId]) -> Option<World>;
 
     /// What lies over either, and the sounds.
-    fn overlay(&mut self, frame: &Frame, sight: &FrameState, panes: &[Pane]);
+    fn overlay(&mut self, frame: &FrameContext, sight: &FrameState, panes: &[Pane]);
 
     /// Whether it would change even if the round stood still.
     fn is_busy(&self, now: Instant) -> bool;
 }
 
-fn of(mode: Mode) -> (&'static Wording, fn() -> Box<dyn View>) {
+fn new_view(mode: Mode) -> Box<dyn View> {
     match mode {
-        Mode::Survival => (&survival::WORDING, || Box::<survival::Survival>::default()),
-        Mode::Circuit => (&circuit::WORDING, || Box::<circuit::Circuit>::default()),
-        Mode::Arena => (&arena::WORDING, || Box::<arena::Arena>::default()),
+        Mode::Survival => Box::<survival::Survival>::default(),
+        Mode::Circuit => Box::<circuit::Circuit>::default(),
+        Mode::Arena => Box::<arena::Arena>::default(),
     }
-}
-
-pub fn wording(mode: Mode) -> &'static Wording {
-    of(mode).0
 }
 
 /// Whom the camera is on, whether it chases them, and its zoom.
 type Aim = (Vec<WormId>, bool, u8);
 
 #[derive(Default)]
-pub struct Field {
+pub struct FieldView {
     /// A snapshot or a seek starts it afresh, since what it knew of the round no longer holds.
     view: Option<(u64, Box<dyn View>)>,
     pub following: Following,
@@ -134,9 +122,9 @@ pub struct Field {
     counted: Option<(Arc<RoundHeader>, i32)>,
 }
 
-impl Field {
+impl FieldView {
     /// Returns what it drew of the session's round, and where.
-    pub fn show(&mut self, frame: &Frame, session: &ClientThread) -> Option<(FrameState, Viewport)> {
+    pub fn show(&mut self, frame: &FrameContext, session: &ClientThread) -> Option<(FrameState, Viewport)> {
         let sight = session.look(|client| {
             let sight = FrameState::take(client, frame.now, frame.settings.trail_patterns)?;
             let (play, snapshots) = (client.play()?, client.tally().snapshots);
@@ -146,19 +134,19 @@ impl Field {
             self.gather(frame, &sight, snapshots, (play.round().past(), play.events_missed));
             Some(sight)
         })?;
-        self.sound_countdown(&sight, frame.speaker);
+        self.sound_countdown(&sight, frame.play_sound);
         self.draw(frame, &sight).map(|lens| (sight, lens))
     }
 
-    fn gather(&mut self, frame: &Frame, sight: &FrameState, cuts: u64, (past, missed): (History, usize)) {
+    fn gather(&mut self, frame: &FrameContext, sight: &FrameState, cuts: u64, (past, missed): (History, usize)) {
         if self.view.take_if(|(known, _)| *known != cuts).is_some() {
             self.chase = Chase::default();
         }
-        let (_, view) = self.view.get_or_insert_with(|| (cuts, of(sight.mode()).1()));
+        let (_, view) = self.view.get_or_insert_with(|| (cuts, new_view(sight.mode())));
         view.gather(frame, sight, past, missed);
     }
 
-    fn draw(&mut self, frame: &Frame, sight: &FrameState) -> Option<Viewport> {
+    fn draw(&mut self, frame: &FrameContext, sight: &FrameState) -> Option<Viewport> {
         let (_, view) = self.view.as_mut()?;
         let subjects = self.following.each(frame.now, sight);
         let aim = (subjects.clone(), frame.chases(sight), frame.settings.chase_zoom_percent.0);
@@ -175,18 +163,18 @@ impl Field {
             introductions::introduce(frame, pane, sight);
         }
         let mut lens = panes[0].lens;
-        lens.rect = if panes.len() > 1 { frame.room } else { lens.rect };
+        lens.rect = if panes.len() > 1 { frame.area } else { lens.rect };
         if !sight.is_paused || is_gliding || view.is_busy(frame.now) {
             crate::ui::widgets::keep_animating(frame.ui.ctx());
         }
         Some(lens)
     }
 
-    fn sound_countdown(&mut self, sight: &FrameState, speaker: &Speaker) {
+    fn sound_countdown(&mut self, sight: &FrameState, play_sound: &dyn Fn(SoundCue, f32)) {
         let count = (sight.countdown_s > -0.3).then(|| sight.countdown_s.ceil() as i32);
         let last = self.counted.take().filter(|(round, _)| round.is_of_same_round(&sight.header)).map(|(_, last)| last);
         if let Some(count) = count.filter(|&count| last.is_none_or(|last| count < last)) {
-            speaker.play(if count > 0 { crate::app::sound::Cue::Count } else { crate::app::sound::Cue::Go }, 0.0);
+            play_sound(if count > 0 { crate::render::SoundCue::Count } else { crate::render::SoundCue::Go }, 0.0);
         }
         self.counted = count.map(|count| (sight.header.clone(), count.min(last.unwrap_or(count))));
     }

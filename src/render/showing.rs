@@ -1,29 +1,29 @@
 //! A filmed round, drawn by the same views as a live one.
 
-use super::{Field, Frame, FrameState, Viewport, WormStyle};
+use super::{FieldView, FrameContext, FrameState, Viewport, WormStyle};
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::replay::{Playback, RecordedRound};
 use std::sync::Arc;
 
 pub struct ReplayView {
     projector: Playback,
-    pub field: Field,
+    pub field: FieldView,
 }
 
 impl ReplayView {
     /// It follows the one who recorded it.
     pub fn new(reel: Arc<RecordedRound>) -> ReplayView {
-        let mut field = Field::default();
+        let mut field = FieldView::default();
         reel.own.first().inspect(|&&worm| field.following.watch(worm));
         ReplayView { projector: Playback::new(reel), field }
     }
 
-    pub fn reel(&self) -> &Arc<RecordedRound> {
+    pub fn round(&self) -> &Arc<RecordedRound> {
         &self.projector.reel
     }
 
     /// `position` is in ticks, and may lie beyond the end.
-    pub fn show(&mut self, frame: &Frame, position: f64, is_paused: bool) -> Option<(FrameState, Viewport)> {
+    pub fn show(&mut self, frame: &FrameContext, position: f64, is_paused: bool) -> Option<(FrameState, Viewport)> {
         let (scene, reel) = (self.projector.scene(position)?, self.projector.reel.clone());
         let looks = reel
             .header

@@ -97,6 +97,10 @@ impl Controls {
         state.steer();
     }
 
+    pub fn keys_down(&self) -> Vec<Binding> {
+        self.state().down.clone()
+    }
+
     pub fn is_down(&self, binding: Binding) -> bool {
         self.state().down.contains(&binding)
     }

@@ -1,14 +1,12 @@
 //! Words over the field: the countdown, who won, who paused, and passing warnings.
 
 use crate::app::visit::GameSession;
-use crate::engine::{Goal, Outcome};
-use crate::net::client::{Head, LogEntry, Status};
+use crate::net::client::{LogEntry, Status};
 use crate::net::protocol::Stage;
-use crate::render::{FrameState, Viewport};
+use crate::render::{FrameState, Viewport, hud};
 use crate::ui::theme;
 use crate::ui::widgets;
 use crate::ui::widgets::{banner, pill};
-use crate::wording;
 use egui::emath::easing;
 use egui::{Align2, Area, Context, Id, Order, Rect, RichText, Ui, vec2};
 use std::time::Duration;
@@ -17,7 +15,7 @@ const REFUSAL_SHOWN_FOR: Duration = Duration::from_secs(5);
 
 pub fn over_field(ui: &Ui, lens: Viewport, visit: &GameSession, sight: &FrameState, is_lively: bool) {
     let (context, field) = (ui.ctx(), lens.rect);
-    let clearing = clearing(lens, sight);
+    let clearing = hud::clear_spot(lens, sight);
     let top = field.center_top() + vec2(0.0, 30.0);
 
     match (&visit.view.stage, sight.outcome) {
@@ -47,47 +45,11 @@ pub fn over_field(ui: &Ui, lens: Viewport, visit: &GameSession, sight: &FrameSta
                 );
             }
         }
-        (_, Some(_)) => verdict(ui, lens, sight),
+        (_, Some(_)) => hud::verdict(ui, lens, sight),
         _ if sight.countdown_s > -0.5 => countdown(ui, field, sight, is_lively),
         _ if sight.is_fast_forward => banner(context, top, "Only bots are left: fast-forward", theme::FAINT, 14.0),
         _ => {}
     }
-}
-
-pub fn clearing(lens: Viewport, sight: &FrameState) -> egui::Pos2 {
-    let field = lens.rect;
-    // At the height that is furthest from any head, so that it hides nothing that matters.
-    let is_in_the_way = |head: &&Head| {
-        (lens.at(head.at).x - field.center().x).abs() < 0.3 * field.width()
-            && (head.body.alive || sight.outcome.is_some())
-    };
-    let room = |share: &f32| {
-        let heights = sight
-            .scene
-            .heads
-            .iter()
-            .filter(is_in_the_way)
-            .map(|head| (lens.at(head.at).y - field.min.y) / field.height());
-        heights.map(|height| (height - share).abs()).fold(0.2, f32::min)
-    };
-    let share = [0.7, 0.3, 0.5, 0.88, 0.12].into_iter().max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(0.5);
-    field.lerp_inside(vec2(0.5, share))
-}
-
-/// Who won, in a mode that stands still to say so.
-pub fn verdict(ui: &Ui, lens: Viewport, sight: &FrameState) {
-    let is_game = matches!(sight.header.goal, Goal::Kills(_));
-    let (words, colour) = match sight.outcome.filter(|_| sight.mode().about().break_ms > 0) {
-        None => return,
-        Some(Outcome::TrainingOver) => (format!("Survived {}", wording::stopwatch(sight.played_s)), theme::TEXT),
-        Some(Outcome::Draw) => ("Nobody wins".into(), theme::TEXT),
-        Some(Outcome::Won(side)) => {
-            let first = sight.header.first_of(side).map(|profile| profile.colour);
-            (format!("{} wins", sight.header.name_of(side)), first.map_or(theme::TEXT, theme::ink))
-        }
-    };
-    let ending = if is_game || sight.outcome == Some(Outcome::TrainingOver) { "" } else { " the round" };
-    banner(ui.ctx(), clearing(lens, sight), &(words + ending), colour, 28.0);
 }
 
 fn countdown(ui: &Ui, field: Rect, sight: &FrameState, is_lively: bool) {
@@ -96,7 +58,7 @@ fn countdown(ui: &Ui, field: Rect, sight: &FrameState, is_lively: bool) {
     let grown = if is_lively { 0.6 + 0.4 * easing::back_out((part * 4.0).min(1.0)) } else { 1.0 };
     let (words, colour) = if count > 0.0 { (count.to_string(), theme::TEXT) } else { ("Go!".into(), theme::ACCENT) };
     if sight.header.number == 1 && count > 0.0 {
-        let hint = &format!("{} · F1 for help · Esc for the menu", crate::render::wording(sight.mode()).hint);
+        let hint = &format!("{} · F1 for help · Esc for the menu", crate::wording::mode_texts(sight.mode()).hint);
         widgets::floating_text(
             &ui.painter_at(field),
             field.center_bottom() - vec2(0.0, 22.0),

@@ -92,7 +92,7 @@ fn footer_row(ui: &mut Ui, env: &mut Env, visit: &GameSession) {
         let status = match super::lobby::starts_in(ui, visit) {
             _ if is_running => "A game is running, so the rules are locked.".into(),
             Some(countdown) => countdown,
-            None if view.players.len() == 1 => crate::render::wording(view.rules.mode).alone.into(),
+            None if view.players.len() == 1 => crate::wording::mode_texts(view.rules.mode).alone.into(),
             None if visit.is_local() => String::new(),
             None if ready == view.players.len() && !view.am_gamemaster() => {
                 "Everyone is ready. The gamemaster starts the game.".into()

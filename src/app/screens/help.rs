@@ -46,7 +46,7 @@ pub fn help(context: &Context, env: &mut Env, mode: &mut Mode, is_in_replay: boo
             let names: Vec<&str> = Mode::ALL.iter().map(|mode| mode.about().name).collect();
             *mode = widgets::choice(ui, "Mode", &names, *mode as usize).map_or(*mode, |index| Mode::ALL[index]);
             let rules = Preset::first_of(*mode).rules;
-            ui.label(crate::render::wording(*mode).help);
+            ui.label(crate::wording::mode_texts(*mode).help);
             ui.add_space(6.0);
             let keys = env.settings.players()[0].keys;
             let own = Control::needed_by(&rules).into_iter().filter(|&control| keys.get(control) != Binding::None);

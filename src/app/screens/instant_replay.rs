@@ -1,9 +1,8 @@
 //! The moment that decided a round, again: slowly, close up, and beside the final picture.
 
 use super::Env;
-use crate::app::sound::Speaker;
 use crate::engine::units::TICKS_PER_SECOND;
-use crate::render::{CloseUp, Frame, FrameState, ReplayView, Viewport};
+use crate::render::{CloseUp, FrameContext, FrameState, ReplayView, Viewport};
 use crate::ui::theme;
 use crate::ui::widgets;
 use egui::Align;
@@ -30,7 +29,7 @@ impl InstantReplay {
         else {
             return self.0 = None;
         };
-        self.0.take_if(|(showing, _)| !Arc::ptr_eq(showing.reel(), &reel));
+        self.0.take_if(|(showing, _)| !Arc::ptr_eq(showing.round(), &reel));
         let (showing, since) = self.0.get_or_insert_with(|| (ReplayView::new(reel.clone()), Instant::now()));
         let age_s = since.elapsed().as_secs_f64() - AFTER_S;
         if !(0.0..OVER_AFTER_S).contains(&age_s) {
@@ -38,15 +37,15 @@ impl InstantReplay {
         }
         // On the side that is away from where it happened, and clear of the verdict or a race's results.
         let is_right = lens.at(moment.at.to_f32()).x < lens.rect.center().x || live.map.is_some();
-        let is_low =
-            live.mode().about().break_ms > 0 && super::banners::clearing(lens, live).y < lens.rect.center().y - 1.0;
+        let is_low = live.mode().about().break_ms > 0
+            && crate::render::hud::clear_spot(lens, live).y < lens.rect.center().y - 1.0;
         let corner = Align2([is_right, is_low].map(|is_far| if is_far { Align::Max } else { Align::Min }));
         let room: Rect =
             corner.align_size_within_rect(vec2(1.0, 0.75) * lens.rect.height() * 0.52, lens.rect.shrink(14.0));
         ui.painter().rect(room.expand(4.0), 8, theme::BACKGROUND, Stroke::new(2.0, theme::GOLD), StrokeKind::Inside);
-        let (close_up, silence) = (Some(CloseUp::on(moment.at, &reel)), Speaker::default());
+        let close_up = Some(CloseUp::on(moment.at, &reel));
         let position = f64::from(moment.tick + 1) + (age_s - APPROACH_S) * SPEED * f64::from(TICKS_PER_SECOND);
-        showing.show(&Frame { close_up, speaker: &silence, ..env.film_frame(ui, room) }, position, false);
+        showing.show(&FrameContext { close_up, play_sound: &|_, _| {}, ..env.film_frame(ui, room) }, position, false);
         let label = widgets::floating_text(
             ui.painter(),
             room.min + Vec2::new(44.0, 16.0),

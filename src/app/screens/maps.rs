@@ -55,7 +55,7 @@ pub fn maps(ui: &mut Ui, env: &mut Env, visit: &GameSession, is_editable: bool) 
             }
             // So that it is painted by the time the game starts.
             if let (MapStatus::Ready(map), Some(0), false) = (&status, turn, visit.is_in_round()) {
-                env.gallery.backdrop(ui.ctx(), map);
+                env.gallery.whole_map(ui.ctx(), map);
             }
             if let MapStatus::Failed(why) = status {
                 failures.push(format!("\u{201c}{}\u{201d} cannot be played here. {why}", info.name));

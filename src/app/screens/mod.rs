@@ -1,6 +1,5 @@
 //! One file for each thing that a player sees.
 
-mod backdrop;
 mod banners;
 mod chat;
 mod dialogs;
@@ -11,7 +10,6 @@ mod instant_replay;
 mod invite;
 mod join;
 mod lobby;
-mod logo;
 mod maps;
 mod my_settings;
 mod play;
@@ -22,12 +20,9 @@ mod requests;
 mod results;
 mod rooms;
 mod rules;
-mod scoreboard;
 mod stats;
 mod title;
 
-pub use backdrop::Backdrop;
-pub use banners::verdict;
 pub use dialogs::{ask_to_leave, ask_to_play, ask_to_trust, capture, connecting, menu, notice};
 pub use forms::Form;
 pub use game_settings::game_settings;
@@ -35,11 +30,9 @@ pub use help::help;
 pub use invite::invite;
 pub use join::Join;
 pub use my_settings::MySettings;
-pub use play::split;
 pub use replay::replay;
 pub use replays::Replays;
 pub use rooms::rooms;
-pub use scoreboard::scoreboard;
 pub use stats::Stats;
 pub use title::title;
 
@@ -48,7 +41,7 @@ use crate::app::intents::Intent;
 use crate::app::sound::Speaker;
 use crate::app::visit::GameSession;
 use crate::render::map_textures::MapTextures;
-use crate::render::{Field, Frame, Renderer};
+use crate::render::{ChaseRenderer, FieldView, FrameContext};
 use crate::replay::Recorder;
 use crate::storage::Settings;
 use egui::{Rect, Ui};
@@ -62,8 +55,10 @@ pub struct Env<'a> {
     pub folder: PathBuf,
     pub controls: &'a Controls,
     pub speaker: &'a Speaker,
+    pub keys_down: Vec<crate::storage::Binding>,
+    pub play_sound: &'a dyn Fn(crate::render::SoundCue, f32),
     pub gallery: &'a MapTextures,
-    pub renderer: &'a Renderer,
+    pub renderer: &'a ChaseRenderer,
     pub recorder: &'a Recorder,
     /// A panel or dialog lies over the screen and takes the keyboard.
     pub is_covered: bool,
@@ -76,26 +71,25 @@ impl Env<'_> {
         self.intents.push(intent.into());
     }
 
-    fn frame<'a>(&'a self, ui: &'a Ui, room: Rect) -> Frame<'a> {
-        let (now, settings, Env { controls, speaker, gallery, renderer, .. }) = (Instant::now(), &*self.settings, self);
-        Frame {
+    fn frame<'a>(&'a self, ui: &'a Ui, room: Rect) -> FrameContext<'a> {
+        FrameContext {
             ui,
-            now,
-            room,
-            settings,
-            controls,
-            speaker,
-            gallery,
-            renderer,
+            now: Instant::now(),
+            area: room,
+            settings: self.settings,
+            keys_down: &self.keys_down,
+            play_sound: self.play_sound,
+            map_textures: self.gallery,
+            chase_renderer: self.renderer,
             close_up: None,
-            is_patient: false,
+            must_finish: false,
             ghost: None,
         }
     }
 
     /// A seek must show whole, and nobody is steering who could mind the wait.
-    fn film_frame<'a>(&'a self, ui: &'a Ui, room: Rect) -> Frame<'a> {
-        Frame { is_patient: true, ..self.frame(ui, room) }
+    fn film_frame<'a>(&'a self, ui: &'a Ui, room: Rect) -> FrameContext<'a> {
+        FrameContext { must_finish: true, ..self.frame(ui, room) }
     }
 
     /// Adds `widget`, which asks for `intent` when clicked.
@@ -111,7 +105,7 @@ impl Env<'_> {
 /// What the screens of a room remember between frames.
 #[derive(Default)]
 pub struct RoomScreens {
-    field: Field,
+    field: FieldView,
     instant_replay: instant_replay::InstantReplay,
     chat: chat::Chat,
     rules: rules::RulesEditor,

@@ -3,9 +3,9 @@
 use super::Env;
 use crate::app::input::Capture;
 use crate::app::intents::Intent;
-use crate::app::sound::Cue;
 use crate::net::colour::Colour;
 use crate::net::protocol::LOCAL_PLAYERS_MAX;
+use crate::render::SoundCue;
 use crate::storage::Control;
 use crate::storage::{LocalPlayer, Percent, Settings};
 use crate::text::Name;
@@ -156,7 +156,7 @@ fn options(ui: &mut Ui, env: &mut Env) {
     widgets::caption(ui, "Sound");
     let volume = percent(ui, "Volume", &mut settings.volume_percent);
     if volume.drag_stopped() || (volume.changed() && !volume.dragged()) {
-        env.speaker.play(Cue::PowerUp, 0.0);
+        env.speaker.play(SoundCue::PowerUp, 0.0);
     }
     ui.checkbox(&mut settings.muted, "Mute");
     ui.add_space(12.0);

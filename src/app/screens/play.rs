@@ -5,7 +5,7 @@ use crate::app::Panel;
 use crate::app::input::wheel::{PERCENT_A_NOTCH, WheelZoom};
 use crate::app::visit::GameSession;
 use crate::net::protocol::Request;
-use crate::render::{Field, Frame, FrameState};
+use crate::render::{FieldView, FrameContext, FrameState, hud};
 use crate::ui::theme;
 use crate::ui::widgets::{self, button, icon_button};
 use egui::{Align, CursorIcon, Id, Key, Layout, Rect, Ui, UiBuilder, vec2};
@@ -14,8 +14,8 @@ use lucide_icons::Icon;
 const MARGIN: f32 = 12.0;
 
 pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut GameSession) {
-    let ((room, side), ghost) = (split(ui.max_rect()), env.recorder.studio().ghost.clone());
-    let frame = Frame { ghost: ghost.as_deref(), ..env.frame(ui, room) };
+    let ((room, side), ghost) = (hud::split_screen(ui.max_rect()), env.recorder.studio().ghost.clone());
+    let frame = FrameContext { ghost: ghost.as_deref(), ..env.frame(ui, room) };
     let Some((sight, lens)) = visit.screens.field.show(&frame, &visit.session) else { return };
     super::banners::over_field(ui, lens, visit, &sight, !env.settings.reduced_motion);
     visit.screens.instant_replay.show(ui, env, &sight, lens);
@@ -32,7 +32,8 @@ pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut GameSession) {
         if !visit.view.am_in_game() {
             watching(ui, env, visit);
         }
-        if let Some(worm) = super::scoreboard::scoreboard(ui, Some(visit), &sight, !env.settings.reduced_motion) {
+        let live = hud::LiveDetails { players: &visit.view.players, best_before_s: visit.records.best_before_s };
+        if let Some(worm) = hud::scoreboard(ui, Some(live), &sight, !env.settings.reduced_motion) {
             visit.screens.field.following.watch(worm);
         }
     });
@@ -76,19 +77,13 @@ pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut GameSession) {
     }
 }
 
-/// The room for the field, and the panel beside it.
-pub fn split(screen: Rect) -> (Rect, Rect) {
-    let (room, side) = screen.split_left_right_at_x(screen.max.x - (screen.width() * 0.2).clamp(200.0, 270.0));
-    (room.shrink(MARGIN), side)
-}
-
 pub fn camera_button(ui: &mut Ui, env: &mut Env) {
     let (icon, name) =
         if env.settings.chase_camera { (Icon::Map, "View from above (C)") } else { (Icon::Video, "Chase camera (C)") };
     env.settings.chase_camera ^= ui.add(icon_button(icon, name)).clicked();
 }
 
-pub fn camera_keys(ui: &Ui, env: &mut Env, field: &mut Field, sight: &FrameState, picture: Rect) {
+pub fn camera_keys(ui: &Ui, env: &mut Env, field: &mut FieldView, sight: &FrameState, picture: Rect) {
     let (context, settings) = (ui.ctx(), &mut *env.settings);
     settings.chase_camera ^= widgets::pressed(context, Key::C);
     if widgets::pressed(context, Key::N) {

@@ -5,7 +5,7 @@ use crate::app::intents::Intent;
 use crate::app::theatre::{ReplayViewer, SPEEDS};
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::render::export::Format;
-use crate::render::{CloseUp, Frame, ReplayView};
+use crate::render::{CloseUp, FrameContext, ReplayView, hud};
 use crate::ui::theme;
 use crate::ui::widgets::{self, button, icon_button};
 use crate::wording;
@@ -22,7 +22,7 @@ pub fn replay(ui: &mut Ui, env: &mut Env, theatre: &mut ReplayViewer, showing: &
     }
     let screen = ui.max_rect();
     let (upper, bar) = screen.split_top_bottom_at_y(screen.max.y - BAR_HEIGHT);
-    let (room, side) = super::play::split(upper);
+    let (room, side) = hud::split_screen(upper);
     [side, bar].into_iter().for_each(|panel| _ = ui.painter().rect_filled(panel, 0, theme::PANEL));
     // First, so that a seek shows in this very frame.
     ui.scope_builder(UiBuilder::new().max_rect(bar.shrink2(vec2(14.0, 6.0))), |ui| {
@@ -33,20 +33,20 @@ pub fn replay(ui: &mut Ui, env: &mut Env, theatre: &mut ReplayViewer, showing: &
     let position = theatre.advance(Instant::now(), showing);
     let Some(showing) = showing else { return };
     let close_up =
-        theatre.nearest_mark().filter(|_| theatre.is_close_up).map(|mark| CloseUp::on(mark.at, showing.reel()));
+        theatre.nearest_mark().filter(|_| theatre.is_close_up).map(|mark| CloseUp::on(mark.at, showing.round()));
     let Some((sight, lens)) =
-        showing.show(&Frame { close_up, ..env.film_frame(ui, room) }, position, theatre.is_paused)
+        showing.show(&FrameContext { close_up, ..env.film_frame(ui, room) }, position, theatre.is_paused)
     else {
         return;
     };
     if close_up.is_none() {
-        super::banners::verdict(ui, lens, &sight);
+        hud::verdict(ui, lens, &sight);
         if !env.is_covered {
             super::play::camera_keys(ui, env, &mut showing.field, &sight, lens.rect);
         }
     }
     ui.scope_builder(UiBuilder::new().max_rect(side.shrink(12.0)), |ui| {
-        super::scoreboard::scoreboard(ui, None, &sight, false).inspect(|&worm| showing.field.following.watch(worm));
+        hud::scoreboard(ui, None, &sight, false).inspect(|&worm| showing.field.following.watch(worm));
     });
     if let Some((message, since)) = theatre.message.as_ref().filter(|(_, since)| since.elapsed() < MESSAGE_FOR) {
         widgets::banner(ui.ctx(), pos2(screen.center().x, bar.min.y - 30.0), message, theme::TEXT, 12.0);

@@ -5,11 +5,11 @@ use crate::app::visit::GameSession;
 use crate::engine::TrainingResult;
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::net::protocol::{GameResult, GamemasterRequest, PlayerId, Request, Results, Standing};
-use crate::render::Wording;
 use crate::render::{WormStyle, sprites};
 use crate::ui::theme;
 use crate::ui::widgets::{self, button, focus_first};
 use crate::wording;
+use crate::wording::ModeTexts;
 use egui::emath::easing;
 use egui::{
     Align, Align2, Context, CornerRadius, Layout, Pos2, Rect, RichText, ScrollArea, Sense, Stroke, Ui, UiBuilder, pos2,
@@ -49,7 +49,7 @@ pub fn results(context: &Context, env: &mut Env, visit: &mut GameSession) -> boo
         let all = ui.available_rect_before_wrap();
         let (body, footer) = all.split_top_bottom_at_y(all.max.y - 46.0);
         ui.scope_builder(UiBuilder::new().max_rect(body.with_max_y(body.max.y - 12.0)), |ui| match &*results {
-            Results::Game(result) => game(ui, result, crate::render::wording(visit.view.rules.mode), entered),
+            Results::Game(result) => game(ui, result, crate::wording::mode_texts(visit.view.rules.mode), entered),
             Results::Training { by, solo } => {
                 training(ui, *solo, visit.view.is_mine(*by).then_some(visit.records.best_before_s))
             }
@@ -104,7 +104,7 @@ fn training(ui: &mut Ui, solo: TrainingResult, best: Option<Option<f64>>) {
     });
 }
 
-fn game(ui: &mut Ui, result: &GameResult, wording: &Wording, entered: f32) {
+fn game(ui: &mut Ui, result: &GameResult, wording: &ModeTexts, entered: f32) {
     let &GameResult { ref standings, rounds, is_forfeit } = result;
     let last_round = &if rounds > 1 { format!("{} {rounds}", wording.round) } else { "End".into() };
     let mut sides: Vec<&Standing> = standings.iter().collect();

@@ -22,7 +22,7 @@ pub fn title(ui: &mut Ui, env: &mut Env, ticket: Option<&(RejoinTicket, SystemTi
     clearing(ui, screen);
 
     ui.scope_builder(UiBuilder::new().max_rect(column).layout(Layout::top_down(Align::Center)), |ui| {
-        super::logo::logo(ui, logo_scale);
+        crate::render::logo(ui, logo_scale);
         ui.add_space(16.0);
         let big = |icon, name: &str| button(icon, name).size(WIDTH, 48.0);
         if let Some((ticket, left)) = held {

@@ -4,7 +4,7 @@
 mod pulse;
 mod synth;
 
-pub use synth::Cue;
+use crate::render::SoundCue;
 
 use super::crash_report::catch_harmless_panic;
 use crossbeam_channel::{Receiver, Sender};
@@ -25,7 +25,7 @@ const CLOSE_AFTER: Duration = Duration::from_secs(8);
 const SAME_CUE_APART: Duration = Duration::from_millis(50);
 
 struct Order {
-    cue: Cue,
+    cue: SoundCue,
     amplitude: f32,
     pan: f32,
 }
@@ -50,7 +50,7 @@ impl Speaker {
     }
 
     /// `pan` runs from -1 on the left to 1 on the right.
-    pub fn play(&self, cue: Cue, pan: f32) {
+    pub fn play(&self, cue: SoundCue, pan: f32) {
         if let Some(orders) = self.orders.as_ref().filter(|_| self.volume > 0.0) {
             _ = orders.try_send(Order { cue, amplitude: self.volume.powi(2), pan });
         }
@@ -88,8 +88,8 @@ fn play_until_lull(first: Order, inbox: &Receiver<Order>, sounds: &mut Sounds) -
 /// The cues that have been rendered so far, and when each was last played.
 #[derive(Default)]
 struct Sounds {
-    rendered: BTreeMap<Cue, StaticSoundData>,
-    last_played: BTreeMap<Cue, Instant>,
+    rendered: BTreeMap<SoundCue, StaticSoundData>,
+    last_played: BTreeMap<SoundCue, Instant>,
 }
 
 impl Sounds {
@@ -98,7 +98,7 @@ impl Sounds {
         if self.last_played.get(&order.cue).is_some_and(|last| last.elapsed() <= SAME_CUE_APART) {
             return None;
         }
-        let sound = self.rendered.entry(order.cue).or_insert_with(|| order.cue.render());
+        let sound = self.rendered.entry(order.cue).or_insert_with(|| order.cue.synthesise());
         self.last_played.insert(order.cue, Instant::now());
         Some(sound.volume(Decibels(20.0 * order.amplitude.log10())).panning(Panning(order.pan * 0.6)))
     }
@@ -138,7 +138,7 @@ mod tests {
     fn the_device_is_first_opened_on_the_lasting_thread_and_then_on_a_new_one_each_time() {
         let (orders, inbox) = crossbeam_channel::unbounded();
         for pan in [-1.0, 1.0] {
-            orders.send(Order { cue: Cue::Crash, amplitude: 1.0, pan }).unwrap();
+            orders.send(Order { cue: SoundCue::Crash, amplitude: 1.0, pan }).unwrap();
         }
         drop(orders);
 

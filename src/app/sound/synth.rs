@@ -1,38 +1,12 @@
 //! Every sound, as a few enveloped tones and bursts of noise.
 
+use crate::render::SoundCue;
 use kira::Frame;
 use kira::sound::static_sound::StaticSoundData;
 use rand::{RngExt, SeedableRng};
 use std::f32::consts::TAU;
 
 pub const SAMPLE_RATE: u32 = 48_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cue {
-    Count,
-    Go,
-    Crash,
-    OwnCrash,
-    PowerUp,
-    Curse,
-    Sweep,
-    Alarm,
-    RoundWon,
-    RoundOver,
-    Fanfare,
-    Knock,
-    Message,
-    Shot,
-    Hit,
-    Bump,
-    Scrape,
-    Splat,
-    Skid,
-    Sting,
-    Boom,
-    Zap,
-    Crunch,
-}
 
 #[derive(Clone, Copy)]
 enum Timbre {
@@ -65,52 +39,62 @@ fn tune(notes: &[f32], apart_s: f32, length_s: f32, level: f32) -> Vec<Voice> {
         .collect()
 }
 
-impl Cue {
+impl SoundCue {
     fn voices(self) -> Vec<Voice> {
         use Timbre::*;
         match self {
-            Cue::Count => tune(&[72.0], 0.0, 0.2, 0.4),
-            Cue::Go => tune(&[79.0, 84.0, 72.0], 0.0, 0.55, 0.2),
-            Cue::Crash => {
+            SoundCue::Count => tune(&[72.0], 0.0, 0.2, 0.4),
+            SoundCue::Go => tune(&[79.0, 84.0, 72.0], 0.0, 0.55, 0.2),
+            SoundCue::Crash => {
                 vec![voice(Noise, 0.0, 0.25, (112.0, 70.0), 0.45), voice(Mallet, 0.0, 0.2, (57.0, 36.0), 0.3)]
             }
-            Cue::OwnCrash => vec![
+            SoundCue::OwnCrash => vec![
                 voice(Noise, 0.0, 0.5, (118.0, 55.0), 0.55),
                 voice(Mallet, 0.0, 0.4, (50.0, 26.0), 0.35),
                 voice(Reed, 0.08, 0.5, (67.0, 48.0), 0.12),
             ],
-            Cue::PowerUp => tune(&[79.0, 84.0, 88.0, 91.0], 0.04, 0.16, 0.24),
-            Cue::Curse => vec![voice(Reed, 0.0, 0.16, (63.0, 61.0), 0.25), voice(Reed, 0.13, 0.3, (57.0, 52.0), 0.25)],
-            Cue::Sweep => vec![voice(Noise, 0.0, 0.5, (75.0, 125.0), 0.5), voice(Mallet, 0.0, 0.4, (67.0, 91.0), 0.18)],
-            Cue::Alarm => (0..3).map(|nth| voice(Reed, nth as f32 * 0.28, 0.26, (64.0, 70.0), 0.25)).collect(),
-            Cue::RoundWon => tune(&[72.0, 76.0, 79.0, 84.0], 0.09, 0.45, 0.27),
-            Cue::RoundOver => tune(&[67.0, 64.0], 0.14, 0.4, 0.25),
-            Cue::Fanfare => {
+            SoundCue::PowerUp => tune(&[79.0, 84.0, 88.0, 91.0], 0.04, 0.16, 0.24),
+            SoundCue::Curse => {
+                vec![voice(Reed, 0.0, 0.16, (63.0, 61.0), 0.25), voice(Reed, 0.13, 0.3, (57.0, 52.0), 0.25)]
+            }
+            SoundCue::Sweep => {
+                vec![voice(Noise, 0.0, 0.5, (75.0, 125.0), 0.5), voice(Mallet, 0.0, 0.4, (67.0, 91.0), 0.18)]
+            }
+            SoundCue::Alarm => (0..3).map(|nth| voice(Reed, nth as f32 * 0.28, 0.26, (64.0, 70.0), 0.25)).collect(),
+            SoundCue::RoundWon => tune(&[72.0, 76.0, 79.0, 84.0], 0.09, 0.45, 0.27),
+            SoundCue::RoundOver => tune(&[67.0, 64.0], 0.14, 0.4, 0.25),
+            SoundCue::Fanfare => {
                 let chord = [60.0, 67.0, 76.0, 84.0].map(|note| voice(Reed, 0.66, 1.3, (note, note), 0.1));
                 tune(&[67.0, 72.0, 76.0, 79.0, 76.0, 79.0, 84.0], 0.11, 0.35, 0.25).into_iter().chain(chord).collect()
             }
-            Cue::Shot => vec![voice(Reed, 0.0, 0.16, (93.0, 62.0), 0.2), voice(Noise, 0.0, 0.05, (120.0, 100.0), 0.2)],
-            Cue::Hit => tune(&[88.0, 95.0], 0.05, 0.14, 0.25),
-            Cue::Bump => vec![voice(Mallet, 0.0, 0.13, (52.0, 41.0), 0.4)],
-            Cue::Scrape => vec![voice(Noise, 0.0, 0.14, (122.0, 108.0), 0.22)],
-            Cue::Splat => {
+            SoundCue::Shot => {
+                vec![voice(Reed, 0.0, 0.16, (93.0, 62.0), 0.2), voice(Noise, 0.0, 0.05, (120.0, 100.0), 0.2)]
+            }
+            SoundCue::Hit => tune(&[88.0, 95.0], 0.05, 0.14, 0.25),
+            SoundCue::Bump => vec![voice(Mallet, 0.0, 0.13, (52.0, 41.0), 0.4)],
+            SoundCue::Scrape => vec![voice(Noise, 0.0, 0.14, (122.0, 108.0), 0.22)],
+            SoundCue::Splat => {
                 vec![voice(Mallet, 0.0, 0.09, (48.0, 64.0), 0.3), voice(Noise, 0.03, 0.16, (92.0, 70.0), 0.4)]
             }
-            Cue::Skid => vec![voice(Reed, 0.0, 0.45, (90.0, 83.0), 0.1), voice(Reed, 0.0, 0.45, (91.0, 85.0), 0.08)],
-            Cue::Sting => vec![voice(Reed, 0.0, 0.06, (98.0, 80.0), 0.15)],
-            Cue::Boom => {
+            SoundCue::Skid => {
+                vec![voice(Reed, 0.0, 0.45, (90.0, 83.0), 0.1), voice(Reed, 0.0, 0.45, (91.0, 85.0), 0.08)]
+            }
+            SoundCue::Sting => vec![voice(Reed, 0.0, 0.06, (98.0, 80.0), 0.15)],
+            SoundCue::Boom => {
                 vec![voice(Noise, 0.0, 0.22, (116.0, 78.0), 0.5), voice(Mallet, 0.0, 0.12, (55.0, 38.0), 0.25)]
             }
-            Cue::Zap => vec![voice(Reed, 0.0, 0.35, (108.0, 55.0), 0.18), voice(Mallet, 0.0, 0.3, (96.0, 94.0), 0.12)],
-            Cue::Crunch => {
+            SoundCue::Zap => {
+                vec![voice(Reed, 0.0, 0.35, (108.0, 55.0), 0.18), voice(Mallet, 0.0, 0.3, (96.0, 94.0), 0.12)]
+            }
+            SoundCue::Crunch => {
                 (0..3).map(|nth| voice(Noise, nth as f32 * 0.045, 0.1, (104.0 - 6.0 * nth as f32, 78.0), 0.5)).collect()
             }
-            Cue::Knock => tune(&[76.0, 81.0], 0.12, 0.35, 0.3),
-            Cue::Message => tune(&[86.0], 0.0, 0.1, 0.18),
+            SoundCue::Knock => tune(&[76.0, 81.0], 0.12, 0.35, 0.3),
+            SoundCue::Message => tune(&[86.0], 0.0, 0.1, 0.18),
         }
     }
 
-    pub fn render(self) -> StaticSoundData {
+    pub fn synthesise(self) -> StaticSoundData {
         let index = |seconds: f32| (seconds * SAMPLE_RATE as f32) as usize;
         let (mut samples, mut noise) = (Vec::<f32>::new(), rand_pcg::Pcg32::seed_from_u64(0));
         for Voice { timbre, start_s, length_s, pitch, level } in self.voices() {
@@ -147,7 +131,7 @@ impl Cue {
 
 #[cfg(test)]
 mod tests {
-    use super::Cue::*;
+    use super::SoundCue::*;
 
     #[test]
     fn every_sound_is_audible_and_neither_clips_nor_clicks() {
@@ -155,7 +139,7 @@ mod tests {
             Count, Go, Crash, OwnCrash, PowerUp, Curse, Sweep, Alarm, RoundWon, RoundOver, Fanfare, Knock, Message,
             Shot, Hit, Bump, Scrape, Splat, Skid, Sting, Boom, Zap, Crunch,
         ] {
-            let frames = cue.render().frames;
+            let frames = cue.synthesise().frames;
             let peak = frames.iter().map(|frame| frame.left.abs()).fold(0.0, f32::max);
             assert!((0.1..0.9).contains(&peak), "{cue:?} peaks at {peak}");
             assert!(frames[0].left.abs() < 0.001 && frames[frames.len() - 1].left.abs() < 0.001, "{cue:?}");

@@ -2,7 +2,7 @@
 
 use crate::engine::WormId;
 use crate::engine::arena::{Event, EventKind, PickUp, Weapon};
-use crate::render::{Frame, FrameState, sprites};
+use crate::render::{FrameContext, FrameState, sprites};
 use crate::ui::theme;
 use crate::ui::widgets;
 use egui::{Align2, Rect, vec2};
@@ -25,8 +25,8 @@ impl Feed {
     }
 
     /// In the bottom right corner, which the players' cards leave free.
-    pub fn paint(&self, frame: &Frame, sight: &FrameState) {
-        let (painter, corner) = (frame.ui.painter_at(frame.room), frame.room.right_bottom() - vec2(10.0, 10.0));
+    pub fn paint(&self, frame: &FrameContext, sight: &FrameState) {
+        let (painter, corner) = (frame.ui.painter_at(frame.area), frame.area.right_bottom() - vec2(10.0, 10.0));
         let left_s = (f64::from(sight.header.setup.rules.time_limit_min * 60) - sight.played_s).ceil() as i64;
         let (time, colour) = match left_s {
             ..=0 if sight.outcome.is_none() => ("Overtime: the next kill wins".into(), theme::GOLD),

@@ -9,7 +9,7 @@ mod vitals;
 
 use super::chase::{Pass, World};
 use super::driving::{self, Camera, Cast, Decal, Effects, News, Streak, Tails, hud, place};
-use super::{Frame, FrameState, Pane, View, Viewport, Wording, sprites};
+use super::{FrameContext, FrameState, Pane, View, Viewport, sprites};
 use crate::engine::arena::{Bullet, EventKind, RenderState, Weapon};
 use crate::engine::driving::Ground;
 use crate::engine::geometry::Point;
@@ -18,18 +18,6 @@ use crate::engine::{History, WormId};
 use crate::ui::theme;
 use egui::{Painter, Pos2, Vec2};
 use std::time::Instant;
-
-pub const WORDING: Wording = Wording {
-    round: "Round",
-    point: "kill",
-    training: "Practice",
-    alone: "Alone, you can look round the first arena.",
-    hint: "Hold fire to keep shooting",
-    help: "Shoot the other worms, and be the first to the number of kills, or lead when the time is up. Crates \
-           break under fire. Drive over a pick-up for health or a weapon. After a death you are back in a moment, out \
-           of sight and shielded until you fire.\n\n\
-           With no gas key, the gas is automatic, and left and right together brake.",
-};
 
 /// A worm that is hit is white for this long.
 const FLASH: Tick = 20;
@@ -47,20 +35,20 @@ pub struct Arena {
 }
 
 impl View for Arena {
-    fn gather(&mut self, _: &Frame, _: &FrameState, past: History, missed: usize) {
+    fn gather(&mut self, _: &FrameContext, _: &FrameState, past: History, missed: usize) {
         if let History::Arena(events) = past {
             self.news.gather(events, missed);
         }
     }
 
-    fn paint(&mut self, frame: &Frame, sight: &FrameState, followed: &[WormId]) -> Option<Viewport> {
+    fn paint(&mut self, frame: &FrameContext, sight: &FrameState, followed: &[WormId]) -> Option<Viewport> {
         let (picture, map) = (sight.scene.picture.arena()?, sight.map.as_ref()?);
         let fighters = followed.iter().map(|worm| &picture.fighters[worm.index()]);
         // Ahead is where a worm aims, even when it stands still.
         let subjects: Vec<_> =
             fighters.map(|fighter| (fighter.id, Vec2::angled(fighter.worm.heading.radians()) * 4.0)).collect();
         let lens = self.camera.follow(frame, sight, place(map.layout().size()).to_vec2(), &subjects);
-        let (painter, backdrop) = (frame.ui.painter_at(lens.rect), frame.gallery.backdrop(frame.ui.ctx(), map));
+        let (painter, backdrop) = (frame.ui.painter_at(lens.rect), frame.map_textures.whole_map(frame.ui.ctx(), map));
         driving::paint_layer(&painter, lens, backdrop.as_deref(), false);
         blocks::paint_crates(&painter, lens, &picture.blocks);
         pick_ups(&painter, lens, sight, picture, frame.is_lively());
@@ -69,15 +57,15 @@ impl View for Arena {
         Some(lens)
     }
 
-    fn world(&mut self, frame: &Frame, sight: &FrameState, _: &[WormId]) -> Option<World> {
+    fn world(&mut self, frame: &FrameContext, sight: &FrameState, _: &[WormId]) -> Option<World> {
         let (picture, backdrop) =
-            (sight.scene.picture.arena()?, frame.gallery.backdrop(frame.ui.ctx(), sight.map.as_ref()?));
+            (sight.scene.picture.arena()?, frame.map_textures.whole_map(frame.ui.ctx(), sight.map.as_ref()?));
         let mut world = driving::world(backdrop.as_deref(), &self.cast(frame, sight, picture));
         backdrop.inspect(|backdrop| world.add(Pass::Solid, self.blocks.mesh(&picture.blocks, backdrop.colours)));
         Some(world)
     }
 
-    fn overlay(&mut self, frame: &Frame, sight: &FrameState, panes: &[Pane]) {
+    fn overlay(&mut self, frame: &FrameContext, sight: &FrameState, panes: &[Pane]) {
         let Some(picture) = sight.scene.picture.arena() else { return };
         for event in self.news.take(sight, &picture.guessed) {
             self.effects.add(frame, panes, news::effect(event, sight));
@@ -153,7 +141,7 @@ fn pick_ups(painter: &Painter, lens: Viewport, sight: &FrameState, picture: &Ren
 }
 
 impl Arena {
-    fn cast(&mut self, frame: &Frame, sight: &FrameState, picture: &RenderState) -> Cast {
+    fn cast(&mut self, frame: &FrameContext, sight: &FrameState, picture: &RenderState) -> Cast {
         let (mut cast, tick) = (Cast::default(), sight.scene.position as Tick);
         for (head, fighter) in sight.scene.heads.iter().zip(&picture.fighters) {
             let mut creature = self.tails.creature(head, &fighter.worm, sight.looks[head.id.index()], 1.0);

@@ -4,7 +4,7 @@ use crate::engine::WormId;
 use crate::engine::arena::{Event, EventKind, Fighter, Life, RenderState};
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::render::driving::place;
-use crate::render::{Frame, FrameState, Viewport};
+use crate::render::{FrameContext, FrameState, Viewport};
 use crate::ui::theme;
 use crate::ui::widgets;
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Stroke, Vec2, vec2};
@@ -55,7 +55,14 @@ impl Wounds {
         }
     }
 
-    pub fn paint(&self, frame: &Frame, painter: &Painter, lens: Viewport, sight: &FrameState, fighter: &Fighter) {
+    pub fn paint(
+        &self,
+        frame: &FrameContext,
+        painter: &Painter,
+        lens: Viewport,
+        sight: &FrameState,
+        fighter: &Fighter,
+    ) {
         if frame.close_up.is_some() {
             return;
         }

@@ -20,7 +20,7 @@ const KINDS: [&str; 3] = ["PICTURE", "SOLID", "ROUND"];
 const CUT_SHARE: f32 = 0.11;
 
 #[derive(Default)]
-pub struct Renderer {
+pub struct GlRenderer {
     /// Made when first needed. A failure is reported once.
     device: Option<Option<Device>>,
 }
@@ -33,7 +33,7 @@ struct Device {
     buffers: Vec<(Weak<Mesh>, [glow::Buffer; 2])>,
 }
 
-impl Renderer {
+impl GlRenderer {
     pub fn draw(&mut self, painter: &Painter, eye: &Eye, world: &World) {
         let report = |error: &String| log::error!("The chase camera cannot draw: {error}");
         // SAFETY: egui calls back with its context current, and every object is made in that context.

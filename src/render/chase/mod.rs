@@ -7,7 +7,7 @@ mod mesh;
 pub use eye::Eye;
 pub use mesh::Mesh;
 
-use super::{Frame, FrameState, Pane, Viewport};
+use super::{FrameContext, FrameState, Pane, Viewport};
 use crate::engine::WormId;
 use crate::ui::theme;
 use eframe::egui_glow::CallbackFn;
@@ -67,7 +67,7 @@ impl World {
 
 /// It holds things of the graphics card's, so there is one for as long as the window lasts.
 #[derive(Default)]
-pub struct Renderer(Arc<Mutex<gl::Renderer>>);
+pub struct ChaseRenderer(Arc<Mutex<gl::GlRenderer>>);
 
 #[derive(Default)]
 pub struct Chase {
@@ -76,15 +76,21 @@ pub struct Chase {
 
 impl Chase {
     /// A pane for each of `subjects`.
-    pub fn show(&mut self, frame: &Frame, sight: &FrameState, subjects: &[WormId], mut world: World) -> Vec<Pane> {
+    pub fn show(
+        &mut self,
+        frame: &FrameContext,
+        sight: &FrameState,
+        subjects: &[WormId],
+        mut world: World,
+    ) -> Vec<Pane> {
         world.batches.sort_by_key(|batch| batch.pass);
         let (distance_px, world) =
             (world.distance_px * 100.0 / f32::from(frame.settings.chase_zoom_percent.0), Arc::new(world));
         let panes = subjects.iter().zip(&mut self.followers).enumerate().map(|(nth, (&worm, follower))| {
-            let rect = split(frame.room, subjects.len(), nth);
+            let rect = split(frame.area, subjects.len(), nth);
             let eye = follower.follow(frame.now, &sight.scene.heads[worm.index()], distance_px, rect);
             sky(frame, rect, eye.horizon_y());
-            let (renderer, world) = (frame.renderer.0.clone(), world.clone());
+            let (renderer, world) = (frame.chase_renderer.0.clone(), world.clone());
             let draw = CallbackFn::new(move |_, painter| renderer.lock().draw(painter, &eye, &world));
             frame.ui.painter_at(rect).add(PaintCallback { rect, callback: Arc::new(draw) });
             Pane { lens: Viewport::through(eye), worms: vec![worm] }
@@ -104,7 +110,7 @@ fn split(room: Rect, count: usize, nth: usize) -> Rect {
     if nth + 1 == count { pane.with_max_x(room.max.x) } else { pane }
 }
 
-fn sky(frame: &Frame, rect: Rect, horizon_y: f32) {
+fn sky(frame: &FrameContext, rect: Rect, horizon_y: f32) {
     let mut mesh = egui::Mesh::default();
     let bands = [
         (horizon_y - rect.height() * 0.3, theme::SKY),

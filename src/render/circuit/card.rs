@@ -3,7 +3,7 @@
 use crate::engine::circuit::{HANDLING, Racer, RenderState};
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::render::driving::hud;
-use crate::render::{Frame, FrameState};
+use crate::render::{FrameContext, FrameState};
 use crate::storage::Control;
 use crate::ui::theme;
 use crate::ui::widgets;
@@ -15,7 +15,13 @@ pub const SIZE: Vec2 = vec2(300.0, 92.0);
 /// A worm is about as wide as a kart.
 const KM_H_FOR_PX_S: f32 = 0.36;
 
-pub fn paint(frame: &Frame, painter: &Painter, sight: &FrameState, picture: &RenderState, racer: &Racer) -> String {
+pub fn paint(
+    frame: &FrameContext,
+    painter: &Painter,
+    sight: &FrameState,
+    picture: &RenderState,
+    racer: &Racer,
+) -> String {
     let (rules, profile, is_alone) =
         (&sight.header.setup.rules, sight.profile(racer.id), sight.header.setup.is_training());
     let text = |x: f32, y: f32, align, words: &str, font, colour| painter.text(pos2(x, y), align, words, font, colour);

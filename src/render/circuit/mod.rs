@@ -6,31 +6,18 @@ mod standings;
 
 use super::chase::{Mesh, Pass, World};
 use super::driving::{self, Camera, Cast, Creature, Decal, Effects, News, Streak, Tails, hud, place};
-use super::{Frame, FrameState, Pane, View, Viewport, Wording, sprites};
-use crate::app::sound::Cue;
+use super::{FrameContext, FrameState, Pane, View, Viewport, sprites};
 use crate::engine::circuit::{EventKind, Guidance, Racer, RenderState, Slick, Track};
 use crate::engine::driving::Ground;
 use crate::engine::geometry::Point;
 use crate::engine::{History, WormId};
+use crate::render::SoundCue;
 use crate::render::map_textures::Backdrop;
 use crate::ui::theme;
 use crate::ui::widgets;
 use egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use std::sync::Arc;
 use std::time::Instant;
-
-pub const WORDING: Wording = Wording {
-    round: "Race",
-    point: "point",
-    training: "Time trial",
-    alone: "Alone, you drive a time trial on the first track.",
-    hint: "Pass every checkpoint",
-    help: "Pass every checkpoint in order, and be the first to finish the laps. Off the road you are slow, and a \
-           hard hit on a wall stops you. Each lap fills up your shots and oil. You score a point for finishing, and \
-           one for each worm you beat; the best total over the cup's tracks wins.\n\n\
-           With no gas key, the gas is automatic, and left and right together brake. With no oil key, firing while \
-           you brake drops oil.",
-};
 
 #[derive(Default)]
 pub struct Circuit {
@@ -45,27 +32,27 @@ pub struct Circuit {
 }
 
 impl View for Circuit {
-    fn gather(&mut self, _: &Frame, _: &FrameState, past: History, missed: usize) {
+    fn gather(&mut self, _: &FrameContext, _: &FrameState, past: History, missed: usize) {
         if let History::Circuit(events) = past {
             self.news.gather(events, missed);
         }
     }
 
-    fn paint(&mut self, frame: &Frame, sight: &FrameState, followed: &[WormId]) -> Option<Viewport> {
+    fn paint(&mut self, frame: &FrameContext, sight: &FrameState, followed: &[WormId]) -> Option<Viewport> {
         let (picture, map) = (sight.scene.picture.circuit()?, sight.map.as_ref()?);
         let subjects: Vec<_> =
             followed.iter().map(|&worm| (worm, place(picture.racers[worm.index()].worm.velocity).to_vec2())).collect();
         let lens = self.camera.follow(frame, sight, place(map.layout().size()).to_vec2(), &subjects);
-        let (painter, backdrop) = (frame.ui.painter_at(lens.rect), frame.gallery.backdrop(frame.ui.ctx(), map));
+        let (painter, backdrop) = (frame.ui.painter_at(lens.rect), frame.map_textures.whole_map(frame.ui.ctx(), map));
         driving::paint_layer(&painter, lens, backdrop.as_deref(), false);
         self.cast(frame, sight, picture, map.layout().track()?, followed).paint(&painter, lens);
         driving::paint_layer(&painter, lens, backdrop.as_deref(), true);
         Some(lens)
     }
 
-    fn world(&mut self, frame: &Frame, sight: &FrameState, followed: &[WormId]) -> Option<World> {
+    fn world(&mut self, frame: &FrameContext, sight: &FrameState, followed: &[WormId]) -> Option<World> {
         let (picture, map) = (sight.scene.picture.circuit()?, sight.map.as_ref()?);
-        let backdrop = frame.gallery.backdrop(frame.ui.ctx(), map);
+        let backdrop = frame.map_textures.whole_map(frame.ui.ctx(), map);
         let mut world =
             driving::world(backdrop.as_deref(), &self.cast(frame, sight, picture, map.layout().track()?, followed));
         backdrop.inspect(|backdrop| {
@@ -74,7 +61,7 @@ impl View for Circuit {
         Some(world)
     }
 
-    fn overlay(&mut self, frame: &Frame, sight: &FrameState, panes: &[Pane]) {
+    fn overlay(&mut self, frame: &FrameContext, sight: &FrameState, panes: &[Pane]) {
         let Some((picture, track)) =
             sight.scene.picture.circuit().zip(sight.map.as_ref().and_then(|map| map.layout().track()))
         else {
@@ -107,7 +94,7 @@ impl View for Circuit {
             });
         }
         if self.warned.iter().any(|warning| !warned.contains(warning)) {
-            frame.speaker.play(Cue::Curse, 0.0);
+            (frame.play_sound)(SoundCue::Curse, 0.0);
         }
         frame.close_up.is_none().then(|| standings::show(frame, sight, picture));
     }
@@ -120,7 +107,7 @@ impl View for Circuit {
 impl Circuit {
     fn cast(
         &mut self,
-        frame: &Frame,
+        frame: &FrameContext,
         sight: &FrameState,
         picture: &RenderState,
         track: &Track,
@@ -150,7 +137,7 @@ impl Circuit {
         }
     }
 
-    fn raise_dust(&mut self, frame: &Frame, sight: &FrameState, picture: &RenderState, track: &Track) {
+    fn raise_dust(&mut self, frame: &FrameContext, sight: &FrameState, picture: &RenderState, track: &Track) {
         let tick = sight.scene.position as u32 / 2;
         if std::mem::replace(&mut self.tick, tick) == tick {
             return;
@@ -181,8 +168,8 @@ fn guide(painter: &Painter, lens: Viewport, sight: &FrameState, worm: WormId, (g
     widgets::floating_text(painter, beside, words, theme::heavy(22.0), theme::GOLD, 1.0);
 }
 
-fn minimap(frame: &Frame, painter: &Painter, lens: Viewport, sight: &FrameState, track: &Track) {
-    if let Some(thumbnail) = sight.map.as_ref().and_then(|map| frame.gallery.thumbnail(frame.ui.ctx(), map)) {
+fn minimap(frame: &FrameContext, painter: &Painter, lens: Viewport, sight: &FrameState, track: &Track) {
+    if let Some(thumbnail) = sight.map.as_ref().and_then(|map| frame.map_textures.thumbnail(frame.ui.ctx(), map)) {
         painter.image(thumbnail.id(), lens.rect, sprites::WHOLE_TEXTURE, Color32::WHITE.gamma_multiply(0.6));
     }
     let route = track.route.points().iter().step_by(2).map(|&at| lens.at(place(at))).collect();

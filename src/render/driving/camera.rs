@@ -2,7 +2,7 @@
 //! no lag; only its look ahead, its zoom and a change of subject are eased.
 
 use crate::engine::WormId;
-use crate::render::{Frame, FrameState, Viewport};
+use crate::render::{FrameContext, FrameState, Viewport};
 use egui::emath::easing;
 use egui::{Pos2, Rect, Vec2, vec2};
 use std::time::Instant;
@@ -28,14 +28,20 @@ pub struct Camera {
 
 impl Camera {
     /// `subjects` come with their velocities. There is at least one.
-    pub fn follow(&mut self, frame: &Frame, sight: &FrameState, map: Vec2, subjects: &[(WormId, Vec2)]) -> Viewport {
+    pub fn follow(
+        &mut self,
+        frame: &FrameContext,
+        sight: &FrameState,
+        map: Vec2,
+        subjects: &[(WormId, Vec2)],
+    ) -> Viewport {
         if let Some(close_up) = frame.close_up {
-            return close_up.lens(frame.room);
+            return close_up.lens(frame.area);
         }
         // Several players' cards fill the top of the picture.
         let cards = CARDS_HEIGHT * (sight.own.len().div_ceil(4) * usize::from(sight.own.len() > 1)) as f32;
         let (room, elapsed_s) = (
-            frame.room.with_min_y(frame.room.min.y + cards),
+            frame.area.with_min_y(frame.area.min.y + cards),
             self.last.map_or(f32::INFINITY, |(then, ..)| (frame.now - then).as_secs_f32()),
         );
         let eased = |seconds: f32| 1.0 - (-elapsed_s / seconds).exp();
@@ -73,7 +79,7 @@ impl Camera {
         let play = ((map - room.size() / scale) / 2.0 + Vec2::splat(90.0 * (1.0 - far))).max(Vec2::ZERO);
         let mut lens =
             Viewport::centred_on(Rect::from_center_size((map / 2.0).to_pos2(), 2.0 * play).clamp(centre), scale, room);
-        lens.rect = frame.room;
+        lens.rect = frame.area;
         lens
     }
 }

@@ -1,9 +1,9 @@
 //! The passing signs of events on a map: sparks, dust, words and sounds.
 
 use super::Decal;
-use crate::app::sound::Cue;
+use crate::render::SoundCue;
 use crate::render::marks::{self, BURST_S, WORDS_S, Words};
-use crate::render::{Frame, Pane, Viewport};
+use crate::render::{FrameContext, Pane, Viewport};
 use egui::{Color32, Painter, Pos2};
 use std::collections::VecDeque;
 use std::time::Instant;
@@ -19,7 +19,7 @@ pub struct Effect {
     /// How far its sparks fly, in px of the map, or 0 for none.
     pub burst_px: f32,
     pub words: Option<String>,
-    pub cue: Option<Cue>,
+    pub cue: Option<SoundCue>,
 }
 
 #[derive(Default)]
@@ -36,15 +36,15 @@ fn effect_s(words: &str) -> f32 {
 
 impl Effects {
     /// What happens out of view is neither seen nor heard.
-    pub fn add(&mut self, frame: &Frame, panes: &[Pane], effect: Effect) {
+    pub fn add(&mut self, frame: &FrameContext, panes: &[Pane], effect: Effect) {
         let Some(pane) = panes.iter().find(|pane| pane.lens.hears(effect.at)) else { return };
-        effect.cue.inspect(|&cue| frame.speaker.play(cue, pane.lens.pan(effect.at)));
+        effect.cue.inspect(|&cue| (frame.play_sound)(cue, pane.lens.pan(effect.at)));
         if effect.burst_px > 0.0 || effect.words.is_some() {
             self.shown.push_back((effect, frame.now, rand::random()));
         }
     }
 
-    pub fn puff(&mut self, frame: &Frame, at: Pos2, colour: Color32) {
+    pub fn puff(&mut self, frame: &FrameContext, at: Pos2, colour: Color32) {
         self.puffs.extend(frame.is_lively().then_some((at, colour, frame.now)));
     }
 
@@ -61,7 +61,7 @@ impl Effects {
         })
     }
 
-    pub fn paint(&mut self, frame: &Frame, painter: &Painter, lens: Viewport) {
+    pub fn paint(&mut self, frame: &FrameContext, painter: &Painter, lens: Viewport) {
         let age_s = |since: Instant| (frame.now - since).as_secs_f32();
         self.shown.retain(|(effect, since, _)| age_s(*since) < effect.words.as_deref().map_or(BURST_S, effect_s));
         self.shown.drain(..self.shown.len().saturating_sub(EFFECTS_MAX));

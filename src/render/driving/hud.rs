@@ -2,7 +2,7 @@
 
 use crate::engine::WormId;
 use crate::render::Discs;
-use crate::render::{Frame, FrameState, Viewport};
+use crate::render::{FrameContext, FrameState, Viewport};
 use crate::storage::{Binding, Control};
 use crate::ui::theme;
 use crate::ui::widgets;
@@ -15,7 +15,7 @@ const MINIMAP: Vec2 = vec2(190.0, 130.0);
 /// Lets `paint` fill a card for each of `worms`, as if its top left corner were at zero. It returns
 /// the card in words, for a screen reader.
 pub fn cards(
-    frame: &Frame,
+    frame: &FrameContext,
     sight: &FrameState,
     lens: Viewport,
     worms: &[WormId],
@@ -42,7 +42,7 @@ pub fn cards(
 }
 
 /// What `worm`'s player presses for `control`, if they are at this computer.
-pub fn binding(frame: &Frame, sight: &FrameState, worm: WormId, control: Control) -> Option<String> {
+pub fn binding(frame: &FrameContext, sight: &FrameState, worm: WormId, control: Control) -> Option<String> {
     let binding = frame.settings.players().get(sight.slot_of(worm)?)?.keys.get(control);
     (binding != Binding::None).then(|| binding.label(&frame.settings.key_labels))
 }
@@ -63,7 +63,7 @@ pub fn pips(painter: &Painter, left: Pos2, (filled, all): (u32, u32), colour: Co
 /// It is left out while the picture shows the whole map anyway.
 pub fn minimap(
     pane: Viewport,
-    frame: &Frame,
+    frame: &FrameContext,
     sight: &FrameState,
     map: Vec2,
     is_shown: impl Fn(WormId) -> bool,

@@ -3,12 +3,9 @@
 mod animation;
 mod raster;
 
-use crate::app::input::Controls;
-use crate::app::screens;
-use crate::app::sound::Speaker;
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::render::map_textures::MapTextures;
-use crate::render::{CloseUp, Frame, Renderer, ReplayView};
+use crate::render::{ChaseRenderer, CloseUp, FrameContext, ReplayView, hud};
 use crate::replay::RecordedRound;
 use crate::storage::Settings;
 use crate::ui::theme;
@@ -83,7 +80,7 @@ impl Easel {
 
     /// A camera that moved would change every pixel of every frame, and make a GIF ten times as large.
     fn whole_map(&self) -> Option<CloseUp> {
-        self.showing.reel().map.as_ref().map(|map| CloseUp::whole(map.layout().size()))
+        self.showing.round().map.as_ref().map(|map| CloseUp::whole(map.layout().size()))
     }
 
     fn final_picture(&mut self, has_scores: bool) -> RgbaImage {
@@ -121,28 +118,28 @@ impl Easel {
     }
 
     fn draw(&mut self, ui: &mut Ui, position: f64, close_up: Option<CloseUp>, has_scores: bool) {
-        let (room, side) = if has_scores { screens::split(ui.max_rect()) } else { (ui.max_rect(), Rect::NOTHING) };
+        let (room, side) = if has_scores { hud::split_screen(ui.max_rect()) } else { (ui.max_rect(), Rect::NOTHING) };
         ui.painter().rect_filled(ui.max_rect(), 0, theme::BACKGROUND);
-        let (controls, speaker, renderer) = &(Controls::default(), Speaker::default(), Renderer::default());
+
         let (now, settings, gallery) = (self.clock.0 + self.clock.1, &self.settings, &self.gallery);
-        let frame = Frame {
+        let frame = FrameContext {
             ui,
             now,
-            room,
+            area: room,
             settings,
-            controls,
-            speaker,
-            gallery,
-            renderer,
+            keys_down: &[],
+            play_sound: &|_, _| {},
+            map_textures: gallery,
+            chase_renderer: &ChaseRenderer::default(),
             close_up,
-            is_patient: true,
+            must_finish: true,
             ghost: None,
         };
         if let Some((sight, lens)) = self.showing.show(&frame, position, false).filter(|_| has_scores) {
-            screens::verdict(ui, lens, &sight);
+            hud::verdict(ui, lens, &sight);
             ui.painter().rect_filled(side, 0, theme::PANEL);
             ui.scope_builder(UiBuilder::new().max_rect(side.shrink(12.0)), |ui| {
-                screens::scoreboard(ui, None, &sight, false)
+                hud::scoreboard(ui, None, &sight, false)
             });
         }
     }

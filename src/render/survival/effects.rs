@@ -1,10 +1,10 @@
 //! What confirmed events look and sound like: bursts, floating words, and the marks of crashes.
 
-use crate::app::sound::{Cue, Speaker};
 use crate::engine::Outcome;
 use crate::engine::geometry::Point;
 use crate::engine::survival::{Event, PowerUp, Target};
-use crate::render::Frame;
+use crate::render::FrameContext;
+use crate::render::SoundCue;
 use crate::render::marks::{BURST_S, WORDS_S, Words, burst};
 use crate::render::{FrameState, Viewport, sprites};
 use crate::ui::theme;
@@ -36,20 +36,21 @@ impl Effects {
         );
     }
 
-    pub fn sound(&mut self, speaker: &Speaker, lens: Viewport, sight: &FrameState) {
+    pub fn sound(&mut self, play_sound: &dyn Fn(SoundCue, f32), lens: Viewport, sight: &FrameState) {
         let pan = |at: Point| lens.pan(at.to_f32());
         for &(event, shown) in &self.events[std::mem::replace(&mut self.sounded, self.events.len())..] {
             match event {
                 _ if shown.is_none() => {}
-                Event::Blasted { at, .. } => speaker.play(Cue::Boom, pan(at)),
-                Event::Crashed { worm, at, .. } => {
-                    speaker.play(if sight.slot_of(worm).is_some() { Cue::OwnCrash } else { Cue::Crash }, pan(at))
-                }
-                Event::Took { worm, drop } => speaker.play(
+                Event::Blasted { at, .. } => play_sound(SoundCue::Boom, pan(at)),
+                Event::Crashed { worm, at, .. } => play_sound(
+                    if sight.slot_of(worm).is_some() { SoundCue::OwnCrash } else { SoundCue::Crash },
+                    pan(at),
+                ),
+                Event::Took { worm, drop } => play_sound(
                     match drop.power_up.about().target {
-                        Target::All => Cue::Sweep,
-                        Target::Others if sight.slot_of(worm).is_none() => Cue::Curse,
-                        _ => Cue::PowerUp,
+                        Target::All => SoundCue::Sweep,
+                        Target::Others if sight.slot_of(worm).is_none() => SoundCue::Curse,
+                        _ => SoundCue::PowerUp,
                     },
                     pan(drop.at),
                 ),
@@ -61,7 +62,7 @@ impl Effects {
                 .own
                 .iter()
                 .any(|&(_, worm)| sight.outcome == Some(Outcome::Won(sight.header.setup.sides[worm.index()])));
-            speaker.play(if is_ours { Cue::RoundWon } else { Cue::RoundOver }, 0.0);
+            play_sound(if is_ours { SoundCue::RoundWon } else { SoundCue::RoundOver }, 0.0);
         }
     }
 
@@ -69,7 +70,7 @@ impl Effects {
         self.events.last().and_then(|&(_, shown)| shown).is_some_and(|shown| (now - shown).as_secs_f32() < WORDS_S)
     }
 
-    pub fn draw(&self, frame: &Frame, painter: &Painter, lens: Viewport, sight: &FrameState) {
+    pub fn draw(&self, frame: &FrameContext, painter: &Painter, lens: Viewport, sight: &FrameState) {
         let (now, is_lively) = (frame.now, frame.is_lively());
         let mut words = Words::default();
         for (index, &(event, shown)) in self.events.iter().enumerate().rev() {

@@ -11,27 +11,17 @@ pub use texture::{Effort, Subject, TrailTexture};
 
 use super::chase::{Mesh, Pass, World};
 use super::driving::{hud, place};
-use super::{Frame, FrameState, Pane, View, Viewport, Wording, sprites};
-use crate::app::sound::Cue;
+use super::{FrameContext, FrameState, Pane, View, Viewport, sprites};
 use crate::engine::geometry::{self, Point};
 use crate::engine::survival::RenderState;
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::engine::{History, WormId};
+use crate::render::SoundCue;
 use crate::ui::theme;
 use crate::ui::widgets;
 use effects::Effects;
 use egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, Vec2, pos2};
 use std::time::Instant;
-
-pub const WORDING: Wording = Wording {
-    round: "Round",
-    point: "point",
-    training: "Training",
-    alone: "Alone, you train: how long can you last?",
-    hint: "Touch no wall and no trail",
-    help: "Your worm never stops, and leaves a trail. Touch a wall or any trail and you are out. \
-           You score a point for each opponent you outlive, and the first to the target score wins.",
-};
 
 const GRID_PX: f32 = 60.0;
 const WALL_WARNING_S: f64 = 3.0;
@@ -47,13 +37,13 @@ pub struct Survival {
 }
 
 impl View for Survival {
-    fn gather(&mut self, frame: &Frame, sight: &FrameState, past: History, missed: usize) {
+    fn gather(&mut self, frame: &FrameContext, sight: &FrameState, past: History, missed: usize) {
         let History::Survival(past) = past else { return };
         let (pixels_per_point, side_max) =
             (frame.ui.pixels_per_point(), frame.ui.input(|input| input.max_texture_side));
         let lens = frame.close_up.map_or_else(
-            || Viewport::fit(past.field, frame.room, pixels_per_point),
-            |close_up| close_up.lens(frame.room),
+            || Viewport::fit(past.field, frame.area, pixels_per_point),
+            |close_up| close_up.lens(frame.area),
         );
         // Through the chase camera, the texture is the minimap.
         let pixels = lens.rect.size() * pixels_per_point * if frame.chases(sight) { 0.3 } else { 1.0 };
@@ -61,14 +51,14 @@ impl View for Survival {
         let subject =
             Subject { view: lens.view(), size: [pixels.x as usize, pixels.y as usize], looks: sight.looks.clone() };
         (self.field, self.lens) = (past.field, Some(lens));
-        self.trails.collect(subject, past, frame.is_patient);
+        self.trails.collect(subject, past, frame.must_finish);
         if frame.chases(sight) {
-            self.ridges.collect(past, &sight.looks, frame.is_patient);
+            self.ridges.collect(past, &sight.looks, frame.must_finish);
         }
         self.effects.gather(frame.now, past.events, missed);
     }
 
-    fn paint(&mut self, frame: &Frame, sight: &FrameState, _: &[WormId]) -> Option<Viewport> {
+    fn paint(&mut self, frame: &FrameContext, sight: &FrameState, _: &[WormId]) -> Option<Viewport> {
         let (lens, picture) = (self.lens?, sight.scene.picture.survival()?);
         let painter = frame.ui.painter_at(lens.rect);
         let field = lens.area(geometry::Rect::sized(self.field));
@@ -88,7 +78,7 @@ impl View for Survival {
         Some(lens)
     }
 
-    fn world(&mut self, _: &Frame, sight: &FrameState, followed: &[WormId]) -> Option<World> {
+    fn world(&mut self, _: &FrameContext, sight: &FrameState, followed: &[WormId]) -> Option<World> {
         let (picture, width) = (sight.scene.picture.survival()?, sight.header.setup.rules.worm_width().to_f32());
         let (mut world, mut floor, mut passing) =
             (World::new(theme::BACKGROUND, 66.0 + 7.0 * width), Mesh::default(), Mesh::default());
@@ -117,10 +107,10 @@ impl View for Survival {
         Some(world)
     }
 
-    fn overlay(&mut self, frame: &Frame, sight: &FrameState, panes: &[Pane]) {
+    fn overlay(&mut self, frame: &FrameContext, sight: &FrameState, panes: &[Pane]) {
         let Some(picture) = sight.scene.picture.survival() else { return };
         let minimap = frame.chases(sight).then(|| self.trails.paint(frame.ui.ctx())).flatten();
-        self.effects.sound(frame.speaker, panes[0].lens, sight);
+        self.effects.sound(frame.play_sound, panes[0].lens, sight);
         for &Pane { lens, .. } in panes {
             let painter = frame.ui.painter_at(lens.rect);
             if let Some(texture) = minimap {
@@ -145,10 +135,10 @@ impl View for Survival {
             && (0.0..WALL_WARNING_S).contains(&walls_close_in_s(sight, picture))
         {
             let top =
-                pos2(frame.room.center().x, panes[0].lens.rect.min.y + if sight.is_fast_forward { 74.0 } else { 30.0 });
+                pos2(frame.area.center().x, panes[0].lens.rect.min.y + if sight.is_fast_forward { 74.0 } else { 30.0 });
             widgets::banner(frame.ui.ctx(), top, "The walls are closing in!", theme::DANGER, 18.0);
             if !std::mem::replace(&mut self.has_warned, true) {
-                frame.speaker.play(Cue::Alarm, 0.0);
+                (frame.play_sound)(SoundCue::Alarm, 0.0);
             }
         }
     }

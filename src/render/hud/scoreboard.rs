@@ -1,7 +1,7 @@
 //! The live scores, or in training the time.
 
-use crate::app::visit::GameSession;
 use crate::engine::{Goal, WormId};
+use crate::net::protocol::{PlayerId, PlayerInfo};
 use crate::render::{FrameState, sprites};
 use crate::ui::theme;
 use crate::ui::widgets;
@@ -9,18 +9,26 @@ use crate::wording;
 use egui::accesskit::Role;
 use egui::{Align2, Id, Rect, RichText, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 const SLIDE_S: f32 = 0.3;
 
+/// What the scoreboard of a live game shows beyond the round itself.
+#[derive(Clone, Copy)]
+pub struct LiveDetails<'a> {
+    pub players: &'a BTreeMap<PlayerId, PlayerInfo>,
+    pub best_before_s: Option<f64>,
+}
+
 /// Returns the worm whose row was clicked. A replay has no `visit`.
-pub fn scoreboard(ui: &mut Ui, visit: Option<&GameSession>, sight: &FrameState, is_lively: bool) -> Option<WormId> {
+pub fn scoreboard(ui: &mut Ui, visit: Option<LiveDetails>, sight: &FrameState, is_lively: bool) -> Option<WormId> {
     let header = &sight.header;
     ui.spacing_mut().item_spacing.y = 2.0;
     if header.setup.is_training() && !sight.mode().about().takes_drop_ins {
         training(ui, visit, sight);
         return None;
     }
-    let round = crate::render::wording(sight.mode()).round;
+    let round = crate::wording::mode_texts(sight.mode()).round;
     let (title, goal) = match header.goal {
         Goal::Points(target) => {
             (format!("{round} {}", header.number), format!("First to {}", wording::counted(target, "point")))
@@ -68,7 +76,7 @@ pub fn scoreboard(ui: &mut Ui, visit: Option<&GameSession>, sight: &FrameState, 
                         format!(
                             "{}: {}",
                             sight.profile(worm).name,
-                            wording::counted(sight.score(worm), crate::render::wording(sight.mode()).point)
+                            wording::counted(sight.score(worm), crate::wording::mode_texts(sight.mode()).point)
                         ),
                     )
                 };
@@ -81,7 +89,7 @@ pub fn scoreboard(ui: &mut Ui, visit: Option<&GameSession>, sight: &FrameState, 
     clicked
 }
 
-fn row(ui: &Ui, rect: Rect, visit: Option<&GameSession>, sight: &FrameState, id: WormId, is_lively: bool) {
+fn row(ui: &Ui, rect: Rect, visit: Option<LiveDetails>, sight: &FrameState, id: WormId, is_lively: bool) {
     let (painter, rect, is_roomy) = (ui.painter(), rect.shrink2(vec2(0.0, 1.5)), rect.height() >= 32.0);
     let (worm, entrant, look) =
         (&sight.scene.heads[id.index()].body, &sight.header.entrants[id.index()], sight.looks[id.index()]);
@@ -124,8 +132,7 @@ fn row(ui: &Ui, rect: Rect, visit: Option<&GameSession>, sight: &FrameState, id:
             .x
             - 4.0;
     }
-    let player =
-        visit.map(|visit| visit.view.players.get(&entrant.player).filter(|player| player.driver == entrant.driver));
+    let player = visit.map(|visit| visit.players.get(&entrant.player).filter(|player| player.driver == entrant.driver));
     let aside = match player {
         Some(None) => Some(("Left".to_owned(), theme::FAINT)),
         Some(Some(player)) if player.reconnecting => Some(("Reconnecting".to_owned(), theme::GOLD)),
@@ -136,7 +143,7 @@ fn row(ui: &Ui, rect: Rect, visit: Option<&GameSession>, sight: &FrameState, id:
                 format!(
                     "{} in this {}",
                     wording::ordinal(places[id.index()]),
-                    crate::render::wording(sight.mode()).round.to_lowercase()
+                    crate::wording::mode_texts(sight.mode()).round.to_lowercase()
                 ),
                 theme::FAINT,
             ))
@@ -146,7 +153,7 @@ fn row(ui: &Ui, rect: Rect, visit: Option<&GameSession>, sight: &FrameState, id:
                 (sight.header.name_of(sight.header.setup.sides[id.index()]), sight.scene.picture.own_points(id));
             (
                 own.map_or(team.clone(), |own| {
-                    format!("{team} · {}", wording::counted(own, crate::render::wording(sight.mode()).point))
+                    format!("{team} · {}", wording::counted(own, crate::wording::mode_texts(sight.mode()).point))
                 }),
                 theme::FAINT,
             )
@@ -169,9 +176,9 @@ fn row(ui: &Ui, rect: Rect, visit: Option<&GameSession>, sight: &FrameState, id:
     painter.galley(pos2(left, name_y - name.size().y / 2.0), name, ink);
 }
 
-fn training(ui: &mut Ui, visit: Option<&GameSession>, sight: &FrameState) {
-    ui.heading(crate::render::wording(sight.mode()).training);
-    let (best_s, is_laps) = (visit.and_then(|visit| visit.records.best_before_s), sight.map.is_some());
+fn training(ui: &mut Ui, visit: Option<LiveDetails>, sight: &FrameState) {
+    ui.heading(crate::wording::mode_texts(sight.mode()).training);
+    let (best_s, is_laps) = (visit.and_then(|visit| visit.best_before_s), sight.map.is_some());
     sight.map.as_ref().map(|map| widgets::note(ui, map.info.name.as_str()));
     ui.add_space(8.0);
     let racer = sight.scene.picture.circuit().map(|picture| picture.racers[0]);

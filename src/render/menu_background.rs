@@ -18,20 +18,20 @@ const SECONDS: f64 = 4.0;
 const TICKS: f32 = 560.0;
 const SIZE: [usize; 2] = [1920, 1080];
 
-pub struct Backdrop {
+pub struct MenuBackground {
     round: Round,
     crew: Bots<Round>,
     trails: TrailTexture,
     began_s: Option<f64>,
 }
 
-impl Default for Backdrop {
-    fn default() -> Backdrop {
+impl Default for MenuBackground {
+    fn default() -> MenuBackground {
         let kurve = Preset::named("kurve").expect("it is shipped").rules;
         let rules = Rules { field_width_px: 1280, worm_width_px: 9, start_area_percent: 95, ..kurve };
         let setup = Setup { rules, seed: rand::random(), sides: (0..WORMS as u8).map(Side).collect() };
         let crew = Bots::new(WormId::first(WORMS).map(|worm| (worm, Level::Normal)), rand::random());
-        Backdrop {
+        MenuBackground {
             round: Round::new(&setup).expect("there is room"),
             crew,
             trails: TrailTexture::default(),
@@ -40,7 +40,7 @@ impl Default for Backdrop {
     }
 }
 
-impl Backdrop {
+impl MenuBackground {
     /// Frees its picture, which is painted again when it is next shown.
     pub fn hide(&mut self) {
         self.trails = TrailTexture::default();
