@@ -82,7 +82,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         colour: Colour::PALETTE[0],
     });
     let (entry, started) = (Entry::Join(JoinRequest { party, os: Os::ours(), always_ready: false }), Instant::now());
-    let session = ClientThread::start(Destination::Remote(options.address), entry, Default::default(), || {})?;
+    let session = ClientThread::start(Destination::Remote(options.address), entry, Default::default())?;
     let mut watch = Watch::default();
     for _ in crossbeam_channel::tick(Duration::from_secs(1) / 60)
         .iter()
@@ -90,7 +90,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     {
         session.look(|client| watch.frame(client, started));
     }
-    session.ending().map_or(Ok(()), Err)?;
+    if let Some(ending) = session.ending() {
+        return Err(networmrace::wording::ending(&ending, session.address()).into());
+    }
 
     watch.errors_px.sort_by(f32::total_cmp);
     let quantile = |percent: usize| {

@@ -7,7 +7,7 @@ use crate::engine::Mode;
 use crate::engine::bots::Level;
 use crate::engine::rules::{Preset, Rules};
 use crate::net::address::Address;
-use crate::net::client::{Ending, Status};
+use crate::net::client::Ending;
 use crate::net::protocol::{DirectoryRequest, DisconnectReason, GamemasterRequest, Refusal, Request, Stage};
 use crate::net::transport::{HostError, Listen};
 use crate::storage::ticket::RejoinTicket;
@@ -173,7 +173,7 @@ impl App {
     pub(super) fn follow_visit(&mut self) {
         let Some(visit) = &mut self.visit else { return };
         let place = |visit: &GameSession| (visit.view.member, visit.is_in_round());
-        let (place_before, last_line) = (place(visit), visit.view.log.back().map(|line| line.at));
+        let (place_before, last_line) = (place(visit), visit.refusal.as_ref().map(|(_, at)| *at));
         let was_playing = visit.view.am_in_game();
         visit.follow(&mut self.store, &self.speaker, self.has_devices);
         if was_playing && !visit.view.am_in_game() {
@@ -192,7 +192,7 @@ impl App {
             // Nothing may hide the countdown, or the results.
             (self.panel, self.capture) = (None, None);
         }
-        if let Some((refusal, _)) = visit.view.last_refusal().filter(|&(_, at)| Some(at) > last_line) {
+        if let Some((refusal, _)) = visit.refusal.as_ref().filter(|(_, at)| Some(*at) > last_line) {
             use DisconnectReason::{Banned, Kicked, Refused, RoomClosed, RoomFault};
             if let Some(panel) = self.remedy(visit, refusal) {
                 (self.panel, self.refusal_to_remedy) = (Some(panel), Some(refusal.clone()));
@@ -202,10 +202,11 @@ impl App {
                 self.notices.push_back(Notice::new("You are not in that room", why));
             }
         }
-        let Some(text) = visit.session.ending() else { return };
+        let Some(ending) = visit.session.ending() else { return };
+        let text = crate::wording::ending(&ending, visit.session.address());
         let (has_entered, address) =
             (visit.has_entered() || !visit.hall.listing.modes.is_empty(), visit.session.address().cloned());
-        let is_seat_gone = visit.status == Status::Ended(Ending::DisconnectReason(DisconnectReason::SeatGone));
+        let is_seat_gone = ending == Ending::Closed(DisconnectReason::SeatGone);
         if let Some(ticket) = visit.rejoins_with.as_ref().filter(|_| is_seat_gone) {
             ticket.discard(self.store.folder());
         }

@@ -2,12 +2,12 @@
 
 use super::{Failure, terminal};
 use crate::net::address::Address;
-use crate::net::client::{Client, Status};
+use crate::net::client::{ClientEvent, ClientState, Status};
 use crate::net::protocol::*;
-use crate::net::transport::{ClientThread, Destination, Fingerprint};
+use crate::net::transport::{ClientOptions, ClientThread, Destination, Fingerprint};
 use crate::storage::{KeyTrust, Store};
 use crate::text::{ChatLine, Name};
-use crossbeam_channel::Receiver;
+use crate::wording;
 use std::io::{IsTerminal, Write};
 use std::net::IpAddr;
 use std::path::Path;
@@ -111,46 +111,45 @@ impl Command {
     }
 }
 
+/// A connection to the server, on which one request is made at a time.
 struct Call {
-    session: ClientThread,
-    news: Receiver<()>,
+    client: ClientThread,
+    state: ClientState,
 }
 
 impl Call {
     fn ask(&self, request: DirectoryRequest) {
-        self.session.act(|client| client.request(&Request::Directory(request)));
+        self.client.send(Request::Directory(request));
     }
 
-    /// Any refusal ends the wait.
-    fn wait<T>(&self, found: impl Fn(&Client) -> Option<T>) -> Result<T, Failure> {
+    /// Waits until `find` finds something in the client's state. Any refusal ends the wait.
+    fn wait<T>(&mut self, find: impl Fn(&ClientState) -> Option<T>) -> Result<T, Failure> {
         let deadline = Instant::now() + ANSWER_WITHIN;
         loop {
-            self.session.ending().map_or(Ok(()), Err)?;
-            self.session
-                .look(|client| client.view().last_refusal().map_or(Ok(()), |(refusal, _)| Err(refusal.clone())))?;
-            if let Some(found) = self.session.look(|client| found(client)) {
+            if let Some(found) = find(&self.state) {
                 return Ok(found);
             }
-            self.news.recv_deadline(deadline).or(Err("The server did not answer the request."))?;
+            match self.client.events().recv_deadline(deadline) {
+                Ok(ClientEvent::StateChanged(state)) => self.state = *state,
+                Ok(ClientEvent::Refused(refusal)) => return Err(refusal.into()),
+                Ok(_) => {}
+                Err(_) => {
+                    let ending = self.client.ending().ok_or("The server did not answer the request.")?;
+                    return Err(wording::ending(&ending, self.client.address()).into());
+                }
+            }
         }
     }
 }
 
 pub fn run(folder: &Path, Options { address, user, trust_new_key, json, command }: Options) -> Result<(), Failure> {
     let (wants_modes, request) = (matches!(command, Command::Modes), command.request()?);
-    let (tell, news) = crossbeam_channel::bounded(1);
-    let call = Call {
-        session: ClientThread::start(
-            Destination::Remote(address.clone()),
-            Entry::Browse(None),
-            Default::default(),
-            move || _ = tell.try_send(()),
-        )?,
-        news,
-    };
-    call.wait(|client| (*client.status() == Status::Outside).then_some(()))?;
+    let options = ClientOptions { on_events: Some(Box::new(|| {})), ..ClientOptions::default() };
+    let client = ClientThread::start(Destination::Remote(address.clone()), Entry::Browse(None), options)?;
+    let mut call = Call { client, state: ClientState::default() };
+    call.wait(|state| (state.status == Status::Outside).then_some(()))?;
 
-    let (mut store, key) = (Store::open(folder), call.session.fingerprint().ok_or("The server showed no key.")?);
+    let (mut store, key) = (Store::open(folder), call.client.fingerprint().ok_or("The server showed no key.")?);
     let trust = store.settings.meet_server(&address, &key);
     if let Some(name) = user {
         // Without its memory of keys, any key would pass for a first meeting.
@@ -161,10 +160,10 @@ pub fn run(folder: &Path, Options { address, user, trust_new_key, json, command 
         // Saved now, since the wait for the password may end with Ctrl-C.
         store.commit();
         call.ask(DirectoryRequest::LogIn { password: terminal::password(&format!("Password for {name}: "))?, name });
-        call.wait(|client| client.hall().account.clone())?;
+        call.wait(|state| state.directory.account.clone())?;
     }
     call.ask(DirectoryRequest::Admin(request));
-    print(&*call.wait(|client| client.hall().reply.clone())?, wants_modes, json)
+    print(&*call.wait(|state| state.directory.reply.clone())?, wants_modes, json)
 }
 
 /// Shows a key that is new or has changed, and fails unless the password may go to it. True if the

@@ -2,7 +2,7 @@
 
 use super::Failure;
 use crate::net::address::Address;
-use crate::net::client::{Client, ClientStats, Pilot, Status};
+use crate::net::client::{Client, ClientStats, MessageLog, Pilot, Status};
 use crate::net::colour::Colour;
 use crate::net::protocol::*;
 use crate::net::transport::{ClientThread, Destination};
@@ -60,6 +60,7 @@ enum Goal {
 
 struct Bot {
     session: ClientThread,
+    log: MessageLog,
     pilot: Pilot,
     goal: Goal,
     has_joined: bool,
@@ -71,13 +72,16 @@ struct Bot {
 
 impl Bot {
     fn play(&mut self, now: Instant, is_overdue: bool) {
-        let has_acted = self.session.look(|client| {
+        for event in self.session.events().try_iter() {
+            self.log.apply(&event);
+        }
+        self.session.steer(|client| {
             let is_first_in = client.token().is_some() && !std::mem::replace(&mut self.has_joined, true);
             let request = if is_first_in {
                 Some(Request::Directory(DirectoryRequest::Watch(false)))
             } else if now >= self.patient_until && self.refusal.is_none() {
                 self.goal
-                    .next_request(client, is_overdue)
+                    .next_request(client, &self.log, is_overdue)
                     .unwrap_or_else(|refusal| self.refusal.replace(refusal).and(None))
             } else {
                 None
@@ -88,22 +92,20 @@ impl Bot {
             }
             self.pilot.fly(now, client) || request.is_some()
         });
-        if has_acted {
-            self.session.act(|_| {});
-        }
     }
 
     fn fault(&self) -> Option<String> {
-        self.session.ending().or(self.refusal.clone())
+        let ending = self.session.ending().map(|ending| crate::wording::ending(&ending, self.session.address()));
+        ending.or(self.refusal.clone())
     }
 }
 
 impl Goal {
-    fn next_request(&self, client: &Client, is_overdue: bool) -> Result<Option<Request>, String> {
+    fn next_request(&self, client: &Client, log: &MessageLog, is_overdue: bool) -> Result<Option<Request>, String> {
         let (view, rooms) = (client.view(), &client.hall().listing.rooms);
         let enter = |room: &RoomInfo| Request::Directory(DirectoryRequest::Enter { room: room.id, password: None });
         match (client.status(), self) {
-            (Status::Outside, _) if let Some((refusal, _)) = view.last_refusal() => Err(refusal.to_string()),
+            (Status::Outside, _) if let Some(refusal) = log.last_refusal() => Err(refusal.to_string()),
             (Status::Outside, Goal::Any) => {
                 // The bots of a permanent room only fill it, and make way.
                 let seats_taken =
@@ -162,10 +164,10 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         };
         // Handshakes by the hundred at once would overflow the server's queue for them.
         std::thread::sleep(Duration::from_millis(3));
-        let session =
-            ClientThread::start(Destination::Remote(options.address.clone()), entry, Default::default(), || {})?;
+        let session = ClientThread::start(Destination::Remote(options.address.clone()), entry, Default::default())?;
         Ok(Bot {
             session,
+            log: MessageLog::default(),
             pilot: Pilot::new(rand::random()),
             goal,
             has_joined: false,

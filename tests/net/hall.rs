@@ -47,7 +47,7 @@ impl Sim {
     }
 
     pub fn refusal(&self, node: usize) -> Option<Refusal> {
-        self.view(node).last_refusal().map(|(refusal, _)| refusal.clone())
+        self.nodes[node].log.last_refusal().cloned()
     }
 
     pub fn join_from(&mut self, address: &str, player: &str) -> usize {

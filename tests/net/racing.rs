@@ -27,7 +27,7 @@ fn server_tick(sim: &Sim) -> u32 {
 fn choose_own_map(sim: &mut Sim, kilobytes: u32) {
     let mut library = Library::default();
     library.add(own_map(kilobytes)).unwrap();
-    sim.nodes[HOST].client.maps.at_hand = library.clone();
+    sim.nodes[HOST].client.set_local_maps(library.clone());
     sim.server.set_library(library);
     sim.order(GamemasterRequest::Maps(vec![name("../own")]));
 }

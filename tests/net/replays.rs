@@ -26,7 +26,7 @@ fn play(preset: &str, bots: usize, seconds: f64) -> (Vec<PlayEvent>, Truth) {
     let (mut sim, mut truth) = (Sim::lobby(Rules { countdown_s: 1, ..rules }, &["Ann"]), BTreeMap::new());
     (0..bots).for_each(|_| sim.order(GamemasterRequest::AddBot(Level::Normal)));
     sim.nodes.iter_mut().for_each(|node| node.pilot = Some(Pilot::new(1)));
-    sim.nodes[ANN].client.takes = Some(Vec::new());
+    sim.nodes[ANN].takes = Some(Vec::new());
     sim.nodes[ANN].quality = Quality { round_trip_ms: 150, jitter_ms: 15, loss: 0.05, doubling: 0.02 };
     sim.order(GamemasterRequest::Start);
     sim.run(4.0);
@@ -39,7 +39,7 @@ fn play(preset: &str, bots: usize, seconds: f64) -> (Vec<PlayEvent>, Truth) {
         }
         sim.now >= end
     });
-    (sim.nodes[ANN].client.takes.take().unwrap(), truth)
+    (sim.nodes[ANN].takes.take().unwrap(), truth)
 }
 
 fn record(shelf: &ReplayFolder, takes: &[PlayEvent]) {
@@ -152,10 +152,10 @@ fn the_budget_takes_the_oldest_recordings_and_nothing_renamed_or_brought_in() {
 #[test]
 fn a_time_trial_keeps_its_best_lap_as_a_ghost() {
     let (folder, mut sim) = (tempfile::tempdir().unwrap(), Sim::lobby(Preset::first_of(Mode::Circuit).rules, &[]));
-    (sim.nodes[HOST].pilot, sim.nodes[HOST].client.takes) = (Some(Pilot::new(1)), Some(Vec::new()));
+    (sim.nodes[HOST].pilot, sim.nodes[HOST].takes) = (Some(Pilot::new(1)), Some(Vec::new()));
     sim.order(GamemasterRequest::Start);
     sim.run(30.0);
-    let takes = sim.nodes[HOST].client.takes.take().unwrap();
+    let takes = sim.nodes[HOST].takes.take().unwrap();
     let start = |takes: &[PlayEvent]| {
         let recorder = Recorder::start(None, Some(folder.path().into()));
         let sink = recorder.sink();

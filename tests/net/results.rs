@@ -74,7 +74,7 @@ fn arena() -> Rules {
 fn a_leader_who_leaves_loses_by_forfeit_and_stays_in_the_standings() {
     for rules in [arena(), Rules { target_score: 9, ..quick() }] {
         let mut sim = Sim::lobby(rules, &["Ann"]);
-        sim.nodes[HOST].client.takes = Some(Vec::new());
+        sim.nodes[HOST].takes = Some(Vec::new());
         sim.nodes[ANN].pilot = Some(Pilot::new(1));
         sim.order(GamemasterRequest::Start);
         sim.run_until(200.0, |sim| points_of(sim, "Ann") == 2);
@@ -82,7 +82,7 @@ fn a_leader_who_leaves_loses_by_forfeit_and_stays_in_the_standings() {
 
         let result = finish(&mut sim);
         assert_eq!(lines(&result), ["1 Host 0*", "2 Ann 2 left"]);
-        let file = file_of(sim.nodes[HOST].client.takes.take().unwrap());
+        let file = file_of(sim.nodes[HOST].takes.take().unwrap());
         let replay = summary_of(&file).result;
         assert_eq!(summary_of(&in_format_1(&file)).result, replay);
         assert!(result.is_forfeit && replay.is_forfeit);
@@ -130,7 +130,7 @@ fn play_random_game(seed: u64) -> Sim {
     let mut sim = Sim::lobby(Rules { teams, ..rules }, &["Ann", "Bob"][..rng.random_range(1..=2)]);
     sim.order(GamemasterRequest::Maps(vec![name("Meadow")]));
     sim.nodes[HOST].pilot = (rules.mode != Mode::Survival).then(|| Pilot::new(seed));
-    sim.nodes[HOST].client.takes = Some(Vec::new());
+    sim.nodes[HOST].takes = Some(Vec::new());
     if seed % 12 == 2 {
         // Worms that all circle from the start crash in the same tick.
         for node in 0..sim.nodes.len() {
@@ -179,7 +179,7 @@ fn the_results_and_both_replays_agree_on_random_games() {
         assert!(result.standings.is_sorted_by_key(|standing| standing.place), "seed {seed}");
 
         let servers = sim.server.takes().into_iter().map(|(_, take)| take).collect();
-        for takes in [sim.nodes[HOST].client.takes.take().unwrap(), servers] {
+        for takes in [sim.nodes[HOST].takes.take().unwrap(), servers] {
             let replay = summary_of(&file_of(takes));
             let recorded: Vec<_> = replay.result.players.iter().map(|it| (&it.name, it.score, it.has_left)).collect();
             assert_eq!(recorded, shown, "seed {seed}");

@@ -4,8 +4,9 @@ use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::Rules;
 use networmrace::engine::survival::Round;
 use networmrace::map::{Cache, Files, Map, Png};
-use networmrace::net::client::{Action, Client, Ending, LogEntry, Pilot, RoomView, Status};
+use networmrace::net::client::{Action, Client, ClientEvent, Ending, LogEntry, MessageLog, Pilot, RoomView, Status};
 use networmrace::net::colour::Colour;
+use networmrace::net::play_event::PlayEvent;
 use networmrace::net::protocol::*;
 use networmrace::net::room::{Hosting, Origin, Room};
 use networmrace::net::server::{Chore, Config, PeerId, Server};
@@ -46,6 +47,9 @@ struct Connection {
 
 pub struct Node {
     pub client: Client,
+    pub log: MessageLog,
+    /// What a recorder would have been given, if the test asks for it.
+    pub takes: Option<Vec<PlayEvent>>,
     pub quality: Quality,
     pub pilot: Option<Pilot>,
     pub cut_until: ServerTime,
@@ -193,6 +197,8 @@ impl Sim {
         let client = Client::new(now, entry, origin == Origin::Host);
         self.nodes.push(Node {
             client,
+            log: MessageLog::default(),
+            takes: None,
             quality,
             pilot: None,
             cut_until: never,
@@ -250,7 +256,7 @@ impl Sim {
     }
 
     pub fn farewell(&self, node: usize) -> Option<&DisconnectReason> {
-        if let Status::Ended(Ending::DisconnectReason(farewell)) = self.status(node) { Some(farewell) } else { None }
+        if let Status::Ended(Ending::Closed(farewell)) = self.status(node) { Some(farewell) } else { None }
     }
 
     pub fn round_at(&self, node: usize) -> &Round {
@@ -276,9 +282,9 @@ impl Sim {
         let words = |entry: &LogEntry| match entry {
             LogEntry::News(news) => Some(news.to_string()),
             LogEntry::Refused(refusal) => Some(refusal.to_string()),
-            LogEntry::LogEvent(..) => None,
+            LogEntry::InRound(..) => None,
         };
-        self.view(node).log.iter().filter_map(|line| words(&line.entry)).collect()
+        self.nodes[node].log.entries().filter_map(words).collect()
     }
 
     pub fn last_line(&self, node: usize) -> String {
@@ -327,10 +333,16 @@ impl Sim {
         if let Some(pilot) = node.pilot.as_mut().filter(|_| now.millis() % 16 == 0) {
             pilot.fly(node.now, &mut node.client);
         }
-        if let Some(chore) = node.client.maps.poll_chore() {
-            node.client.map_chore_done(chore.work(node.cache.as_ref()));
+        if let Some(job) = node.client.maps.poll_job() {
+            node.client.finish_map_job(job.run(node.cache.as_ref()));
         }
         node.client.advance(node.now);
+        while let Some(event) = node.client.poll_event() {
+            node.log.apply(&event);
+            if let (ClientEvent::Play(event), Some(takes)) = (event, &mut node.takes) {
+                takes.push(event);
+            }
+        }
         while let Some(action) = node.client.poll_action() {
             match (action, node.peer.and_then(|peer| self.connections.get_mut(&peer))) {
                 (Action::Dial, old) => {

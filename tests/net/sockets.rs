@@ -21,7 +21,7 @@ fn host(ip: IpAddr, port: u16, hosting: Hosting) -> Result<Host, HostError> {
 }
 
 fn join(address: SocketAddr, name: &str) -> ClientThread {
-    ClientThread::start(Destination::Remote(address.into()), entry(&[name]), Default::default(), || {}).unwrap()
+    ClientThread::start(Destination::Remote(address.into()), entry(&[name]), Default::default()).unwrap()
 }
 
 /// The limit only keeps a failure from hanging.
@@ -40,8 +40,8 @@ fn a_host_and_a_guest_play_a_game_and_the_port_is_free_at_once_afterwards() {
     let address = server.address().unwrap();
     assert!(matches!(host(V4, address.port(), Hosting::Open), Err(HostError::PortInUse(_))));
     let guest = join(address, "Ann");
-    let own = ClientThread::start(Destination::Own(&server), entry(&["Host"]), Default::default(), || {}).unwrap();
-    let order = |order| own.act(|client| client.request(&Request::Gamemaster(order)));
+    let own = ClientThread::start(Destination::Own(&server), entry(&["Host"]), Default::default()).unwrap();
+    let order = |order| own.send(Request::Gamemaster(order));
 
     until(&own, |client| !client.view().door.applicants.is_empty());
     order(GamemasterRequest::Decide {
@@ -49,7 +49,7 @@ fn a_host_and_a_guest_play_a_game_and_the_port_is_free_at_once_afterwards() {
         accept: true,
     });
     until(&guest, |client| *client.status() == Status::Joined);
-    [&own, &guest].into_iter().for_each(|session| session.act(|client| client.request(&Request::Ready(true))));
+    [&own, &guest].into_iter().for_each(|session| session.send(Request::Ready(true)));
     until(&own, |client| client.view().players.values().filter(|player| player.ready).count() == 2);
     order(GamemasterRequest::Start);
     [&own, &guest].into_iter().for_each(|session| until(session, |client| client.view().results.is_some()));
@@ -60,7 +60,7 @@ fn a_host_and_a_guest_play_a_game_and_the_port_is_free_at_once_afterwards() {
     drop((own, server));
     assert!(host(V4, address.port(), Hosting::Open).is_ok());
     until(&guest, Client::has_ended);
-    assert_eq!(guest.ending(), Some(DisconnectReason::GamemasterLeft.to_string()));
+    assert_eq!(guest.ending(), Some(networmrace::net::client::Ending::Closed(DisconnectReason::GamemasterLeft)));
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn host_names_work_and_leaving_is_seen() {
     let server = host(V4, 0, Hosting::Open).unwrap();
     let by_name = format!("localhost:{}", server.address().unwrap().port()).parse().unwrap();
     let (bob, cat) = (
-        ClientThread::start(Destination::Remote(by_name), entry(&["Bob"]), Default::default(), || {}).unwrap(),
+        ClientThread::start(Destination::Remote(by_name), entry(&["Bob"]), Default::default()).unwrap(),
         join(server.address().unwrap(), "Cat"),
     );
     until(&bob, |client| client.view().players.len() == 2);
@@ -91,8 +91,7 @@ fn a_game_on_one_computer_opens_no_socket() {
         HostOptions::default(),
     )
     .unwrap();
-    let own =
-        ClientThread::start(Destination::Own(&server), entry(&["Ann", "Bob"]), Default::default(), || {}).unwrap();
+    let own = ClientThread::start(Destination::Own(&server), entry(&["Ann", "Bob"]), Default::default()).unwrap();
     until(&own, |client| client.view().players.len() == 2);
     assert_eq!((server.address(), own.bytes()), (None, [0, 0]));
 }
@@ -100,7 +99,7 @@ fn a_game_on_one_computer_opens_no_socket() {
 #[test]
 fn a_client_whose_address_changes_keeps_its_seat() {
     let server = host(V4, 0, Hosting::Embedded { ask_first: false }).unwrap();
-    let own = ClientThread::start(Destination::Own(&server), entry(&["Host"]), Default::default(), || {}).unwrap();
+    let own = ClientThread::start(Destination::Own(&server), entry(&["Host"]), Default::default()).unwrap();
     // A router that can be told to use another outside port, or to stop.
     let [inside, first, second] = [(); 3].map(|()| UdpSocket::bind((V4, 0)).unwrap());
     [&inside, &first, &second].into_iter().for_each(|socket| socket.set_nonblocking(true).unwrap());
@@ -127,7 +126,7 @@ fn a_client_whose_address_changes_keeps_its_seat() {
             until(&own, |client| client.view().addresses.values().eq([&outside.local_addr().unwrap()]));
             let ready = outside.local_addr().unwrap() == first.local_addr().unwrap();
             until(&guest, |client| *client.status() == Status::Joined);
-            guest.act(|client| client.request(&Request::Ready(ready)));
+            guest.send(Request::Ready(ready));
             until(&guest, |client| client.view().am_ready() == ready);
             in_use.fetch_add(1, Ordering::Relaxed);
         }
@@ -172,8 +171,7 @@ fn a_rejoin_token_goes_only_to_the_server_whose_key_it_came_with() {
     until(&first, |client| *client.status() == Status::Joined);
     let token = first.look(|client| client.token().unwrap());
     let rejoin = |key| {
-        ClientThread::start(Destination::Pinned(address.into(), key), Entry::Rejoin(token), Default::default(), || {})
-            .unwrap()
+        ClientThread::start(Destination::Pinned(address.into(), key), Entry::Rejoin(token), Default::default()).unwrap()
     };
 
     // This server would honour the token, so the seat shows whether it was sent.
@@ -192,6 +190,6 @@ fn a_rejoin_token_goes_only_to_the_server_whose_key_it_came_with() {
 fn a_packet_that_this_computer_will_not_send_is_not_blamed_on_the_host() {
     let session = join((Ipv4Addr::new(127, 255, 255, 255), 5000).into(), "Ann");
     until(&session, Client::has_ended);
-    let words = session.ending().unwrap();
+    let words = networmrace::wording::ending(&session.ending().unwrap(), session.address());
     assert!(words.starts_with("This computer could not send anything to 127.255.255.255"), "{words}");
 }

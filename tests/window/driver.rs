@@ -56,7 +56,6 @@ pub fn guest(address: &Address, name: &str, always_ready: bool) -> ClientThread 
         Destination::Remote(address.clone()),
         Entry::Join(JoinRequest { party, os: Os::MacOs, always_ready }),
         Default::default(),
-        || {},
     )
     .unwrap()
 }

@@ -29,7 +29,7 @@ fn each_applicant_has_a_request_until_it_is_answered_or_gives_up() {
     host.click("Accept");
     host.sees("Bob joined");
     assert!(
-        ann.ending() == Some(DisconnectReason::Refused.to_string())
+        ann.ending() == Some(networmrace::net::client::Ending::Closed(DisconnectReason::Refused))
             && requests(&host) == 0
             && host.shows("macOS · 127.0.0.1:")
     );
@@ -38,7 +38,10 @@ fn each_applicant_has_a_request_until_it_is_answered_or_gives_up() {
     host.fill("A reason, if you want to give one", "Not today");
     host.click("Kick");
     host.until_client(&bob, Client::has_ended);
-    assert_eq!(bob.ending(), Some("You were kicked out: Not today".into()));
+    assert_eq!(
+        bob.ending(),
+        Some(networmrace::net::client::Ending::Closed(DisconnectReason::Kicked("Not today".parse().ok())))
+    );
 }
 
 #[test]
@@ -154,7 +157,7 @@ fn a_seat_left_by_a_crash_is_offered_and_taken_again() {
         window.sees(name);
         assert_eq!(RejoinTicket::find(window.folder.path()), None);
     }
-    assert_eq!(crashed.ending(), Some(DisconnectReason::Replaced.to_string()));
+    assert_eq!(crashed.ending(), Some(networmrace::net::client::Ending::Closed(DisconnectReason::Replaced)));
 }
 
 #[test]

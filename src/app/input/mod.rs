@@ -191,7 +191,12 @@ impl State {
     fn steer(&mut self) {
         if let Some(session) = self.session.upgrade() {
             let now = Instant::now();
-            session.act(|client| (0..self.maps.len()).for_each(|slot| client.hold(now, slot, self.held(slot))));
+            session.steer(|client| {
+                for slot in 0..self.maps.len() {
+                    client.hold(now, slot, self.held(slot));
+                }
+                true
+            });
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Words over the field: the countdown, who won, who paused, and passing warnings.
 
 use crate::app::visit::GameSession;
-use crate::net::client::{LogEntry, Status};
+use crate::net::client::Status;
 use crate::net::protocol::Stage;
 use crate::render::{FrameState, Viewport, hud};
 use crate::ui::theme;
@@ -83,10 +83,7 @@ fn countdown(ui: &Ui, field: Rect, sight: &FrameState, is_lively: bool) {
 
 /// The state of the link, or the last request that was refused.
 pub fn toast(context: &Context, visit: &GameSession) {
-    let recent = visit.view.log.iter().rev().take_while(|line| line.at.elapsed() < REFUSAL_SHOWN_FOR);
-    let refusal = recent
-        .filter_map(|line| if let LogEntry::Refused(refusal) = &line.entry { Some((refusal, line.at)) } else { None })
-        .next();
+    let refusal = visit.refusal.as_ref().filter(|(_, at)| at.elapsed() < REFUSAL_SHOWN_FOR);
     let (words, colour) = match refusal {
         _ if visit.status == Status::Reconnecting => {
             ("Reconnecting… Your seat is held for a minute.".to_owned(), theme::GOLD)

@@ -1,7 +1,7 @@
 //! Chat and the message log.
 
 use super::Env;
-use crate::net::client::{LogEntry, RoomView};
+use crate::net::client::{LogEntry, MessageLog};
 use crate::net::protocol::{News, Request};
 use crate::text::ChatLine;
 use crate::ui::theme;
@@ -19,7 +19,7 @@ pub struct Chat {
 }
 
 impl Chat {
-    pub fn show_whole(&mut self, ui: &mut Ui, env: &mut Env, view: &RoomView) {
+    pub fn show_whole(&mut self, ui: &mut Ui, env: &mut Env, view: &MessageLog) {
         log(ui, view, ui.available_height() - FIELD_HEIGHT, usize::MAX);
         if self.field(ui, env, Id::unique("lobby chat"), "Say something") {
             ui.memory_mut(|memory| memory.request_focus(Id::unique("lobby chat")));
@@ -27,7 +27,7 @@ impl Chat {
     }
 
     /// Enter opens the line, and sending closes it, so that the keys steer again.
-    pub fn show_in_play(&mut self, ui: &mut Ui, env: &mut Env, view: &RoomView, can_write: bool) {
+    pub fn show_in_play(&mut self, ui: &mut Ui, env: &mut Env, view: &MessageLog, can_write: bool) {
         log(ui, view, ui.available_height() - if can_write { FIELD_HEIGHT } else { 0.0 }, LINES_IN_PLAY);
         let (id, is_idle) = (Id::unique("play chat"), ui.memory(|memory| memory.focused().is_none()));
         if can_write {
@@ -56,13 +56,13 @@ impl Chat {
     }
 }
 
-fn log(ui: &mut Ui, view: &RoomView, height: f32, lines_max: usize) {
+fn log(ui: &mut Ui, view: &MessageLog, height: f32, lines_max: usize) {
     widgets::well().inner_margin(8).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         let area = ScrollArea::vertical().id_salt("log").auto_shrink(false).stick_to_bottom(true).animated(false);
         area.min_scrolled_height(0.0).max_height(height - 16.0).show(ui, |ui| {
-            for line in view.log.iter().skip(view.log.len().saturating_sub(lines_max)) {
-                ui.label(layout(&line.entry));
+            for entry in view.entries().skip(view.entries().len().saturating_sub(lines_max)) {
+                ui.label(layout(entry));
             }
         });
     });
@@ -72,7 +72,10 @@ fn layout(entry: &LogEntry) -> LayoutJob {
     let ((who, words), colour) = match entry {
         LogEntry::News(news @ (News::Chat(..) | News::Operator(_))) => (news.parts(), theme::TEXT),
         LogEntry::News(news) => (news.parts(), theme::FAINT),
-        LogEntry::LogEvent(who, words) => ((Some(who), words.clone()), theme::FAINT),
+        LogEntry::InRound(header, event) => {
+            let profile = |worm: crate::engine::WormId| &header.entrants[worm.index()].profile;
+            ((Some(profile(event.worm)), event.tell(|other| profile(other).name.as_str())), theme::FAINT)
+        }
         LogEntry::Refused(refusal) => ((None, refusal.to_string()), theme::DANGER),
     };
     let mut job = LayoutJob::default();

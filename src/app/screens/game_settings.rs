@@ -25,7 +25,7 @@ pub fn game_settings(context: &Context, env: &mut Env, visit: &mut GameSession) 
         ui.scope_builder(within(players), |ui| super::players::players(ui, env, visit));
         if !visit.is_local() {
             ui.scope_builder(within(chat.with_min_y(chat.min.y + 8.0)), |ui| {
-                visit.screens.chat.show_whole(ui, env, &visit.view)
+                visit.screens.chat.show_whole(ui, env, &visit.log)
             });
         }
         let (rules, is_editable) =

@@ -6,7 +6,7 @@ use crate::app::intents::Intent;
 use crate::app::visit::GameSession;
 use crate::net::address::Address;
 use crate::net::discovery::Mapping;
-use crate::net::protocol::Stage;
+
 use crate::ui::theme;
 use crate::ui::widgets::{self, button, icon_button};
 use egui::{Align, Id, Layout, RichText, Ui, UiBuilder};
@@ -63,8 +63,7 @@ pub fn copyable(ui: &mut Ui, address: &Address) {
 
 /// When a room without a gamemaster will start, in words.
 pub fn starts_in(ui: &Ui, visit: &GameSession) -> Option<String> {
-    let Stage::Lobby { starts_at: Some(starts_at) } = visit.view.stage else { return None };
-    let left = starts_at - visit.session.look(|client| client.moment(Instant::now()))?;
+    let left = visit.state.game_starts_at?.saturating_duration_since(Instant::now());
     ui.ctx().request_repaint_after(Duration::from_millis(200));
     Some(format!("The game starts in {} s", left.as_secs_f32().ceil()))
 }

@@ -37,7 +37,7 @@ pub fn maps(ui: &mut Ui, env: &mut Env, visit: &GameSession, is_editable: bool) 
         let width = ((ui.available_width() - 3.0 * 6.0 - 1.0) / 4.0).floor();
         for info in if is_editable { &*view.catalogue } else { &view.playlist } {
             let (status, turn) = (
-                visit.session.look(|client| client.maps.status(info)),
+                visit.state.maps.get(&info.id).cloned().unwrap_or(MapStatus::NotWanted),
                 view.playlist.iter().position(|chosen| chosen == info),
             );
             if card(ui, env, width, info, &status, turn, is_editable).clicked() {

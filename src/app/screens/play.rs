@@ -39,7 +39,7 @@ pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut GameSession) {
     });
     let can_write = !visit.is_local();
     ui.scope_builder(within(log.with_max_y(log.max.y - 8.0)), |ui| {
-        visit.screens.chat.show_in_play(ui, env, &visit.view, can_write)
+        visit.screens.chat.show_in_play(ui, env, &visit.log, can_write)
     });
     let pause = super::dialogs::pause_request(visit);
     ui.scope_builder(within(buttons).layout(Layout::left_to_right(Align::Center)), |ui| {

@@ -18,10 +18,10 @@ pub fn rooms(context: &Context, env: &mut Env, visit: &GameSession) {
         ui.label(RichText::new(server.name.as_str()).font(theme::bold(16.0)).color(theme::ACCENT));
         server.greeting.as_ref().map(|greeting| ui.label(greeting.as_str()));
         visit
-            .view
+            .log
             .last_refusal()
             .filter(|_| !visit.has_entered() && !env.is_covered)
-            .map(|(refusal, _)| widgets::problem(ui, refusal));
+            .map(|refusal| widgets::problem(ui, refusal));
 
         widgets::sunken_list(ui, "rooms", ui.available_size() - vec2(0.0, 52.0), |ui| {
             for mode in &hall.listing.modes {

@@ -63,7 +63,7 @@ impl Hosting {
         match self.loaded_maps.as_ref().map(Receiver::try_recv) {
             None if rules.mode.about().map_noun.is_some() => self.load_maps(config_dir, context),
             Some(Ok((library, faults))) => {
-                session.act(|client| client.maps.at_hand = library.clone());
+                session.set_local_maps(library.clone());
                 self.host.set_library(library);
                 self.map_faults = faults;
             }

@@ -1,7 +1,7 @@
 //! One stay in a room, as host or guest, from connecting to leaving.
 
 mod hosting;
-mod news;
+
 mod records;
 
 pub use hosting::ClosingPorts;
@@ -12,10 +12,12 @@ use crate::app::sound::Speaker;
 use crate::engine::rules::Rules;
 use crate::map::Cache;
 use crate::net::address::Address;
-use crate::net::client::{DirectoryView, LogEntry, RoomView, Status};
+use crate::net::client::{ClientEvent, ClientState, DirectoryView, LinkStats, MessageLog, RoomView, Status};
 use crate::net::discovery::Mapping;
 use crate::net::protocol::{DirectoryRequest, Entry, GamemasterRequest, JoinRequest, Os, Refusal, Request};
-use crate::net::transport::{ClientThread, Destination, HostError, Keeping, Listen};
+use crate::net::protocol::{News, Results};
+use crate::net::transport::{ClientOptions, ClientThread, Destination, HostError, Listen};
+use crate::render::SoundCue;
 use crate::replay::Recorder;
 use crate::storage::ticket::{Kept, RejoinTicket};
 use crate::storage::{Settings, Store};
@@ -37,6 +39,10 @@ pub struct GameSession {
     pub status: Status,
     pub hall: DirectoryView,
     pub view: RoomView,
+    pub state: ClientState,
+    pub log: MessageLog,
+    pub refusal: Option<(Refusal, Instant)>,
+    pub link: LinkStats,
     pub screens: RoomScreens,
     pub records: Records,
     /// The gamemaster's rules as last set, which the room may not have echoed yet.
@@ -50,7 +56,7 @@ pub struct GameSession {
     has_added_player: bool,
     /// As last told to the server.
     watches: Option<bool>,
-    revision: u64,
+
     has_round: bool,
     ticket: Option<Kept>,
     /// The ticket of an earlier run that this visit began with.
@@ -114,14 +120,21 @@ impl GameSession {
             session: Arc::new(ClientThread::start(
                 destination,
                 entry,
-                Keeping { maps: Some(cache), recorder: Some(recorder.sink()) },
-                move || crate::ui::widgets::keep_animating(&context),
+                ClientOptions {
+                    map_cache: Some(cache),
+                    recorder: Some(recorder.sink()),
+                    on_events: Some(Box::new(move || crate::ui::widgets::keep_animating(&context))),
+                },
             )?),
             hosting: None,
             addresses: Vec::new(),
             status: Status::Connecting,
             hall: DirectoryView::default(),
             view: RoomView::default(),
+            state: ClientState::default(),
+            log: MessageLog::default(),
+            refusal: None,
+            link: LinkStats::default(),
             screens: RoomScreens::default(),
             records: Records::default(),
             own_rules: None,
@@ -130,7 +143,7 @@ impl GameSession {
             is_solo: false,
             has_added_player: false,
             watches: None,
-            revision: 0,
+
             has_round: false,
             ticket: None,
             rejoins_with: None,
@@ -201,27 +214,40 @@ impl GameSession {
     }
 
     pub fn request(&self, request: &Request) {
-        self.session.act(|client| client.request(request));
+        self.session.send(request.clone());
     }
 
     /// Catches up with the client, and reacts to what is new.
     pub fn follow(&mut self, store: &mut Store, speaker: &Speaker, has_devices: bool) {
-        let news = self.session.look(|client| {
-            let is_new = std::mem::replace(&mut self.revision, client.revision()) != client.revision();
-            if is_new {
-                self.hall = client.hall().clone();
+        for event in self.session.events().try_iter().collect::<Vec<_>>() {
+            self.log.apply(&event);
+            match event {
+                ClientEvent::StateChanged(state) => self.set_state(*state, store, has_devices),
+                ClientEvent::GameOver if matches!(self.view.results.as_deref(), Some(Results::Game(_))) => {
+                    speaker.play(SoundCue::Fanfare, 0.0)
+                }
+                ClientEvent::ApplicantArrived => speaker.play(SoundCue::Knock, 0.0),
+                ClientEvent::News(News::Chat(..) | News::Joined(_)) => speaker.play(SoundCue::Message, 0.0),
+                ClientEvent::Link(link) => self.link = link,
+                ClientEvent::Refused(refusal) => {
+                    if self.has_added_player && matches!(&refusal, Refusal::KeptOut(why) if why.is_about_numbers()) {
+                        let mut players = store.settings.players();
+                        players.pop();
+                        store.settings.set_players(players);
+                    }
+                    self.refusal = Some((refusal, Instant::now()));
+                }
+                _ => {}
             }
-            is_new.then(|| {
-                (
-                    client.status().clone(),
-                    client.expected_view(),
-                    client.play().is_some(),
-                    client.play().and_then(Attempt::of),
-                    client.token(),
-                )
-            })
-        });
-        let Some((status, view, has_round, attempt, token)) = news else { return };
+        }
+    }
+
+    fn set_state(&mut self, state: ClientState, store: &mut Store, has_devices: bool) {
+        self.state = state.clone();
+        let ClientState { status, directory, room: view, token, round, .. } = state;
+        self.hall = directory;
+        let has_round = round.is_some();
+        let attempt = round.and_then(Attempt::of);
         // A new connection's view is empty for a moment; the old one is better until it fills.
         if view.my_players().next().is_some() || matches!(status, Status::Outside | Status::Waiting { .. }) {
             if view.member != self.view.member {
@@ -229,7 +255,7 @@ impl GameSession {
                 self.own_rules = self.own_rules.filter(|_| self.hosting.is_some());
             }
             let before = std::mem::replace(&mut self.view, view);
-            news::sound(&before, &self.view, speaker);
+
             self.reconcile(&before, status == Status::Joined && self.status != status, &mut store.settings);
         }
         (self.status, self.has_round) = (status, has_round);
@@ -257,14 +283,7 @@ impl GameSession {
     /// Keeps the settings and the room in agreement, when a change was lost with the link, came
     /// during a game, or was refused.
     fn reconcile(&mut self, before: &RoomView, is_back: bool, settings: &mut Settings) {
-        let is_no_seat =
-            |entry: &LogEntry| matches!(entry, LogEntry::Refused(Refusal::KeptOut(why)) if why.is_about_numbers());
-        let mut players = settings.players();
-        self.has_added_player &= self.has_entered() && players.len() > self.view.my_players().count();
-        if self.has_added_player && news::new_entries(before, &self.view).any(is_no_seat) {
-            players.pop();
-            settings.set_players(players);
-        }
+        self.has_added_player &= self.has_entered() && settings.players().len() > self.view.my_players().count();
         let may_change = (is_back || before.am_in_game()) && !self.view.am_in_game();
         let requests = [
             is_back.then_some(Request::AlwaysReady(settings.always_ready)),
@@ -276,7 +295,7 @@ impl GameSession {
 
 impl Drop for GameSession {
     fn drop(&mut self) {
-        let is_cut_off = self.session.look(|client| *client.status() == Status::Reconnecting);
+        let is_cut_off = self.status == Status::Reconnecting;
         if let Some(ticket) = self.ticket.take().filter(|_| is_cut_off) {
             ticket.leave_behind();
         }

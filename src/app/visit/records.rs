@@ -1,9 +1,9 @@
 //! Personal bests: keeping them as they are set, and knowing the one to beat.
 
+use crate::engine::TrainingResult;
 use crate::engine::units::TICKS_PER_SECOND;
-use crate::engine::{Simulation, TrainingResult};
 use crate::map::Map;
-use crate::net::client::Play;
+use crate::net::client::RoundStatus;
 use crate::net::protocol::RoundHeader;
 use crate::storage::Settings;
 use std::sync::Arc;
@@ -17,14 +17,8 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    pub fn of(play: &Play) -> Option<Attempt> {
-        let solo = play.round().solo().filter(|_| play.own_worms().next().is_some())?;
-        Some(Attempt {
-            header: play.header().clone(),
-            map: play.map().cloned(),
-            solo,
-            is_over: play.round().outcome().is_some(),
-        })
+    pub fn of(round: RoundStatus) -> Option<Attempt> {
+        Some(Attempt { solo: round.own_training?, header: round.header, map: round.map, is_over: round.is_over })
     }
 }
 

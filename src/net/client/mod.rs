@@ -1,60 +1,52 @@
 //! The client: joins, keeps in step with the server, and finds its way back after a dropped link.
+//!
+//! [`Client`] does no I/O. Packets and the time go in through `receive` and `advance`, and what is to be
+//! sent or shown comes out through `poll_action` and `poll_event`.
 
-mod arrival;
 mod clock;
-mod hearing;
-mod link;
-mod maps;
+mod datagrams;
+mod events;
+mod map_fetcher;
+mod message_log;
 mod pilot;
-mod play;
+mod receive;
+mod round;
 mod scene;
+mod snapshot_loader;
+mod status;
 mod view;
 
-pub use link::LinkStats;
-pub use maps::{MapChore, MapChoreDone, MapStatus, Maps};
+pub use datagrams::LinkStats;
+pub use events::{ClientEvent, ClientState, RoundStatus};
+pub use map_fetcher::{MapFetcher, MapJob, MapJobResult, MapStatus};
+pub use message_log::{LogEntry, MessageLog};
 pub use pilot::Pilot;
-pub use play::{ClientStats, Play};
+pub use round::{ClientStats, Play};
 pub use scene::{Head, LEAP_PX, Scene, between};
-pub use view::{DirectoryView, Line, LogEntry, RoomView};
+pub use status::{Ending, Status};
+pub use view::{DirectoryView, RoomView};
 
 use super::play_event::PlayEvent;
 use super::protocol::*;
 use super::time::ServerTime;
 use crate::engine::keys::Keys;
-use arrival::Arrival;
 use clock::Clock;
-use link::Link;
+use datagrams::DatagramLink;
+use snapshot_loader::SnapshotLoader;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+/// How long a server has to answer the first time.
 const ANSWER_WITHIN: Duration = Duration::from_secs(5);
-/// A shorter outage is ridden out on the connection that there is.
+/// A shorter outage is waited out on the connection that there is.
 const REDIAL_AFTER: Duration = Duration::from_secs(4);
 const REDIAL_EVERY: Duration = Duration::from_millis(2500);
+/// How often a client that is out of step asks for a snapshot.
 const REPAIR_EVERY: Duration = Duration::from_millis(1500);
+/// How long the client sleeps when it has nothing to send.
+const IDLE_WAKE: Duration = Duration::from_millis(100);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Status {
-    Connecting,
-    /// Connected, but in no room.
-    Outside,
-    Waiting {
-        game_running: bool,
-    },
-    Joined,
-    Reconnecting,
-    Ended(Ending),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Ending {
-    DisconnectReason(DisconnectReason),
-    NoAnswer,
-    Lost,
-    /// The shell could not even dial, for this reason.
-    Unreachable(String),
-}
-
+/// What the client wants its transport to do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     /// Drop the connection, if any, and open a new one.
@@ -62,52 +54,56 @@ pub enum Action {
     Send(Traffic),
 }
 
+/// One computer's side of a connection to a server.
 pub struct Client {
+    /// What the client says after its hello. Once it has a seat, that is its rejoin token.
     entry: Entry,
-    /// The host's own channel, on which silence means nothing.
-    in_process: bool,
+    /// True for the host's own client, whose channel to the server cannot be lost.
+    is_in_process: bool,
     status: Status,
-    link: Link,
-    dialled: Instant,
-    repair_asked: Option<Instant>,
+    link: DatagramLink,
+    last_dialled: Instant,
+    last_repair_request: Option<Instant>,
     last_heard: Instant,
     hall: DirectoryView,
     view: RoomView,
     /// Edits that were sent on this connection and that the server has not answered yet, oldest first.
     edits_on_the_way: VecDeque<Request>,
+    requests_taken: u64,
     play: Option<Play>,
-    pub maps: Maps,
-    /// For a recorder, if there is one to fetch them.
-    pub takes: Option<Vec<PlayEvent>>,
-    /// While there is one, `play` stands still.
-    arrival: Option<Arrival>,
+    /// The round stands still while a snapshot is being loaded.
+    loader: Option<SnapshotLoader>,
+    pub maps: MapFetcher,
+    /// The keys that each local player holds.
     held: [Keys; LOCAL_PLAYERS_MAX],
     tally: ClientStats,
     revision: u64,
-    outbox: VecDeque<Action>,
+    actions: VecDeque<Action>,
+    events: VecDeque<ClientEvent>,
 }
 
 impl Client {
-    pub fn new(now: Instant, entry: Entry, in_process: bool) -> Client {
+    pub fn new(now: Instant, entry: Entry, is_in_process: bool) -> Client {
         let mut client = Client {
             entry,
-            in_process,
+            is_in_process,
             status: Status::Connecting,
-            link: Link::default(),
-            dialled: now,
-            repair_asked: None,
+            link: DatagramLink::default(),
+            last_dialled: now,
+            last_repair_request: None,
             last_heard: now,
             hall: DirectoryView::default(),
             view: RoomView::default(),
             edits_on_the_way: VecDeque::new(),
+            requests_taken: 0,
             play: None,
-            maps: Maps::default(),
-            takes: None,
-            arrival: None,
+            loader: None,
+            maps: MapFetcher::default(),
             held: Default::default(),
             tally: ClientStats::default(),
             revision: 0,
-            outbox: VecDeque::new(),
+            actions: VecDeque::new(),
+            events: VecDeque::new(),
         };
         client.dial(now);
         client
@@ -117,10 +113,15 @@ impl Client {
         &self.status
     }
 
+    pub fn has_ended(&self) -> bool {
+        matches!(self.status, Status::Ended(_))
+    }
+
     pub fn hall(&self) -> &DirectoryView {
         &self.hall
     }
 
+    /// The room as the server last described it.
     pub fn view(&self) -> &RoomView {
         &self.view
     }
@@ -130,7 +131,7 @@ impl Client {
     pub fn expected_view(&self) -> RoomView {
         let mut view = self.view.clone();
         for edit in &self.edits_on_the_way {
-            view.expect(edit);
+            view.assume_edit(edit);
         }
         view
     }
@@ -143,154 +144,190 @@ impl Client {
         self.tally
     }
 
-    /// Changes whenever there is something new to show, other than moving worms.
-    pub fn revision(&self) -> u64 {
-        self.revision
+    pub fn link_stats(&self) -> LinkStats {
+        self.link.stats()
     }
 
     pub fn token(&self) -> Option<RejoinToken> {
         if let Entry::Rejoin(token) = self.entry { Some(token) } else { None }
     }
 
-    pub fn link_stats(&self) -> LinkStats {
-        self.link.stats()
+    /// A number that changes whenever [`Client::state`] may have.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
-    /// The server's time at which an input sent now will safely have arrived. That is the time shown.
+    pub fn state(&self, now: Instant) -> ClientState {
+        let game_starts_at = match (&self.view.stage, self.moment(now)) {
+            (&Stage::Lobby { starts_at: Some(start) }, Some(server_now)) => now.checked_add(start - server_now),
+            _ => None,
+        };
+        let maps = self.view.catalogue.iter().chain(&self.view.playlist);
+        ClientState {
+            status: self.status.clone(),
+            directory: self.hall.clone(),
+            room: self.expected_view(),
+            requests_taken: self.requests_taken,
+            token: self.token(),
+            game_starts_at,
+            maps: maps.map(|info| (info.id, self.maps.status(info))).collect(),
+            round: self.play.as_ref().map(Play::status),
+        }
+    }
+
+    /// The server's time at which an input sent now will safely have arrived. The screen shows that time.
     pub fn moment(&self, now: Instant) -> Option<ServerTime> {
         self.link.clock.as_ref().map(|clock| clock.ahead(now))
     }
 
     /// The predicted round, smoothed for drawing.
     pub fn scene(&mut self, now: Instant) -> Option<Scene> {
-        let moment = self.moment(now);
-        Some(self.play.as_mut()?.scene(now, moment))
+        let server_time = self.moment(now);
+        Some(self.play.as_mut()?.scene(now, server_time))
     }
 
     pub fn poll_action(&mut self) -> Option<Action> {
-        self.outbox.pop_front()
+        self.actions.pop_front()
     }
 
-    /// Dropped unless the server is listening.
+    pub fn poll_event(&mut self) -> Option<ClientEvent> {
+        self.events.pop_front()
+    }
+
+    /// Sends a request, or drops it if the server is not listening.
     pub fn request(&mut self, request: &Request) {
-        if !self.is_heard() || self.has_ended() {
+        self.requests_taken += 1;
+        if request.is_edit() {
+            self.revision += 1;
+        }
+        if !self.is_server_listening() || self.has_ended() {
             return;
         }
         self.send(Packet::message(request));
         if request.is_edit() {
             self.edits_on_the_way.push_back(request.clone());
-            self.revision += 1;
         }
     }
 
+    /// Sets the keys that the local player in `slot` holds from now on.
     pub fn hold(&mut self, now: Instant, slot: usize, keys: Keys) {
+        // All six keys at once would say that the player has left.
         self.held[slot] = if keys == Keys::GONE { keys.without(Keys::OIL) } else { keys };
-        self.steer(now);
+        self.send_key_changes(now);
     }
 
-    pub fn map_chore_done(&mut self, done: MapChoreDone) {
-        self.maps.chore_done(done);
+    pub fn set_local_maps(&mut self, library: crate::map::Library) {
+        self.maps.local = library;
+        self.revision += 1;
+    }
+
+    pub fn finish_map_job(&mut self, result: MapJobResult) {
+        self.maps.finish_job(result);
         self.revision += 1;
     }
 
     pub fn leave(&mut self) {
         if !self.has_ended() {
-            self.outbox.push_back(Action::Send(Traffic::Close(Some(DisconnectReason::Left))));
-            self.end(Ending::DisconnectReason(DisconnectReason::Left));
+            self.actions.push_back(Action::Send(Traffic::Close(Some(DisconnectReason::Left))));
+            self.end(Ending::Closed(DisconnectReason::Left));
         }
     }
 
     pub fn end(&mut self, ending: Ending) {
-        self.film(|| PlayEvent::Over(None));
+        self.events.push_back(ClientEvent::Play(PlayEvent::Over(None)));
         self.set_status(Status::Ended(ending));
     }
 
-    pub fn has_ended(&self) -> bool {
-        matches!(self.status, Status::Ended(_))
-    }
-
-    /// A bad message is logged and dropped.
+    /// Takes what has come from the server. A bad message is logged and dropped.
     pub fn receive(&mut self, now: Instant, traffic: Traffic) {
         if self.has_ended() {
             return;
         }
-        let read = match traffic {
-            Traffic::Close(farewell) => return self.closed(farewell),
-            Traffic::Packet(Packet::Message(bytes)) => {
-                codec::decode(&bytes).map(|update| self.read_update(now, update))
-            }
-            Traffic::Packet(Packet::Datagram(bytes)) => codec::decode(&bytes).map(|down| self.read_down(now, &down)),
+        let packet = match traffic {
+            Traffic::Packet(packet) => packet,
+            Traffic::Close(reason) => return self.handle_close(reason),
         };
         self.last_heard = now;
-        if let Err(garbled) = read {
-            log::warn!("Dropped a bad message from the server: {garbled}");
+        if let Err(error) = self.receive_packet(now, &packet) {
+            log::warn!("Dropped a bad message from the server: {error}");
         }
         if self.link.clock.is_some() {
             self.set_status(Status::Joined);
         }
     }
 
+    /// Does whatever is due by `now`.
     pub fn advance(&mut self, now: Instant) {
-        self.watch_silence(now);
+        self.handle_silence(now);
         if self.has_ended() {
             return;
         }
-        self.play_snapshot();
-        self.steer(now);
+        self.load_snapshot_slice();
+        self.send_key_changes(now);
         self.link.set_fetch(self.maps.fetch());
-        if self.next_up(now).is_some_and(|due| due <= now) {
-            self.send_up(now, false);
+        if self.next_datagram_due(now).is_some_and(|due| due <= now) {
+            self.send_datagram(now, false);
         }
-        let has_asked = self.repair_asked.is_some_and(|asked| now - asked < REPAIR_EVERY);
-        if self.play.as_ref().is_some_and(Play::has_diverged) && !has_asked && self.arrival.is_none() {
-            self.repair_asked = Some(now);
-            self.request(&Request::Repair);
+        let has_just_asked = self.last_repair_request.is_some_and(|asked| now - asked < REPAIR_EVERY);
+        if self.play.as_ref().is_some_and(Play::has_diverged) && !has_just_asked && self.loader.is_none() {
+            self.last_repair_request = Some(now);
+            if self.is_server_listening() {
+                self.send(Packet::message(&Request::Repair));
+            }
         }
     }
 
+    /// When [`Client::advance`] next has something to do.
     pub fn next_wake(&self, now: Instant) -> Instant {
-        if self.arrival.as_ref().is_some_and(Arrival::is_under_way) {
+        if self.loader.as_ref().is_some_and(SnapshotLoader::is_under_way) {
             return now;
         }
         // Keys held through a countdown are sent as it ends.
-        let until_start = self.moment(now).zip(self.play.as_ref()).map(|(moment, play)| play.pace().at - moment);
-        let start = until_start.filter(|wait| !wait.is_zero()).map(|wait| now + wait.min(ANSWER_WITHIN));
-        self.next_up(now).into_iter().chain(start).min().unwrap_or(now + Duration::from_millis(100))
+        let countdown_left = self.moment(now).zip(self.play.as_ref()).map(|(time, play)| play.pace().at - time);
+        let countdown_ends = countdown_left.filter(|left| !left.is_zero()).map(|left| now + left.min(ANSWER_WITHIN));
+        [self.next_datagram_due(now), countdown_ends].into_iter().flatten().min().unwrap_or(now + IDLE_WAKE)
+    }
+
+    fn receive_packet(&mut self, now: Instant, packet: &Packet) -> Result<(), codec::Garbled> {
+        match packet {
+            Packet::Message(bytes) => self.receive_update(now, codec::decode(bytes)?),
+            Packet::Datagram(bytes) => self.receive_datagram(now, &codec::decode(bytes)?),
+        }
+        Ok(())
     }
 
     fn dial(&mut self, now: Instant) {
-        (self.link, self.dialled) = (Link::default(), now);
+        self.link = DatagramLink::default();
+        self.last_dialled = now;
         self.edits_on_the_way.clear();
-        self.outbox.push_back(Action::Dial);
+        self.actions.push_back(Action::Dial);
         self.send(Packet::message(&Hello::OURS));
         self.send(Packet::message(&self.entry));
     }
 
-    fn closed(&mut self, farewell: Option<DisconnectReason>) {
-        match (farewell, &self.status) {
-            (None | Some(DisconnectReason::Busy), Status::Joined | Status::Reconnecting) if !self.in_process => {
+    fn handle_close(&mut self, reason: Option<DisconnectReason>) {
+        match (reason, &self.status) {
+            (None | Some(DisconnectReason::Busy), Status::Joined | Status::Reconnecting) if !self.is_in_process => {
                 self.link.clock = None;
                 self.set_status(Status::Reconnecting);
             }
-            (Some(farewell), _) => self.end(Ending::DisconnectReason(farewell)),
+            (Some(reason), _) => self.end(Ending::Closed(reason)),
             (None, Status::Connecting) => self.end(Ending::NoAnswer),
             (None, _) => self.end(Ending::Lost),
         }
     }
 
-    fn watch_silence(&mut self, now: Instant) {
-        let silence = if self.in_process { Duration::ZERO } else { now - self.last_heard };
+    fn handle_silence(&mut self, now: Instant) {
+        let silence = if self.is_in_process { Duration::ZERO } else { now - self.last_heard };
         match self.status {
             Status::Connecting if silence >= ANSWER_WITHIN => self.end(Ending::NoAnswer),
             Status::Outside | Status::Waiting { .. } if silence >= SILENCE_MAX => self.end(Ending::Lost),
             Status::Joined if silence >= QUIET_MAX => self.set_status(Status::Reconnecting),
             Status::Reconnecting if silence >= SEAT_HELD_FOR => self.end(Ending::Lost),
             Status::Reconnecting => {
-                let is_dead = if self.link.clock.is_some() {
-                    silence >= REDIAL_AFTER
-                } else {
-                    now - self.dialled >= REDIAL_EVERY
-                };
+                let was_welcomed = self.link.clock.is_some();
+                let is_dead =
+                    if was_welcomed { silence >= REDIAL_AFTER } else { now - self.last_dialled >= REDIAL_EVERY };
                 if is_dead {
                     self.dial(now);
                 }
@@ -299,30 +336,30 @@ impl Client {
         }
     }
 
-    fn steer(&mut self, now: Instant) {
-        if let (Some(moment), Some(play)) = (self.moment(now), &mut self.play)
-            && play.steer(moment, &self.held)
+    fn send_key_changes(&mut self, now: Instant) {
+        if let (Some(server_time), Some(play)) = (self.moment(now), &mut self.play)
+            && play.queue_key_changes(server_time, &self.held)
         {
-            self.send_up(now, true);
+            self.send_datagram(now, true);
         }
     }
 
-    fn is_heard(&self) -> bool {
+    fn is_server_listening(&self) -> bool {
         self.link.clock.is_some() || matches!(self.status, Status::Outside | Status::Waiting { .. })
     }
 
-    /// Outside a room too, to show that it is still there.
-    fn next_up(&self, now: Instant) -> Option<Instant> {
-        self.is_heard().then(|| self.link.next_up(now, self.play.as_ref()))
+    /// The client sends datagrams outside a room too, to show that it is still there.
+    fn next_datagram_due(&self, now: Instant) -> Option<Instant> {
+        self.is_server_listening().then(|| self.link.next_due(now, self.play.as_ref()))
     }
 
-    fn send_up(&mut self, now: Instant, has_new_keys: bool) {
-        let up = self.link.up(now, self.play.as_ref(), has_new_keys);
-        self.send(Packet::datagram(&up));
+    fn send_datagram(&mut self, now: Instant, has_new_keys: bool) {
+        let datagram = self.link.next_datagram(now, self.play.as_ref(), has_new_keys);
+        self.send(Packet::datagram(&datagram));
     }
 
     fn send(&mut self, packet: Packet) {
-        self.outbox.push_back(Action::Send(Traffic::Packet(packet)));
+        self.actions.push_back(Action::Send(Traffic::Packet(packet)));
     }
 
     fn set_status(&mut self, status: Status) {

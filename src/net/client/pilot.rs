@@ -3,44 +3,53 @@
 use super::Client;
 use crate::engine::Round;
 use crate::engine::bots::{Bots, Level};
+use crate::engine::keys::Keys;
 use crate::engine::units::Tick;
 use std::time::Instant;
 
+/// Steers all of one client's worms as Normal bots would.
 pub struct Pilot {
     seed: u64,
-    /// With the counts of snapshots and of our worms when it was formed: a drop-in brings no snapshot.
-    crew: Option<((u64, usize), Bots<Round>)>,
+    current: Option<CurrentBots>,
+}
+
+/// The bots for the round as it was loaded. A snapshot or a drop-in of our own calls for new ones.
+struct CurrentBots {
+    bots: Bots<Round>,
+    snapshot_count: u64,
+    worm_count: usize,
 }
 
 impl Pilot {
     pub fn new(seed: u64) -> Pilot {
-        Pilot { seed, crew: None }
+        Pilot { seed, current: None }
     }
 
     /// Call it about once a tick. True if it changed any keys.
     pub fn fly(&mut self, now: Instant, client: &mut Client) -> bool {
-        let Some(own) = client.play().map(|play| play.own_worms().collect::<Vec<_>>()) else { return false };
-        let snapshots = client.tally().snapshots;
-        if self.crew.as_ref().is_none_or(|&(formed, _)| formed != (snapshots, own.len())) {
-            own.iter().for_each(|&(slot, _)| client.hold(now, slot, Default::default()));
-            self.crew = Some((
-                (snapshots, own.len()),
-                Bots::new(own.iter().map(|&(_, worm)| (worm, Level::Normal)), self.seed ^ snapshots),
-            ));
+        let Some(own_worms) = client.play().map(|play| play.own_worms().collect::<Vec<_>>()) else { return false };
+        let snapshot_count = client.tally().snapshots;
+        self.current
+            .take_if(|current| (current.snapshot_count, current.worm_count) != (snapshot_count, own_worms.len()));
+        let CurrentBots { bots, .. } = self.current.get_or_insert_with(|| {
+            for &(slot, _) in &own_worms {
+                client.hold(now, slot, Keys::NONE);
+            }
+            let bots = Bots::new(own_worms.iter().map(|&(_, worm)| (worm, Level::Normal)), self.seed ^ snapshot_count);
+            CurrentBots { bots, snapshot_count, worm_count: own_worms.len() }
+        });
+
+        let Some(server_time) = client.moment(now) else { return false };
+        let Some(play) = client.play.as_mut().filter(|play| play.takes_keys(server_time)) else { return false };
+        let tick = play.position(server_time) as Tick;
+        if bots.wants_to_look(tick) {
+            play.with_prediction(tick, |round| bots.plan(round));
         }
-        let (Some((_, crew)), Some(moment), Some(play)) = (&mut self.crew, client.moment(now), &mut client.play) else {
-            return false;
-        };
-        if !play.takes_keys(moment) {
-            return false;
-        }
-        let tick = play.position(moment) as Tick;
-        if crew.wants_to_look(tick) {
-            play.look_ahead(tick, |round| crew.plan(round));
-        }
-        let changes = crew.follow(play.round(), tick);
-        for (slot, worm) in own {
-            changes.iter().filter(|change| change.worm == worm).for_each(|change| client.hold(now, slot, change.keys));
+        let changes = bots.follow(play.round(), tick);
+        for (slot, worm) in own_worms {
+            for change in changes.iter().filter(|change| change.worm == worm) {
+                client.hold(now, slot, change.keys);
+            }
         }
         !changes.is_empty()
     }

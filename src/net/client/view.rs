@@ -1,84 +1,74 @@
 //! The server and the room as the client has been told them.
 
 use crate::engine::rules::Rules;
-use crate::engine::{LogEvent, WormId};
 use crate::engine::{Mode, WORMS_MAX};
 use crate::map::MapInfo;
 use crate::net::protocol::*;
 use crate::text::Name;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Instant;
 
-const LOG_LINES_MAX: usize = 200;
-/// No list of a server's but that of its rooms is longer, and the screens draw each of them whole.
+/// The client keeps no more of any list but that of the rooms, since the screens draw each list whole.
 const LIST_MAX: usize = 128;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum LogEntry {
-    News(News),
-    /// With the words that follow their name.
-    LogEvent(Profile, String),
-    Refused(Refusal),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
-    pub at: Instant,
-    pub entry: LogEntry,
-}
-
+/// What the client knows of the server, outside any one room.
 #[derive(Clone, Debug, Default)]
 pub struct DirectoryView {
     pub server: Option<ServerInfo>,
     pub listing: Arc<Listing>,
+    /// The account that the client is logged in to.
     pub account: Option<Name>,
-    /// To the last admin request.
+    /// The answer to the last admin request.
     pub reply: Option<Arc<AdminReply>>,
 }
 
 impl DirectoryView {
     pub(super) fn set_listing(&mut self, mut listing: Listing) {
         listing.modes.truncate(Mode::ALL.len());
-        listing.modes.iter_mut().for_each(|mode| mode.presets.truncate(LIST_MAX));
+        for mode in &mut listing.modes {
+            mode.presets.truncate(LIST_MAX);
+        }
         listing.rooms.truncate(Listing::ROOMS_MAX);
         self.listing = Arc::new(listing);
     }
 }
 
+/// What the client knows of the room that it is in.
 #[derive(Clone, Debug)]
 pub struct RoomView {
     pub room: Option<(RoomId, Name)>,
+    /// This computer's own number in the room.
     pub member: MemberId,
     pub rules: Rules,
+    /// The maps that the gamemaster can choose from.
     pub catalogue: Arc<Vec<MapInfo>>,
     pub playlist: Vec<MapInfo>,
     pub stage: Stage,
     pub players: BTreeMap<PlayerId, PlayerInfo>,
     pub pings_ms: BTreeMap<PlayerId, u16>,
+    /// Who asks to be let in, and who is kept out. Only the gamemaster is told.
     pub door: AccessInfo,
+    /// Where each guest connects from. Only the host is told.
     pub addresses: BTreeMap<MemberId, SocketAddr>,
-    /// Of the last game, until the next begins.
+    /// The last game's results, until the next game begins.
     pub results: Option<Arc<Results>>,
-    pub log: VecDeque<Line>,
 }
 
 impl Default for RoomView {
     fn default() -> RoomView {
         RoomView {
+            room: None,
             member: MemberId(0),
             rules: Rules::default(),
+            catalogue: Arc::default(),
+            playlist: Vec::new(),
             stage: Stage::Lobby { starts_at: None },
             players: BTreeMap::new(),
             pings_ms: BTreeMap::new(),
             door: AccessInfo::default(),
-            room: None,
-            catalogue: Arc::default(),
-            playlist: Vec::new(),
             addresses: BTreeMap::new(),
             results: None,
-            log: VecDeque::new(),
         }
     }
 }
@@ -90,13 +80,6 @@ impl RoomView {
 
     pub fn my_players(&self) -> impl Iterator<Item = &PlayerInfo> {
         self.players.values().filter(|player| self.is_mine(player.driver))
-    }
-
-    /// The last line of the log, if that is one.
-    pub fn last_refusal(&self) -> Option<(&Refusal, Instant)> {
-        self.log
-            .back()
-            .and_then(|line| if let LogEntry::Refused(refusal) = &line.entry { Some((refusal, line.at)) } else { None })
     }
 
     pub fn am_gamemaster(&self) -> bool {
@@ -111,71 +94,8 @@ impl RoomView {
         self.my_players().any(|player| player.in_game)
     }
 
-    pub(super) fn welcome(&mut self, member: MemberId, room: (RoomId, Name)) {
-        let log = if member == self.member { std::mem::take(&mut self.log) } else { VecDeque::new() };
-        *self = RoomView { member, room: Some(room), log, ..RoomView::default() };
-    }
-
-    pub(super) fn apply(&mut self, now: Instant, update: Update) {
-        match update {
-            Update::Player(id, Some(info)) => {
-                let state = if info.reconnecting {
-                    "reconnecting"
-                } else if info.ready {
-                    "ready"
-                } else {
-                    "not ready"
-                };
-                log::debug!("{} is {state}", info.profile.name);
-                self.players.insert(id, info);
-            }
-            Update::Player(id, None) => drop((self.players.remove(&id), self.pings_ms.remove(&id))),
-            Update::PingsMs(pings) => self.pings_ms.extend(pings),
-            Update::Rules(rules) => self.rules = rules,
-            Update::Catalogue(maps) => self.catalogue = Arc::new(maps.into_iter().take(LIST_MAX).collect()),
-            Update::Playlist(maps) => self.playlist = maps.into_iter().take(PLAYLIST_MAX).collect(),
-            Update::Stage(stage) => {
-                self.results = self.results.take().filter(|_| matches!(stage, Stage::Lobby { .. }));
-                if matches!(stage, Stage::Lobby { .. }) {
-                    self.log.retain(|line| !matches!(line.entry, LogEntry::LogEvent(..)));
-                }
-                self.stage = stage;
-            }
-            Update::GameOver(mut results) => {
-                if let Results::Game(GameResult { standings, .. }) = &mut results {
-                    standings.truncate(LIST_MAX);
-                    standings.iter_mut().for_each(|standing| standing.scores.truncate(LIST_MAX));
-                    let scores =
-                        standings.iter().map(|standing| format!("{} {}", standing.profile.name, standing.total()));
-                    log::debug!("Game over: {}", scores.collect::<Vec<_>>().join(", "));
-                }
-                self.results = Some(Arc::new(results));
-            }
-            Update::News(news) => self.log(now, LogEntry::News(news)),
-            Update::Refused(refusal) => self.log(now, LogEntry::Refused(refusal)),
-            Update::Access(mut door) => {
-                door.applicants.truncate(LIST_MAX);
-                self.door = door;
-            }
-            Update::Addresses(addresses) => self.addresses = addresses.into_iter().take(WORMS_MAX).collect(),
-            // These are about the connection or the round, and the client has dealt with them.
-            Update::Greeting { .. }
-            | Update::Outside(_)
-            | Update::Listing(_)
-            | Update::LoggedIn(_)
-            | Update::Admin(_)
-            | Update::Waiting { .. }
-            | Update::Welcome { .. }
-            | Update::MapPiece { .. }
-            | Update::Round(_)
-            | Update::Pace(_)
-            | Update::EditsHandled(_)
-            | Update::DropIn { .. } => {}
-        }
-    }
-
-    /// Shows an edit as the room is expected to make it.
-    pub(super) fn expect(&mut self, edit: &Request) {
+    /// Changes the view as the room is expected to change for this request. See [`Request::is_edit`].
+    pub fn assume_edit(&mut self, edit: &Request) {
         let member = self.member;
         match edit {
             Request::Ready(is_ready) => {
@@ -196,9 +116,9 @@ impl RoomView {
             }
             Request::Gamemaster(GamemasterRequest::Maps(names)) => {
                 let offered = |name: &Name| self.catalogue.iter().find(|map| map.name == *name).cloned();
-                let playlist: Vec<MapInfo> = names.iter().filter_map(offered).take(PLAYLIST_MAX).collect();
+                let playlist: Vec<MapInfo> = names.iter().filter_map(offered).collect();
                 if !playlist.is_empty() {
-                    self.playlist = playlist;
+                    self.set_playlist(playlist);
                 }
             }
             Request::Gamemaster(GamemasterRequest::AskFirst(asks)) => self.door.asks_first = *asks,
@@ -209,17 +129,53 @@ impl RoomView {
         }
     }
 
-    pub(super) fn log_deed(&mut self, now: Instant, header: &RoundHeader, deed: LogEvent) {
-        let profile = |worm: WormId| &header.entrants[worm.index()].profile;
-        let words = deed.tell(|other| profile(other).name.as_str());
-        log::debug!("{}{words}", profile(deed.worm).name);
-        self.log(now, LogEntry::LogEvent(profile(deed.worm).clone(), words));
+    /// None removes the player.
+    pub(super) fn set_player(&mut self, id: PlayerId, info: Option<PlayerInfo>) {
+        let Some(info) = info else {
+            self.players.remove(&id);
+            self.pings_ms.remove(&id);
+            return;
+        };
+        let state = match (info.reconnecting, info.ready) {
+            (true, _) => "reconnecting",
+            (false, true) => "ready",
+            (false, false) => "not ready",
+        };
+        log::debug!("{} is {state}", info.profile.name);
+        self.players.insert(id, info);
     }
 
-    fn log(&mut self, at: Instant, entry: LogEntry) {
-        if self.log.len() == LOG_LINES_MAX {
-            self.log.pop_front();
+    pub(super) fn set_catalogue(&mut self, mut maps: Vec<MapInfo>) {
+        maps.truncate(LIST_MAX);
+        self.catalogue = Arc::new(maps);
+    }
+
+    pub(super) fn set_playlist(&mut self, mut maps: Vec<MapInfo>) {
+        maps.truncate(PLAYLIST_MAX);
+        self.playlist = maps;
+    }
+
+    pub(super) fn set_addresses(&mut self, addresses: Vec<(MemberId, SocketAddr)>) {
+        self.addresses = addresses.into_iter().take(WORMS_MAX).collect();
+    }
+
+    /// True if someone new asks to be let in.
+    pub(super) fn set_access(&mut self, mut access: AccessInfo) -> bool {
+        access.applicants.truncate(LIST_MAX);
+        let has_newcomer = access.applicants.iter().any(|applicant| !self.door.applicants.contains(applicant));
+        self.door = access;
+        has_newcomer
+    }
+
+    pub(super) fn set_results(&mut self, mut results: Results) {
+        if let Results::Game(GameResult { standings, .. }) = &mut results {
+            standings.truncate(LIST_MAX);
+            for standing in standings.iter_mut() {
+                standing.scores.truncate(LIST_MAX);
+            }
+            let scores = standings.iter().map(|standing| format!("{} {}", standing.profile.name, standing.total()));
+            log::debug!("Game over: {}", scores.collect::<Vec<_>>().join(", "));
         }
-        self.log.push_back(Line { at, entry });
+        self.results = Some(Arc::new(results));
     }
 }

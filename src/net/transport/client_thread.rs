@@ -1,15 +1,19 @@
-//! The client's thread. It keeps the link alive however the window is doing.
+//! Runs a [`Client`] on a thread of its own, so that the link stays alive however the window is doing.
+//!
+//! Requests go to the thread and events come back on crossbeam channels. Only steering and a frame's
+//! prediction take the client's lock, since neither can wait for a round trip between threads.
 
 use super::Fingerprint;
-use super::host::{Command, Host};
-use super::network::Network;
+use super::client_transport::{ClientTransport, InProcessClient};
+use super::host::Host;
 use super::pipe::{Bell, Pipe, Sleeper};
-use crate::map::Cache;
+use super::quic_client::QuicClient;
+use crate::map::{Cache, Library};
 use crate::net::address::Address;
-use crate::net::client::{Action, Client, Ending, Status};
+use crate::net::client::{Action, Client, ClientEvent, Ending, MapJobResult, Status};
 use crate::net::play_event::PlayEventListener;
-use crate::net::protocol::{Entry, RoomId, Traffic};
-use crossbeam_channel::{Receiver, TryRecvError};
+use crate::net::protocol::{Entry, Request, RoomId};
+use crossbeam_channel::{Receiver, Sender};
 use parking_lot::{Mutex, MutexGuard};
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -17,190 +21,275 @@ use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
+/// Further events are dropped while this many have not been taken. The latest state is sent once there is room.
+const EVENTS_WAITING_MAX: usize = 1024;
+
+/// The server that a client connects to.
 pub enum Destination<'a> {
+    /// The server that this process hosts.
     Own(&'a Host),
     Remote(Address),
     /// The server at that address, but only if it has this key. Any other is sent nothing.
     Pinned(Address, Fingerprint),
 }
 
-/// What a client keeps of its games.
+/// What a client's thread does besides playing. By default it does none of it.
 #[derive(Default)]
-pub struct Keeping {
-    pub maps: Option<Cache>,
+pub struct ClientOptions {
+    /// Where maps from servers are kept.
+    pub map_cache: Option<Cache>,
     pub recorder: Option<PlayEventListener>,
+    /// Called from the thread after it has sent events. With it, they include [`ClientEvent::StateChanged`].
+    pub on_events: Option<Box<dyn Fn() + Send>>,
 }
 
-struct Shared {
+/// What the client's thread is asked to do.
+enum ClientCommand {
+    Send(Request),
+    SetLocalMaps(Library),
+    FinishMapJob(MapJobResult),
+    ReportLinkStats,
+    Leave,
+}
+
+/// What both threads can reach.
+struct SharedClient {
     client: Mutex<Client>,
-    keeping: Keeping,
-    bell: Bell,
-    fingerprint: OnceLock<Fingerprint>,
-    /// Received and sent, at IP level.
+    server_key: OnceLock<Fingerprint>,
+    ending: OnceLock<Ending>,
+    /// The bytes received and sent, at IP level.
     bytes: [AtomicU64; 2],
 }
 
-impl Shared {
-    fn client(&self) -> MutexGuard<'_, Client> {
-        self.client.lock()
-    }
-}
-
-/// A client on its own thread. Dropping it leaves the game.
+/// The handle to a client on its own thread. Dropping it leaves the game.
 pub struct ClientThread {
-    shared: Arc<Shared>,
+    shared: Arc<SharedClient>,
+    commands: Pipe<ClientCommand>,
+    events: Receiver<ClientEvent>,
+    bell: Bell,
     address: Option<Address>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl ClientThread {
-    /// `on_news` is called from the thread whenever there is something new to show.
-    pub fn start(
-        destination: Destination,
-        entry: Entry,
-        keeping: Keeping,
-        on_news: impl Fn() + Send + 'static,
-    ) -> io::Result<ClientThread> {
+    pub fn start(destination: Destination, entry: Entry, options: ClientOptions) -> io::Result<ClientThread> {
         let (sleeper, bell) = Sleeper::new()?;
-        let (route, address) = match destination {
-            Destination::Own(host) => {
-                let (pipe, inbox) = Pipe::to(bell.clone());
-                host.commands.send(Command::Attach(pipe));
-                (Route::InProcess { server: host.commands.clone(), inbox }, None)
-            }
-            Destination::Remote(address) => {
-                (Route::Network(Box::new(Network::new(address.clone(), None, bell.clone())?)), Some(address))
-            }
-            Destination::Pinned(address, key) => {
-                (Route::Network(Box::new(Network::new(address.clone(), Some(key), bell.clone())?)), Some(address))
-            }
+        let address = match &destination {
+            Destination::Own(_) => None,
+            Destination::Remote(address) | Destination::Pinned(address, _) => Some(address.clone()),
         };
-        let mut client = Client::new(Instant::now(), entry, address.is_none());
-        client.takes = keeping.recorder.as_ref().map(|_| Vec::new());
-        let client = Mutex::new(client);
-        let shared =
-            Arc::new(Shared { client, keeping, bell, fingerprint: OnceLock::new(), bytes: Default::default() });
-        let for_thread = shared.clone();
-        let thread =
-            thread::Builder::new().name("client".into()).spawn(move || run(&for_thread, route, sleeper, on_news))?;
-        Ok(ClientThread { shared, address, thread: Some(thread) })
+        let transport: Box<dyn ClientTransport> = match destination {
+            Destination::Own(host) => Box::new(InProcessClient::connect(host, bell.clone())),
+            Destination::Remote(address) => Box::new(QuicClient::new(address, None, bell.clone())?),
+            Destination::Pinned(address, key) => Box::new(QuicClient::new(address, Some(key), bell.clone())?),
+        };
+        let shared = Arc::new(SharedClient {
+            client: Mutex::new(Client::new(Instant::now(), entry, address.is_none())),
+            server_key: OnceLock::new(),
+            ending: OnceLock::new(),
+            bytes: Default::default(),
+        });
+        let (commands, command_inbox) = Pipe::to(bell.clone());
+        let (event_sender, events) = crossbeam_channel::unbounded();
+        let client_loop = ClientLoop {
+            shared: shared.clone(),
+            transport,
+            sleeper,
+            commands: command_inbox,
+            own_commands: commands.clone(),
+            events: event_sender,
+            options,
+            reported_revision: 0,
+        };
+        let thread = thread::Builder::new().name("client".into()).spawn(move || client_loop.run())?;
+        Ok(ClientThread { shared, commands, events, bell, address, thread: Some(thread) })
     }
 
-    /// For reading. The thread waits meanwhile, so `look` should be brief.
-    pub fn look<R>(&self, look: impl FnOnce(&mut Client) -> R) -> R {
-        look(&mut self.shared.client())
+    pub fn send(&self, request: Request) {
+        self.commands.send(ClientCommand::Send(request));
     }
 
-    /// For anything that sends.
-    pub fn act(&self, act: impl FnOnce(&mut Client)) {
-        self.look(act);
-        self.shared.bell.ring();
+    /// Gives the client the host's own maps, so that it need not fetch them from its own server.
+    pub fn set_local_maps(&self, library: Library) {
+        self.commands.send(ClientCommand::SetLocalMaps(library));
     }
 
-    /// None for the host's own.
+    /// The answer is a [`ClientEvent::Link`].
+    pub fn ask_for_link_stats(&self) {
+        self.commands.send(ClientCommand::ReportLinkStats);
+    }
+
+    pub fn events(&self) -> &Receiver<ClientEvent> {
+        &self.events
+    }
+
+    /// Locks the client, for a frame's prediction. The thread waits meanwhile, so `read` must be brief.
+    pub fn look<R>(&self, read: impl FnOnce(&mut Client) -> R) -> R {
+        read(&mut self.shared.client.lock())
+    }
+
+    /// Locks the client to change its keys. If `steer` returns true, wakes the thread to send them at once.
+    pub fn steer(&self, steer: impl FnOnce(&mut Client) -> bool) {
+        if self.look(steer) {
+            self.bell.ring();
+        }
+    }
+
+    /// None for the host's own client.
     pub fn address(&self) -> Option<&Address> {
         self.address.as_ref()
     }
 
-    /// Of a remote server's key, once connected.
+    /// The key of a remote server, once it is connected.
     pub fn fingerprint(&self) -> Option<Fingerprint> {
-        self.shared.fingerprint.get().cloned()
+        self.shared.server_key.get().cloned()
     }
 
-    /// Received and sent so far, at IP level.
+    /// The bytes received and sent so far, at IP level.
     pub fn bytes(&self) -> [u64; 2] {
         self.shared.bytes.each_ref().map(|bytes| bytes.load(Ordering::Relaxed))
     }
 
-    /// Why it has ended, in words for the player.
-    pub fn ending(&self) -> Option<String> {
+    /// Why the client has stopped, if it has.
+    pub fn ending(&self) -> Option<Ending> {
         let has_stopped = self.thread.as_ref().is_some_and(JoinHandle::is_finished);
-        let Status::Ended(ending) = self.look(|client| client.status().clone()) else {
-            return has_stopped.then(|| "The game's connection stopped after a fault of its own.".into());
-        };
-        Some(match (ending, &self.address) {
-            (Ending::DisconnectReason(farewell), _) => farewell.to_string(),
-            (Ending::Unreachable(reason), _) => reason,
-            (Ending::NoAnswer, Some(address)) => format!(
-                "No answer from {} on UDP port {}. Check the address, that the game is hosted, and that the host's \
-                 firewall and router let UDP port {1} through.",
-                address.host(),
-                address.port
-            ),
-            (Ending::NoAnswer | Ending::Lost, _) => "The connection to the host was lost.".into(),
-        })
+        self.shared.ending.get().cloned().or(has_stopped.then_some(Ending::Crashed))
     }
 }
 
 impl Drop for ClientThread {
     fn drop(&mut self) {
-        self.act(Client::leave);
+        self.commands.send(ClientCommand::Leave);
         if self.thread.take().is_some_and(|thread| thread.join().is_err()) {
             log::error!("The client had crashed");
         }
     }
 }
 
-enum Route {
-    InProcess { server: Pipe<Command>, inbox: Receiver<Traffic> },
-    Network(Box<Network>),
+/// What the client's thread owns.
+struct ClientLoop {
+    shared: Arc<SharedClient>,
+    transport: Box<dyn ClientTransport>,
+    sleeper: Sleeper,
+    commands: Receiver<ClientCommand>,
+    /// Map jobs send their results here.
+    own_commands: Pipe<ClientCommand>,
+    events: Sender<ClientEvent>,
+    options: ClientOptions,
+    /// The client's revision when its state was last sent.
+    reported_revision: u64,
 }
 
-fn run(shared: &Arc<Shared>, mut route: Route, mut sleeper: Sleeper, on_news: impl Fn()) {
-    let mut shown = 0;
-    loop {
-        let now = Instant::now();
-        let arrived = match &mut route {
-            Route::InProcess { inbox, .. } => {
-                let mut arrived: Vec<Traffic> = inbox.try_iter().collect();
-                match inbox.try_recv() {
-                    Err(TryRecvError::Empty) => {}
-                    last => arrived.push(last.unwrap_or(Traffic::Close(None))),
-                }
-                Ok(arrived)
-            }
-            Route::Network(network) => network.receive(now, &sleeper).inspect(|_| {
-                network.fingerprint.as_ref().map(|shown| shared.fingerprint.get_or_init(|| shown.clone()));
-            }),
-        };
-        match arrived {
-            Ok(arrived) => arrived.into_iter().for_each(|traffic| shared.client().receive(now, traffic)),
-            Err(reason) => shared.client().end(Ending::Unreachable(reason)),
-        }
-        let mut client = shared.client();
-        if let Some(chore) = client.maps.poll_chore() {
-            let shared = shared.clone();
-            thread::spawn(move || {
-                let done = chore.work(shared.keeping.maps.as_ref());
-                shared.client().map_chore_done(done);
-                shared.bell.ring();
-            });
-        }
-        client.advance(Instant::now());
-        let actions: Vec<Action> = std::iter::from_fn(|| client.poll_action()).collect();
-        let (mut wake, revision, has_ended) = (client.next_wake(now), client.revision(), client.has_ended());
-        if let Some((recorder, takes)) = shared.keeping.recorder.as_ref().zip(client.takes.as_mut()) {
-            takes.drain(..).for_each(|take| recorder(RoomId(0), take));
-        }
-        // With a snapshot to play it comes straight back, and a window that waits must get in between.
-        MutexGuard::unlock_fair(client);
+impl ClientLoop {
+    fn run(mut self) {
+        let shared = self.shared.clone();
+        loop {
+            let now = Instant::now();
+            self.receive(now);
 
-        for action in actions {
-            match (&mut route, action) {
-                (Route::InProcess { server, .. }, Action::Send(traffic)) => server.send(Command::Local(traffic)),
-                (Route::InProcess { .. }, Action::Dial) => {}
-                (Route::Network(network), action) => network.act(now, action),
+            let mut client = shared.client.lock();
+            let mut events = self.obey_commands(&mut client);
+            self.start_map_job(&mut client);
+            client.advance(Instant::now());
+            let actions: Vec<Action> = std::iter::from_fn(|| client.poll_action()).collect();
+            events.extend(std::iter::from_fn(|| client.poll_event()));
+            if let Some(state) = self.changed_state(&client) {
+                events.insert(0, state);
+            }
+            if let Status::Ended(ending) = client.status() {
+                shared.ending.get_or_init(|| ending.clone());
+            }
+            let client_wake = client.next_wake(now);
+            // While it loads a snapshot the loop comes straight back, and a waiting window must get in between.
+            MutexGuard::unlock_fair(client);
+
+            let transport_wake = self.send(now, actions);
+            self.report(events);
+            if shared.ending.get().is_some() {
+                return;
+            }
+            let wake = transport_wake.map_or(client_wake, |wake| wake.min(client_wake));
+            self.sleeper.sleep(Some(wake.saturating_duration_since(Instant::now())));
+        }
+    }
+
+    fn receive(&mut self, now: Instant) {
+        let arrived = self.transport.receive(now, &self.sleeper);
+        if let Some(key) = self.transport.server_key() {
+            self.shared.server_key.get_or_init(|| key.clone());
+        }
+        match arrived {
+            Ok(arrived) => {
+                // The lock is taken for each packet, so that a frame never waits for a whole burst.
+                for traffic in arrived {
+                    self.shared.client.lock().receive(now, traffic);
+                }
+            }
+            Err(ending) => self.shared.client.lock().end(ending),
+        }
+    }
+
+    /// Returns the events that answer the commands.
+    fn obey_commands(&self, client: &mut Client) -> Vec<ClientEvent> {
+        let mut answers = Vec::new();
+        for command in self.commands.try_iter() {
+            match command {
+                ClientCommand::Send(request) => client.request(&request),
+                ClientCommand::SetLocalMaps(library) => client.set_local_maps(library),
+                ClientCommand::FinishMapJob(result) => client.finish_map_job(result),
+                ClientCommand::ReportLinkStats => answers.push(ClientEvent::Link(client.link_stats())),
+                ClientCommand::Leave => client.leave(),
             }
         }
-        if let Route::Network(network) = &mut route {
-            wake = network.flush(now, &shared.bytes).map_or(wake, |due| due.min(wake));
+        answers
+    }
+
+    fn start_map_job(&self, client: &mut Client) {
+        let Some(job) = client.maps.poll_job() else { return };
+        let cache = self.options.map_cache.clone();
+        let commands = self.own_commands.clone();
+        thread::spawn(move || commands.send(ClientCommand::FinishMapJob(job.run(cache.as_ref()))));
+    }
+
+    fn changed_state(&mut self, client: &Client) -> Option<ClientEvent> {
+        let is_wanted = self.options.on_events.is_some() && self.events.len() < EVENTS_WAITING_MAX;
+        if !is_wanted || self.reported_revision == client.revision() {
+            return None;
         }
-        if std::mem::replace(&mut shown, revision) != revision {
-            on_news();
+        self.reported_revision = client.revision();
+        Some(ClientEvent::StateChanged(Box::new(client.state(Instant::now()))))
+    }
+
+    /// Returns when the transport must be flushed again.
+    fn send(&mut self, now: Instant, actions: Vec<Action>) -> Option<Instant> {
+        for action in actions {
+            match action {
+                Action::Dial => self.transport.dial(now),
+                Action::Send(traffic) => self.transport.send(now, traffic),
+            }
         }
-        if has_ended {
-            return;
+        let wake = self.transport.flush(now);
+        for (total, more) in self.shared.bytes.iter().zip(self.transport.take_bytes()) {
+            total.fetch_add(more, Ordering::Relaxed);
         }
-        sleeper.sleep(Some(wake.saturating_duration_since(Instant::now())));
+        wake
+    }
+
+    /// Passes the round's events to the recorder, and all others to whoever holds the handle.
+    fn report(&self, events: Vec<ClientEvent>) {
+        let mut has_news = self.shared.ending.get().is_some();
+        for event in events {
+            if let ClientEvent::Play(event) = event {
+                if let Some(recorder) = &self.options.recorder {
+                    recorder(RoomId(0), event);
+                }
+            } else if self.events.len() < EVENTS_WAITING_MAX {
+                _ = self.events.send(event);
+                has_news = true;
+            }
+        }
+        if has_news && let Some(on_events) = &self.options.on_events {
+            on_events();
+        }
     }
 }

@@ -19,7 +19,7 @@ pub enum Step {
 pub fn play(steps: impl Iterator<Item = Step>) -> Client {
     let (mut now, mut pilot) = (Instant::now(), Pilot::new(0));
     let mut client = Client::new(now, entry("Bob"), false);
-    client.takes = Some(Vec::new());
+
     for step in steps {
         let packet = match step {
             Step::Wait(hundredths) => {
@@ -28,7 +28,10 @@ pub fn play(steps: impl Iterator<Item = Step>) -> Client {
                 pilot.fly(now, &mut client);
                 client.scene(now).inspect(|scene| assert!(scene.position.is_finite()));
                 client.next_wake(now);
-                client.maps.poll_chore().into_iter().for_each(|chore| client.map_chore_done(chore.work(None)));
+                if let Some(job) = client.maps.poll_job() {
+                    client.finish_map_job(job.run(None));
+                }
+                client.state(now);
                 while client.poll_action().is_some() {}
                 continue;
             }

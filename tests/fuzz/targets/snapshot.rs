@@ -68,9 +68,13 @@ pub fn run(bytes: &[u8]) {
     let welcome =
         Update::Welcome { token: RejoinToken([0; 16]), member, room: (RoomId(1), name("Room")), now: ServerTime(0) };
     let updates = [welcome, Update::Round(Box::new(snapshot))].map(Step::Update);
-    let client = client::play(updates.into_iter().chain((0..slices).map(|_| Step::Wait(2))));
+    let mut client = client::play(updates.into_iter().chain((0..slices).map(|_| Step::Wait(2))));
     let sink = Recorder::start(None, None).sink();
-    client.takes.into_iter().flatten().for_each(|take| sink(RoomId(0), take));
+    while let Some(event) = client.poll_event() {
+        if let networmrace::net::client::ClientEvent::Play(event) = event {
+            sink(RoomId(0), event);
+        }
+    }
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
