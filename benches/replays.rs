@@ -8,14 +8,15 @@ use networmrace::map::Library;
 use networmrace::net::colour::Colour;
 use networmrace::net::play_event::PlayEvent;
 use networmrace::net::protocol::{Driver, Entrant, PlayerId, Profile, RoomId, RoundHeader, Ticks};
-use networmrace::replay::{Game, Playback, Recorder, ReplayFolder};
+use networmrace::replay::{Playback, Recorder, RecorderConfig, Replay, ReplayFolder};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const TICKS: u32 = 30 * 60 * 60;
 
 fn record(rules: Rules, worms: u8, shelf: &ReplayFolder) {
-    let (sink, mut left) = (Recorder::start(Some(shelf.clone()), None).sink(), TICKS);
+    let (sink, mut left) =
+        (Recorder::start(RecorderConfig { replay_folder: Some(shelf.clone()), ghost_folder: None }).listener(), TICKS);
     let map = Library::shipped().pick(rules.mode, &[]).first().cloned();
     let entrant = |nth: u8| Entrant {
         player: PlayerId(nth),
@@ -60,9 +61,9 @@ fn main() {
         let rules = Preset::named(name).expect("it is shipped").rules;
         record(Rules { kills_to_win: 0, time_limit_min: 30, ..rules }, worms, &shelf);
         let (path, started) = (shelf.files().remove(0), Instant::now());
-        let (game, opening) = (Game::load(&path).expect("it was just recorded"), started.elapsed());
+        let (game, opening) = (Replay::load(&path).expect("it was just recorded"), started.elapsed());
         let seek = |nth: usize| {
-            let (reel, started) = (&game.reels[nth % game.reels.len()], Instant::now());
+            let (reel, started) = (&game.rounds[nth % game.rounds.len()], Instant::now());
             Playback::new(reel.clone()).scene(f64::from(reel.ticks()) * (nth + 1) as f64 / 100.0);
             started.elapsed()
         };

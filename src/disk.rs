@@ -32,6 +32,12 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     Ok(())
 }
 
+/// The paths of the entries in `folder`, in no particular order. A folder that cannot be read counts as empty.
+pub fn list_folder(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+    entries.flatten().map(|entry| entry.path()).collect()
+}
+
 /// Deletes the drafts in `folder` that a copy of the game was writing when it was killed.
 pub fn remove_abandoned_drafts(folder: &Path) {
     remove_old_files(folder, |name| name.starts_with(DRAFT_PREFIX));

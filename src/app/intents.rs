@@ -146,7 +146,7 @@ impl App {
     pub(super) fn apply_settings(&mut self, before: Option<&Settings>) {
         let now = &self.store.settings;
         self.controls.set_maps(now.players().iter().map(|player| player.keys).collect());
-        self.recorder.studio().shelf = now.record_games.then(|| crate::storage::replay_shelf(self.store.folder()));
+        self.recorder.set_replay_folder(now.record_games.then(|| crate::storage::replay_shelf(self.store.folder())));
         self.speaker.volume = if now.muted { 0.0 } else { now.volume_percent.share() };
         if let (Some(before), Some(visit)) = (before, &mut self.visit) {
             visit.apply_settings(before, now);
@@ -164,9 +164,16 @@ impl App {
             Some(Err(text)) => self.notify(Notice::new("Could not open the replay", text)),
             None => {}
         }
-        let recording_fault = self.recorder.studio().fault.take();
-        if let Some(text) = recording_fault {
-            self.notify(Notice::new("Not recorded", text));
+        for event in self.recorder.take_events() {
+            use crate::replay::RecorderEvent;
+            match event {
+                RecorderEvent::RoundDecided { header, round } => self.recorded.decided = Some((header, round)),
+                RecorderEvent::Ghost(ghost) => self.recorded.ghost = ghost,
+                RecorderEvent::Failed { path, error } => {
+                    let text = format!("Could not record to {}: {error}. Games go on without it.", path.display());
+                    self.notify(Notice::new("Not recorded", text));
+                }
+            }
         }
     }
 

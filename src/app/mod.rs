@@ -19,7 +19,7 @@ use crate::net::address::Address;
 use crate::net::client::Status;
 use crate::net::discovery::Browser;
 use crate::net::protocol::{MemberId, Refusal, Request, RoomId};
-use crate::replay::Recorder;
+use crate::replay::{Recorder, RecorderConfig};
 use crate::storage::Store;
 use crate::storage::ticket::RejoinTicket;
 use crate::ui::{theme, widgets};
@@ -95,6 +95,7 @@ pub struct App {
     visit: Option<GameSession>,
     /// After the visit, so that it waits for the last of its game to be written.
     recorder: Recorder,
+    recorded: screens::Recorded,
     loading: Option<crossbeam_channel::Receiver<Result<ReplayViewer, String>>>,
     /// With its present round.
     theatre: Option<(ReplayViewer, Option<crate::render::ReplayView>)>,
@@ -151,7 +152,11 @@ impl App {
             has_asked_for_fire_key: false,
             help_mode: engine::Mode::ALL[0],
             visit: None,
-            recorder: Recorder::start(None, Some(crate::storage::data_folder(config_dir).join("ghosts"))),
+            recorder: Recorder::start(RecorderConfig {
+                replay_folder: None,
+                ghost_folder: Some(crate::storage::data_folder(config_dir).join("ghosts")),
+            }),
+            recorded: Default::default(),
             loading: None,
             theatre: None,
             replays: None,
@@ -228,7 +233,7 @@ impl App {
             play_sound: &|cue, pan| self.speaker.play(cue, pan),
             gallery: &self.gallery,
             renderer: &self.renderer,
-            recorder: &self.recorder,
+            recorded: &self.recorded,
             is_covered: has_dialog || self.panel.is_some(),
             takes_dropped_files: self.takes_dropped_files,
             intents: Vec::new(),

@@ -4,7 +4,7 @@ use crate::engine::film::Highlight;
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
 use crate::render::ReplayView;
 use crate::render::export;
-use crate::replay::{Game, Playback};
+use crate::replay::{Playback, Replay};
 use crossbeam_channel::Receiver;
 use egui::Context;
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ const HOLD: Tick = 100;
 pub fn load(path: PathBuf, context: &Context) -> Receiver<Result<ReplayViewer, String>> {
     let ((done, loaded), context) = (crossbeam_channel::bounded(1), context.clone());
     std::thread::spawn(move || {
-        let game = Game::load(&path).map_err(|fault| format!("{}: {fault}", path.display()));
+        let game = Replay::load(&path).map_err(|fault| format!("{}: {fault}", path.display()));
         _ = done.send(game.map(|game| ReplayViewer::new(game, &path)));
         context.request_repaint();
     });
@@ -28,7 +28,7 @@ pub fn load(path: PathBuf, context: &Context) -> Receiver<Result<ReplayViewer, S
 
 pub struct ReplayViewer {
     pub name: String,
-    pub game: Game,
+    pub game: Replay,
     /// Where each round begins on the timeline, in ticks, and last where the timeline ends.
     pub starts: Vec<f64>,
     /// With their places on the timeline, and their rounds.
@@ -45,13 +45,13 @@ pub struct ReplayViewer {
 }
 
 impl ReplayViewer {
-    fn new(game: Game, path: &Path) -> ReplayViewer {
-        let ends = game.reels.iter().scan(0.0, |end, reel| {
+    fn new(game: Replay, path: &Path) -> ReplayViewer {
+        let ends = game.rounds.iter().scan(0.0, |end, reel| {
             *end += f64::from(reel.ticks() + HOLD);
             Some(*end)
         });
         let starts: Vec<f64> = [0.0].into_iter().chain(ends).collect();
-        let marks = game.reels.iter().zip(&starts).enumerate().flat_map(|(round, (reel, &start))| {
+        let marks = game.rounds.iter().zip(&starts).enumerate().flat_map(|(round, (reel, &start))| {
             Playback::marks(reel).into_iter().map(move |mark| (start + f64::from(mark.tick + 1), round, mark))
         });
         let (name, marks) = (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), marks.collect());
@@ -108,7 +108,7 @@ impl ReplayViewer {
     }
 
     pub fn round(&self) -> usize {
-        self.starts.partition_point(|&start| start <= self.position).min(self.game.reels.len()) - 1
+        self.starts.partition_point(|&start| start <= self.position).min(self.game.rounds.len()) - 1
     }
 
     /// The mark of this round that is nearest in time.
@@ -122,7 +122,7 @@ impl ReplayViewer {
     pub fn advance(&mut self, now: Instant, showing: &mut Option<ReplayView>) -> f64 {
         // A hidden window does not skip ahead.
         let elapsed_s = self.last_frame.replace(now).map_or(0.0, |last| (now - last).as_secs_f64().min(0.1));
-        let pace = f64::from(self.game.reels[self.round()].header.setup.rules.game_speed_percent) / 100.0;
+        let pace = f64::from(self.game.rounds[self.round()].header.setup.rules.game_speed_percent) / 100.0;
         if !self.is_paused {
             self.seek(self.position + elapsed_s * f64::from(TICKS_PER_SECOND) * pace * SPEEDS[self.speed]);
             self.is_paused = self.position == self.length();
@@ -130,7 +130,7 @@ impl ReplayViewer {
         if let Some(message) = self.saving.as_ref().and_then(|saving| saving.try_recv().ok()) {
             (self.saving, self.message) = (None, Some((message, now)));
         }
-        let reel = &self.game.reels[self.round()];
+        let reel = &self.game.rounds[self.round()];
         showing.take_if(|showing| !Arc::ptr_eq(showing.round(), reel));
         showing.get_or_insert_with(|| ReplayView::new(reel.clone()));
         self.position - self.starts[self.round()]
@@ -143,7 +143,8 @@ impl ReplayViewer {
     /// Of the present round, into `folder`, and never over another file.
     pub fn save(&mut self, format: export::Format, folder: PathBuf, context: &Context) {
         let ((done, saving), context) = (crossbeam_channel::bounded(1), context.clone());
-        let (reel, stem) = (self.game.reels[self.round()].clone(), format!("{} round {}", self.name, self.round() + 1));
+        let (reel, stem) =
+            (self.game.rounds[self.round()].clone(), format!("{} round {}", self.name, self.round() + 1));
         std::thread::spawn(move || {
             let bytes = export::render(&reel, format);
             let saved = crate::disk::create_new(&folder, &stem, format.ending()).and_then(|(path, mut file)| {

@@ -2,7 +2,7 @@
 
 use super::Failure;
 use crate::render::export::{self, Format};
-use crate::replay::Game;
+use crate::replay::Replay;
 use crate::text::Name;
 use std::io::Write;
 use std::path::PathBuf;
@@ -33,13 +33,13 @@ impl Options {
 }
 
 pub fn run(Options { file, png, gif, round, json }: Options) -> Result<(), Failure> {
-    let game = Game::load(&file).map_err(|fault| format!("{}: {fault}", file.display()))?;
-    let reel = round.map_or(Some(game.last()), |round| game.reels.get(usize::from(round) - 1));
-    let reel = reel.ok_or_else(|| format!("Its last round is number {}.", game.reels.len()))?;
+    let game = Replay::load(&file).map_err(|fault| format!("{}: {fault}", file.display()))?;
+    let reel = round.map_or(Some(game.last_round()), |round| game.rounds.get(usize::from(round) - 1));
+    let reel = reel.ok_or_else(|| format!("Its last round is number {}.", game.rounds.len()))?;
     for (path, format) in
         [(png, Format::Png), (gif, Format::Gif)].into_iter().filter_map(|(path, format)| Some((path?, format)))
     {
-        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(crate::replay::ENDING))
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(crate::replay::REPLAY_EXTENSION))
             || path.canonicalize().ok() == file.canonicalize().ok()
         {
             return Err(format!("{} is the name of a replay. Choose another for the picture.", path.display()).into());

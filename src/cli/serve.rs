@@ -8,7 +8,7 @@ use crate::net::discovery::{Mapping, PortMapping, clear_leftover_ports};
 use crate::net::protocol::{PLAYLIST_MAX, ServerInfo};
 use crate::net::server::Config;
 use crate::net::transport::{Host, HostOptions, Identity, Listen};
-use crate::replay::{Recorder, ReplayFolder};
+use crate::replay::{Recorder, RecorderConfig, ReplayFolder};
 use crate::storage::ServerFile;
 use crate::storage::presets;
 use crate::storage::server_lists;
@@ -52,7 +52,8 @@ pub fn run(folder: Option<&Path>, options: &Options) -> Result<(), Failure> {
         let writable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
         writable.map_err(|error| format!("Cannot record to {}: {error}", folder.display()))?;
     }
-    let recorder = shelf.map(|shelf| Recorder::start(Some(shelf), None).sink());
+    let recorder = shelf
+        .map(|shelf| Recorder::start(RecorderConfig { replay_folder: Some(shelf), ghost_folder: None }).listener());
     let listen = Some(Listen { ip: options.bind, port: options.port });
     let host = Host::start(
         config,

@@ -2,7 +2,7 @@
 
 use super::art::Theme;
 use super::png::SIDE_MAX_PX;
-use super::{Fault, Files, MapId};
+use super::{Files, MapError, MapId};
 use crate::engine::arena::{self, Plan};
 use crate::engine::circuit::{Knot, Line, Track};
 use crate::engine::driving::Terrain;
@@ -109,11 +109,11 @@ pub struct Design {
 }
 
 impl Design {
-    pub fn read(text: &str) -> Result<Design, Fault> {
+    pub fn read(text: &str) -> Result<Design, MapError> {
         let fault = |start: usize, cause: &str| {
             let line = 1 + text.bytes().take(start).filter(|&byte| byte == b'\n').count();
             let quoted = quote::<60>(text.lines().nth(line - 1).unwrap_or_default().trim());
-            Fault::Toml(line, format!("{}\n    {quoted}", quote::<300>(cause)))
+            MapError::Toml(line, format!("{}\n    {quoted}", quote::<300>(cause)))
         };
         let located = |error: toml_edit::de::Error| fault(error.span().map_or(0, |span| span.start), error.message());
         match toml_edit::de::from_str::<Version>(text).map_err(located)?.format {
@@ -124,10 +124,10 @@ impl Design {
         }
     }
 
-    fn checked(self) -> Result<Design, Fault> {
+    fn checked(self) -> Result<Design, MapError> {
         let is_word = |word: &str, typed: &str| typed.trim().eq_ignore_ascii_case(word);
         let kinds = [self.line.is_some(), self.tiles.is_some(), self.seed.is_some()];
-        Err(Fault::Mixed(match &self {
+        Err(MapError::Mixed(match &self {
             _ if kinds.into_iter().filter(|&is_given| is_given).count() != 1 => {
                 "map.toml needs exactly one of line (for a track), tiles or seed (for an arena)."
             }
@@ -173,7 +173,7 @@ impl Design {
     }
 
     /// If anything gives one, and all agree.
-    fn size(&self, files: &Files, of_tiles: Option<[u32; 2]>) -> Result<Option<[u32; 2]>, Fault> {
+    fn size(&self, files: &Files, of_tiles: Option<[u32; 2]>) -> Result<Option<[u32; 2]>, MapError> {
         let given =
             [("the grid of tiles", of_tiles), ("the size in map.toml", self.size.map(|size| size.map(|side| side.0)))];
         let mut sizes = Vec::from_iter(given.into_iter().filter_map(|(name, size)| Some((name, size?))));
@@ -181,16 +181,16 @@ impl Design {
             sizes.push((png.name, png.size()?));
         }
         match sizes.windows(2).find(|pair| pair[0].1 != pair[1].1) {
-            Some(pair) => Err(Fault::SizesDiffer(pair[0].0, pair[0].1, pair[1].0, pair[1].1)),
+            Some(pair) => Err(MapError::SizesDiffer(pair[0].0, pair[0].1, pair[1].0, pair[1].1)),
             None => Ok(sizes.first().map(|&(_, size)| size)),
         }
     }
 
-    pub fn ground(&self, files: &Files) -> Result<Ground, Fault> {
+    pub fn ground(&self, files: &Files) -> Result<Ground, MapError> {
         let plan = match (&self.tiles, &self.seed) {
             (None, None) => return self.road(files),
             _ if files.collision.is_some() => {
-                return Err(Fault::Mixed("An arena has no collision.png: its tiles are its collision map."));
+                return Err(MapError::Mixed("An arena has no collision.png: its tiles are its collision map."));
             }
             (Some(tiles), _) => Plan::read(tiles)?,
             (None, Some(seed)) => arena::generate(if let Seed::Fixed(seed) = seed { *seed } else { 0 }),
@@ -199,7 +199,7 @@ impl Design {
         Ok(Ground::Arena(plan))
     }
 
-    fn road(&self, files: &Files) -> Result<Ground, Fault> {
+    fn road(&self, files: &Files) -> Result<Ground, MapError> {
         let line = Track::line_through(&self.knots())?;
         let enough = |of: fn(Point) -> Px| {
             let furthest = line.knots().iter().map(|knot| (of(knot.at) + knot.reach()).floor()).max().unwrap_or(0);
@@ -209,16 +209,16 @@ impl Design {
         if let Some(knot) =
             line.knots().iter().find(|knot| !Rect::sized(Point::new(size[0], size[1])).contains(knot.at))
         {
-            return Err(Fault::Outside(knot.at, size));
+            return Err(MapError::Outside(knot.at, size));
         }
         let terrain = files.collision.as_ref().map_or_else(|| Ok(line.terrain(size)), |png| png.terrain())?;
         Ok(Ground::Track(line, terrain))
     }
 
-    pub fn build(&self, files: &Files) -> Result<Layout, Fault> {
+    pub fn build(&self, files: &Files) -> Result<Layout, MapError> {
         Ok(match self.ground(files)? {
             Ground::Track(line, terrain) => {
-                let blame = if files.collision.is_some() { Fault::PaintedTrack } else { Fault::Track };
+                let blame = if files.collision.is_some() { MapError::PaintedTrack } else { MapError::Track };
                 Layout::Track(Arc::new(Track::new(line, terrain).map_err(blame)?))
             }
             Ground::Arena(plan) => plan.check().map(|()| Layout::Arena(Arc::new(plan)))?,

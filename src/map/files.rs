@@ -1,7 +1,7 @@
 //! A map's files: read from a folder, or packed into one run of bytes. They sit in fixed places, so
 //! a map that arrives holds no file names.
 
-use super::Fault;
+use super::MapError;
 use crate::text::Name;
 use bytes::{Buf, BufMut, Bytes};
 use flate2::Compression;
@@ -54,18 +54,19 @@ const OTHER_FORMATS: [&str; 6] = ["jpg", "jpeg", "bmp", "gif", "webp", "png.png"
 
 impl Files {
     /// The files' names may be in any letter case.
-    pub fn read(folder: &Path) -> Result<Files, Fault> {
-        let entries = fs::read_dir(folder).map_err(|error| Fault::Unreadable("The folder", error.to_string()))?;
+    pub fn read(folder: &Path) -> Result<Files, MapError> {
+        let entries = fs::read_dir(folder).map_err(|error| MapError::Unreadable("The folder", error.to_string()))?;
         let (mut parts, mut left) = ([const { None }; 4], BYTES_MAX - 1024);
         for entry in entries.flatten() {
             if let Some(nth) = NAMES.iter().position(|name| entry.file_name().eq_ignore_ascii_case(name)) {
                 if parts[nth].is_some() {
                     let cause = "two files have that name, in different letter case. Remove one.";
-                    return Err(Fault::Unreadable(NAMES[nth], cause.into()));
+                    return Err(MapError::Unreadable(NAMES[nth], cause.into()));
                 }
                 let bytes = File::open(entry.path()).and_then(|file| read_at_most(file, left));
-                let bytes =
-                    bytes.map_err(|error| Fault::Unreadable(NAMES[nth], error.to_string()))?.ok_or(Fault::TooLarge)?;
+                let bytes = bytes
+                    .map_err(|error| MapError::Unreadable(NAMES[nth], error.to_string()))?
+                    .ok_or(MapError::TooLarge)?;
                 left -= bytes.len();
                 parts[nth] = Some(bytes);
             }
@@ -75,7 +76,7 @@ impl Files {
                 && OTHER_FORMATS.iter().any(|ending| folder.join(NAMES[*nth]).with_extension(ending).exists())
         };
         if let Some(nth) = (1..NAMES.len()).find(is_stray) {
-            return Err(Fault::Unreadable(
+            return Err(MapError::Unreadable(
                 NAMES[nth],
                 "the picture of that name is in another format. Save it as a PNG.".into(),
             ));
@@ -96,13 +97,13 @@ impl Files {
         path.file_name().is_some_and(|own| NAMES.iter().any(|name| own.eq_ignore_ascii_case(name)))
     }
 
-    fn of(folder_name: Option<Name>, [toml, layers @ ..]: [Option<Bytes>; 4]) -> Result<Files, Fault> {
-        let toml = toml.ok_or(Fault::NoToml)?;
+    fn of(folder_name: Option<Name>, [toml, layers @ ..]: [Option<Bytes>; 4]) -> Result<Files, MapError> {
+        let toml = toml.ok_or(MapError::NoToml)?;
         if toml.len() > TOML_BYTES_MAX {
-            return Err(Fault::TooLarge);
+            return Err(MapError::TooLarge);
         }
-        let toml =
-            String::from_utf8(toml.into()).or(Err(Fault::Unreadable(NAMES[0], "it is not saved as UTF-8".into())))?;
+        let toml = String::from_utf8(toml.into())
+            .or(Err(MapError::Unreadable(NAMES[0], "it is not saved as UTF-8".into())))?;
         let [collision, background, foreground] =
             std::array::from_fn(|nth| layers[nth].clone().map(|bytes| Png { name: NAMES[nth + 1], bytes }));
         Ok(Files { folder_name, toml, collision, background, foreground })
@@ -125,14 +126,14 @@ impl Files {
         (MapId::of(&plain), packed.into())
     }
 
-    pub(super) fn unpack(id: MapId, packed: &[u8]) -> Result<Files, Fault> {
-        let plain = read_at_most(DeflateDecoder::new(packed), BYTES_MAX).or(Err(Fault::Damaged))?;
+    pub(super) fn unpack(id: MapId, packed: &[u8]) -> Result<Files, MapError> {
+        let plain = read_at_most(DeflateDecoder::new(packed), BYTES_MAX).or(Err(MapError::Damaged))?;
         let mut plain =
-            Some(plain.ok_or(Fault::TooLarge)?).filter(|plain| MapId::of(plain) == id).ok_or(Fault::Damaged)?;
+            Some(plain.ok_or(MapError::TooLarge)?).filter(|plain| MapId::of(plain) == id).ok_or(MapError::Damaged)?;
         let mut part = || {
             let length =
                 plain.try_get_u32_le().ok().map(|length| length as usize).filter(|&length| length <= plain.len());
-            length.map(|length| (length > 0).then(|| plain.split_to(length))).ok_or(Fault::Damaged)
+            length.map(|length| (length > 0).then(|| plain.split_to(length))).ok_or(MapError::Damaged)
         };
         let folder_name = part()?.and_then(|name| Name::new(str::from_utf8(&name).ok()?).ok());
         Files::of(folder_name, [part()?, part()?, part()?, part()?])

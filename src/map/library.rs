@@ -1,6 +1,6 @@
 //! The maps that a server can offer: those shipped, and those in a folder.
 
-use super::{Fault, Files, Map, MapId};
+use super::{Files, Map, MapError, MapId};
 use crate::engine::Mode;
 use crate::text::Name;
 use std::path::{Path, PathBuf};
@@ -44,7 +44,7 @@ impl Library {
     }
 
     /// With the maps in the folders of `folder`, and why each of the others is left out.
-    pub fn load(folder: &Path) -> (Library, Vec<(PathBuf, Fault)>) {
+    pub fn load(folder: &Path) -> (Library, Vec<(PathBuf, MapError)>) {
         let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
         let is_plain = |entry: &std::fs::DirEntry| !entry.file_name().to_string_lossy().starts_with(['.', '_']);
         let mut folders: Vec<PathBuf> =
@@ -54,16 +54,16 @@ impl Library {
         for folder in folders {
             let map = match library.0.len() < SHIPPED.len() + MAPS_MAX {
                 true => Files::read(&folder).and_then(|files| Map::new(&files)),
-                false => Err(Fault::TooMany),
+                false => Err(MapError::TooMany),
             };
             faults.extend(map.and_then(|map| library.add(map)).err().map(|fault| (folder, fault)));
         }
         (library, faults)
     }
 
-    pub fn add(&mut self, map: Arc<Map>) -> Result<(), Fault> {
+    pub fn add(&mut self, map: Arc<Map>) -> Result<(), MapError> {
         if self.named(&map.info.name).is_some() {
-            return Err(Fault::NameTaken(map.info.name.clone()));
+            return Err(MapError::NameTaken(map.info.name.clone()));
         }
         Arc::make_mut(&mut self.0).push(map);
         Ok(())

@@ -1,6 +1,6 @@
 //! A map's layers, in any kind of PNG.
 
-use super::Fault;
+use super::MapError;
 use super::files::Png;
 use crate::engine::driving::{Surface, Terrain};
 use image::codecs::png::PngDecoder;
@@ -10,12 +10,12 @@ use std::io::Cursor;
 pub const SIDE_MAX_PX: u32 = 4096;
 
 impl Png {
-    fn fault(&self, error: ImageError) -> Fault {
-        Fault::Unreadable(self.name, error.to_string())
+    fn fault(&self, error: ImageError) -> MapError {
+        MapError::Unreadable(self.name, error.to_string())
     }
 
     /// Reads no pixel, and refuses too many.
-    fn decoder(&self) -> Result<impl ImageDecoder, Fault> {
+    fn decoder(&self) -> Result<impl ImageDecoder, MapError> {
         let mut limits = Limits::default();
         // For what a PNG holds beside its pixels, such as a compressed colour profile.
         limits.max_alloc = Some(16 << 20);
@@ -24,19 +24,19 @@ impl Png {
         if size.iter().all(|&side| side <= SIDE_MAX_PX) {
             Ok(decoder)
         } else {
-            Err(Fault::TooManyPixels(self.name, size))
+            Err(MapError::TooManyPixels(self.name, size))
         }
     }
 
-    pub fn size(&self) -> Result<[u32; 2], Fault> {
+    pub fn size(&self) -> Result<[u32; 2], MapError> {
         Ok(self.decoder()?.dimensions().into())
     }
 
-    pub fn pixels(&self) -> Result<RgbaImage, Fault> {
+    pub fn pixels(&self) -> Result<RgbaImage, MapError> {
         Ok(DynamicImage::from_decoder(self.decoder()?).map_err(|error| self.fault(error))?.into_rgba8())
     }
 
-    pub fn terrain(&self) -> Result<Terrain, Fault> {
+    pub fn terrain(&self) -> Result<Terrain, MapError> {
         let image = self.pixels()?;
         Ok(Terrain::painted(image.dimensions().into(), image.as_chunks().0.iter().map(|&pixel| surface(pixel))))
     }

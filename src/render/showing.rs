@@ -14,17 +14,17 @@ impl ReplayView {
     /// It follows the one who recorded it.
     pub fn new(reel: Arc<RecordedRound>) -> ReplayView {
         let mut field = FieldView::default();
-        reel.own.first().inspect(|&&worm| field.following.watch(worm));
+        reel.own_worms.first().inspect(|&&worm| field.following.watch(worm));
         ReplayView { projector: Playback::new(reel), field }
     }
 
     pub fn round(&self) -> &Arc<RecordedRound> {
-        &self.projector.reel
+        &self.projector.round
     }
 
     /// `position` is in ticks, and may lie beyond the end.
     pub fn show(&mut self, frame: &FrameContext, position: f64, is_paused: bool) -> Option<(FrameState, Viewport)> {
-        let (scene, reel) = (self.projector.scene(position)?, self.projector.reel.clone());
+        let (scene, reel) = (self.projector.scene(position)?, self.projector.round.clone());
         let looks = reel
             .header
             .entrants
@@ -42,7 +42,12 @@ impl ReplayView {
             played_s: scene.position / f64::from(TICKS_PER_SECOND),
             scene,
         };
-        self.field.gather(frame, &sight, self.projector.cuts, (self.projector.past(), self.projector.missed));
+        self.field.gather(
+            frame,
+            &sight,
+            self.projector.seek_count,
+            (self.projector.history(), self.projector.events_skipped),
+        );
         self.field.draw(frame, &sight).map(|lens| (sight, lens))
     }
 }

@@ -1,23 +1,12 @@
-//! Replays: filming games as they are played, keeping them, and showing them again.
-//! docs/replays.md describes the file.
+//! Replays: recording games as they are played, storing them, and playing them back.
+//!
+//! `record` and `playback` both build on `format`, and know nothing of each other. docs/replays.md
+//! describes the file.
 
-mod camera;
-mod curve;
-mod file;
-mod game;
-mod ghost;
-mod projector;
-mod recorder;
-mod reel;
-mod shelf;
-mod strip;
-mod summary;
+mod format;
+mod playback;
+mod record;
 
-pub use file::Fault;
-pub use game::Game;
-pub use ghost::Ghost;
-pub use projector::Playback;
-pub use recorder::{Recorder, Studio};
-pub use reel::RecordedRound;
-pub use shelf::{ENDING, ReplayFolder};
-pub use summary::{FinalScore, RecordedResult, Summary};
+pub use format::{FinalScore, Ghost, REPLAY_EXTENSION, RecordedResult, RecordedRound, ReplayError};
+pub use playback::{Playback, Replay, Summary};
+pub use record::{Recorder, RecorderConfig, RecorderEvent, ReplayFolder};

@@ -48,6 +48,6 @@ survives!(server in server, client in client, snapshot in snapshot, map in map, 
 fn a_replay_with_absurd_numbers_can_be_drawn() {
     let (seeds, count) = (targets::replay::seeds(), std::env::var("SEEDS").map_or(9, |count| count.parse().unwrap()));
     for game in mutations(&seeds).filter_map(|bytes| targets::replay::game(&bytes)).take(count) {
-        assert_eq!(export::thumbnail(game.last()).resolution(), [256, 144]);
+        assert_eq!(export::thumbnail(game.last_round()).resolution(), [256, 144]);
     }
 }

@@ -5,7 +5,7 @@ use image::{DynamicImage, GrayImage, Luma, Rgba, RgbaImage};
 use networmrace::engine::driving::{Surface, Terrain};
 use networmrace::engine::geometry::Point;
 use networmrace::map::art::Art;
-use networmrace::map::{Fault, Files, Library, Map, MapId};
+use networmrace::map::{Files, Library, Map, MapError, MapId};
 use std::io::Read;
 use std::path::Path;
 use std::process::Command;
@@ -28,7 +28,7 @@ fn arena(rows: &str) -> TempDir {
     folder(&format!("name = 'A'\ntiles = '''\n{}{rows}'''", "............\n".repeat(9)), &[])
 }
 
-fn load(folder: &TempDir) -> Result<Arc<Map>, Fault> {
+fn load(folder: &TempDir) -> Result<Arc<Map>, MapError> {
     Map::new(&Files::read(folder.path())?)
 }
 
@@ -266,13 +266,13 @@ fn painted_layers_replace_the_generated_art_where_they_are_not_transparent() {
 fn a_map_survives_its_journey_and_what_is_not_as_announced_is_refused() {
     let map = load(&folder(RING, &[("collision.png", ring(|_, _| false).into())])).unwrap();
     assert_eq!(Map::unpack(map.info.id, map.packed().clone()).unwrap().info, map.info);
-    assert!(matches!(Map::unpack(MapId([0; 16]), map.packed().clone()), Err(Fault::Damaged)));
-    assert!(matches!(Map::unpack(map.info.id, map.packed().slice(..500)), Err(Fault::Damaged)));
+    assert!(matches!(Map::unpack(MapId([0; 16]), map.packed().clone()), Err(MapError::Damaged)));
+    assert!(matches!(Map::unpack(map.info.id, map.packed().slice(..500)), Err(MapError::Damaged)));
     let mut bomb = Vec::new();
     DeflateEncoder::new(std::io::BufReader::new(std::io::repeat(0).take(49 << 20)), Compression::fast())
         .read_to_end(&mut bomb)
         .unwrap();
-    assert!(matches!(Map::unpack(map.info.id, bomb.into()), Err(Fault::TooLarge)));
+    assert!(matches!(Map::unpack(map.info.id, bomb.into()), Err(MapError::TooLarge)));
 }
 
 #[test]
@@ -287,7 +287,7 @@ fn a_folder_of_maps_gives_the_good_ones_and_says_why_not_the_others() {
     let own: Vec<&str> =
         library.maps()[Library::shipped().maps().len()..].iter().map(|map| map.info.name.as_str()).collect();
     assert_eq!(own, ["My track", "Ring"]);
-    assert!(matches!(faults[..], [(_, Fault::NameTaken(_)), (_, Fault::Toml(1, _))]));
+    assert!(matches!(faults[..], [(_, MapError::NameTaken(_)), (_, MapError::Toml(1, _))]));
 }
 
 #[test]
@@ -297,5 +297,8 @@ fn the_65th_map_of_ones_own_is_left_out() {
         std::fs::create_dir(&map).and_then(|()| std::fs::write(map.join("map.toml"), "seed = 1")).unwrap();
     }
     let faults = Library::load(folder.path()).1;
-    assert!(matches!(&faults[..], [(last, networmrace::map::Fault::TooMany)] if last.ends_with("164")), "{faults:?}");
+    assert!(
+        matches!(&faults[..], [(last, networmrace::map::MapError::TooMany)] if last.ends_with("164")),
+        "{faults:?}"
+    );
 }

@@ -7,7 +7,7 @@ use networmrace::engine::{Mode, ReplaySource, Simulation, WormId, WormState};
 use networmrace::net::client::Pilot;
 use networmrace::net::play_event::PlayEvent;
 use networmrace::net::protocol::*;
-use networmrace::replay::{Fault, Game, Playback, Recorder, ReplayFolder};
+use networmrace::replay::{Playback, Recorder, RecorderConfig, RecorderEvent, Replay, ReplayError, ReplayFolder};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use std::collections::BTreeMap;
@@ -43,8 +43,8 @@ fn play(preset: &str, bots: usize, seconds: f64) -> (Vec<PlayEvent>, Truth) {
 }
 
 fn record(shelf: &ReplayFolder, takes: &[PlayEvent]) {
-    let recorder = Recorder::start(Some(shelf.clone()), None);
-    let sink = recorder.sink();
+    let recorder = Recorder::start(RecorderConfig { replay_folder: Some(shelf.clone()), ghost_folder: None });
+    let sink = recorder.listener();
     takes.iter().for_each(|take| sink(RoomId(0), take.clone()));
 }
 
@@ -67,8 +67,8 @@ fn a_replay_shows_what_the_server_played_in_under_30_kb_a_minute() {
     for preset in PRESETS {
         let (takes, truth) = play(preset, 6, 40.0);
         let bytes = bytes_of(&takes);
-        let (game, mut compared) = (Game::from_bytes(&bytes).unwrap(), 0);
-        for reel in &game.reels {
+        let (game, mut compared) = (Replay::from_bytes(&bytes).unwrap(), 0);
+        for reel in &game.rounds {
             let (film, within_px): (&dyn ReplaySource, _) = (&**reel, if reel.map.is_some() { 1.0 } else { 0.2 });
             for (&(_, tick), bodies) in truth.range((reel.header.number, 0)..=(reel.header.number, reel.ticks())) {
                 for (worm, real) in film.worms().zip(bodies) {
@@ -80,7 +80,7 @@ fn a_replay_shows_what_the_server_played_in_under_30_kb_a_minute() {
                 }
             }
         }
-        let map_bytes = game.last().map.as_ref().map_or(0, |map| map.packed().len());
+        let map_bytes = game.last_round().map.as_ref().map_or(0, |map| map.packed().len());
         let bytes_a_minute = (bytes.len() - map_bytes) as u64 * 3600 / game.summary().ticks;
         println!("{preset}: {bytes_a_minute} bytes a minute");
         assert!(compared > 8 * 1500 && bytes_a_minute < 30_000, "{preset}: {compared}, {bytes_a_minute}");
@@ -90,14 +90,14 @@ fn a_replay_shows_what_the_server_played_in_under_30_kb_a_minute() {
 #[test]
 fn a_seek_in_any_order_gives_the_picture_that_playing_through_does() {
     for preset in PRESETS {
-        let reel = Game::load(released(preset).as_ref()).unwrap().reels[0].clone();
+        let reel = Replay::load(released(preset).as_ref()).unwrap().rounds[0].clone();
         let mut through = Playback::new(reel.clone());
-        let mut at = |tick: u32| (through.scene(tick.into()).unwrap().picture, through.past().event_count());
+        let mut at = |tick: u32| (through.scene(tick.into()).unwrap().picture, through.history().event_count());
         let pictures: Vec<_> = (0..=reel.ticks()).map(&mut at).collect();
         let (mut seeking, mut rng) = (Playback::new(reel), Pcg32::seed_from_u64(1));
         for _ in 0..30 {
             let tick = rng.random_range(0..pictures.len());
-            let shown = (seeking.scene(tick as f64).unwrap().picture, seeking.past().event_count());
+            let shown = (seeking.scene(tick as f64).unwrap().picture, seeking.history().event_count());
             assert!(shown == pictures[tick], "{preset}, tick {tick}");
         }
     }
@@ -106,10 +106,10 @@ fn a_seek_in_any_order_gives_the_picture_that_playing_through_does() {
 #[test]
 fn a_file_that_breaks_off_plays_up_to_there_and_a_damaged_one_says_so() {
     let whole = std::fs::read(released("party")).unwrap();
-    let (ticks, mut before) = (|bytes: &[u8]| Game::from_bytes(bytes).map(|game| game.summary().ticks), 0);
+    let (ticks, mut before) = (|bytes: &[u8]| Replay::from_bytes(bytes).map(|game| game.summary().ticks), 0);
     for length in (0..whole.len()).step_by(37) {
         let played = match ticks(&whole[..length]) {
-            Err(Fault::Empty) => 0,
+            Err(ReplayError::Empty) => 0,
             other => other.unwrap(),
         };
         assert!((before..=before + 360).contains(&played), "{length} bytes");
@@ -120,13 +120,16 @@ fn a_file_that_breaks_off_plays_up_to_there_and_a_damaged_one_says_so() {
     }
     assert!(before + 181 >= ticks(&whole).unwrap());
     let changed = |at: usize, byte: u8| ticks(&[&whole[..at], &[byte], &whole[at + 1..]].concat());
-    assert!(matches!(changed(0, b'x'), Err(Fault::NoReplay)) && matches!(changed(11, 3), Err(Fault::Later)));
+    assert!(
+        matches!(changed(0, b'x'), Err(ReplayError::NotAReplay))
+            && matches!(changed(11, 3), Err(ReplayError::LaterFormat))
+    );
     for at in (12..whole.len() - 200).step_by(53) {
-        assert!(matches!(changed(at, !whole[at]), Err(Fault::Damaged)), "byte {at}");
+        assert!(matches!(changed(at, !whole[at]), Err(ReplayError::Damaged)), "byte {at}");
     }
     let huge = tempfile::NamedTempFile::new().unwrap();
     huge.as_file().set_len((1 << 30) + 1).unwrap();
-    assert!(matches!(Game::load(huge.path()), Err(Fault::TooLarge)));
+    assert!(matches!(Replay::load(huge.path()), Err(ReplayError::TooLarge)));
 }
 
 #[test]
@@ -157,8 +160,9 @@ fn a_time_trial_keeps_its_best_lap_as_a_ghost() {
     sim.run(30.0);
     let takes = sim.nodes[HOST].takes.take().unwrap();
     let start = |takes: &[PlayEvent]| {
-        let recorder = Recorder::start(None, Some(folder.path().into()));
-        let sink = recorder.sink();
+        let recorder =
+            Recorder::start(RecorderConfig { replay_folder: None, ghost_folder: Some(folder.path().into()) });
+        let sink = recorder.listener();
         takes.iter().for_each(|take| sink(RoomId(0), take.clone()));
         recorder
     };
@@ -166,7 +170,10 @@ fn a_time_trial_keeps_its_best_lap_as_a_ghost() {
     let next_day = start(&takes[..1]);
     let wait = || {
         std::thread::sleep(std::time::Duration::from_millis(5));
-        next_day.studio().ghost.clone()
+        next_day.take_events().into_iter().find_map(|event| match event {
+            RecorderEvent::Ghost(ghost) => ghost,
+            _ => None,
+        })
     };
     let ghost = std::iter::repeat_with(wait).take(4000).flatten().next().unwrap();
     assert_eq!(Some(ghost.lap), sim.room().live().unwrap().round().circuit().unwrap().racers()[0].best_lap);

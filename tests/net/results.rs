@@ -8,7 +8,7 @@ use networmrace::engine::{Mode, Simulation};
 use networmrace::net::client::Pilot;
 use networmrace::net::play_event::PlayEvent;
 use networmrace::net::protocol::*;
-use networmrace::replay::{Game, Recorder, ReplayFolder, Summary};
+use networmrace::replay::{Recorder, RecorderConfig, Replay, ReplayFolder, Summary};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -17,7 +17,7 @@ const ANN: usize = 1;
 fn file_of(takes: Vec<PlayEvent>) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let shelf = ReplayFolder { folder: folder.path().into(), budget_bytes: u64::MAX };
-    let sink = Recorder::start(Some(shelf.clone()), None).sink();
+    let sink = Recorder::start(RecorderConfig { replay_folder: Some(shelf.clone()), ghost_folder: None }).listener();
     for take in takes {
         sink(RoomId(0), take);
     }
@@ -26,7 +26,7 @@ fn file_of(takes: Vec<PlayEvent>) -> Vec<u8> {
 }
 
 fn summary_of(file: &[u8]) -> Summary {
-    Game::from_bytes(file).unwrap().summary()
+    Replay::from_bytes(file).unwrap().summary()
 }
 
 /// A finished game as format 1 stored it: without the result, which is the last record but one.

@@ -22,7 +22,7 @@ pub struct InstantReplay(Option<(ReplayView, Instant)>);
 
 impl InstantReplay {
     pub fn show(&mut self, ui: &Ui, env: &Env, live: &FrameState, lens: Viewport) {
-        let decided = env.recorder.studio().decided.clone().filter(|(header, _)| header.is_of_same_round(&live.header));
+        let decided = env.recorded.decided.clone().filter(|(header, _)| header.is_of_same_round(&live.header));
         let Some((reel, moment)) = decided
             .filter(|_| env.settings.instant_replay)
             .and_then(|(_, reel)| Some((reel.clone(), reel.highlight()?)))

@@ -40,13 +40,22 @@ use crate::app::input::Controls;
 use crate::app::intents::Intent;
 use crate::app::sound::Speaker;
 use crate::app::visit::GameSession;
+use crate::net::protocol::RoundHeader;
 use crate::render::map_textures::MapTextures;
 use crate::render::{ChaseRenderer, FieldView, FrameContext};
-use crate::replay::Recorder;
+use crate::replay::{Ghost, RecordedRound};
 use crate::storage::Settings;
 use egui::{Rect, Ui};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
+
+/// The latest that the recorder has reported.
+#[derive(Default)]
+pub struct Recorded {
+    pub decided: Option<(Arc<RoundHeader>, Arc<RecordedRound>)>,
+    pub ghost: Option<Arc<Ghost>>,
+}
 
 /// What every screen gets.
 pub struct Env<'a> {
@@ -59,7 +68,7 @@ pub struct Env<'a> {
     pub play_sound: &'a dyn Fn(crate::render::SoundCue, f32),
     pub gallery: &'a MapTextures,
     pub renderer: &'a ChaseRenderer,
-    pub recorder: &'a Recorder,
+    pub recorded: &'a Recorded,
     /// A panel or dialog lies over the screen and takes the keyboard.
     pub is_covered: bool,
     pub takes_dropped_files: bool,

@@ -14,7 +14,7 @@ use lucide_icons::Icon;
 const MARGIN: f32 = 12.0;
 
 pub fn play(ui: &mut Ui, env: &mut Env, visit: &mut GameSession) {
-    let ((room, side), ghost) = (hud::split_screen(ui.max_rect()), env.recorder.studio().ghost.clone());
+    let ((room, side), ghost) = (hud::split_screen(ui.max_rect()), env.recorded.ghost.clone());
     let frame = FrameContext { ghost: ghost.as_deref(), ..env.frame(ui, room) };
     let Some((sight, lens)) = visit.screens.field.show(&frame, &visit.session) else { return };
     super::banners::over_field(ui, lens, visit, &sight, !env.settings.reduced_motion);

@@ -89,7 +89,7 @@ fn timeline(ui: &mut Ui, theatre: &mut ReplayViewer) {
     for &(position, round, mark) in &theatre.marks {
         if x(position) >= last_x + 2.0 {
             last_x = x(position);
-            let colour = theatre.game.reels[round].header.entrants[mark.worm.index()].profile.colour;
+            let colour = theatre.game.rounds[round].header.entrants[mark.worm.index()].profile.colour;
             painter.vline(last_x, rect.min.y + 3.0..=rect.center().y, Stroke::new(2.0, theme::paint(colour)));
         }
     }

@@ -5,7 +5,7 @@ use crate::app::intents::Intent;
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::render::export;
 use crate::render::sprites;
-use crate::replay::{FinalScore, Game, ReplayFolder, Summary};
+use crate::replay::{FinalScore, Replay, ReplayFolder, Summary};
 use crate::ui::theme;
 use crate::ui::widgets::{self, button, icon_button};
 use crate::wording;
@@ -49,7 +49,7 @@ impl Replays {
         let for_thread = shelf.clone();
         std::thread::spawn(move || {
             for path in inbox {
-                let content = Game::load(&path).map(|game| (game.summary(), export::thumbnail(game.last())));
+                let content = Replay::load(&path).map(|game| (game.summary(), export::thumbnail(game.last_round())));
                 let details = Details {
                     content: content.map_err(|fault| fault.to_string()),
                     is_automatic: for_thread.is_automatic(&path),

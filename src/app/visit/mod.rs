@@ -122,7 +122,7 @@ impl GameSession {
                 entry,
                 ClientOptions {
                     map_cache: Some(cache),
-                    recorder: Some(recorder.sink()),
+                    recorder: Some(recorder.listener()),
                     on_events: Some(Box::new(move || crate::ui::widgets::keep_animating(&context))),
                 },
             )?),

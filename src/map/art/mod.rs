@@ -15,7 +15,7 @@ pub use preview::preview;
 pub use theme::{Colours, Rgb, Theme};
 pub use tiny_skia::Pixmap;
 
-use super::{Fault, Files, Map, Png};
+use super::{Files, Map, MapError, Png};
 use crate::engine::Layout;
 use crate::engine::arena::Plan;
 use crate::engine::circuit::{Line, Track};
@@ -42,7 +42,7 @@ enum Model<'a> {
 }
 
 impl Art {
-    pub fn of(map: &Map) -> Result<Art, Fault> {
+    pub fn of(map: &Map) -> Result<Art, MapError> {
         Art::with(&map.files(), map)
     }
 
@@ -51,7 +51,7 @@ impl Art {
         Art::with(&Files::default(), map).expect("there is no picture to read")
     }
 
-    fn with(files: &Files, map: &Map) -> Result<Art, Fault> {
+    fn with(files: &Files, map: &Map) -> Result<Art, MapError> {
         let model = match map.layout() {
             Layout::Track(track) => Model::Road(&track.line, &track.terrain, Some(track)),
             Layout::Arena(plan) => Model::Arena(plan),
@@ -59,7 +59,7 @@ impl Art {
         Art::paint(files, map.design.theme, model)
     }
 
-    fn paint(files: &Files, theme: Theme, model: Model) -> Result<Art, Fault> {
+    fn paint(files: &Files, theme: Theme, model: Model) -> Result<Art, MapError> {
         let (colours, read) = (theme.colours(), |layer: &Option<Png>| layer.as_ref().map(pixmap).transpose());
         let (background, foreground) = std::thread::scope(|scope| {
             let foreground = scope.spawn(|| read(&files.foreground));
@@ -124,7 +124,7 @@ fn overlay(below: &mut Pixmap, above: &Pixmap) {
     below.draw_pixmap(0, 0, above.as_ref(), &paint, Transform::identity(), None);
 }
 
-fn pixmap(png: &Png) -> Result<Pixmap, Fault> {
+fn pixmap(png: &Png) -> Result<Pixmap, MapError> {
     let image = png.pixels()?;
     let size = IntSize::from_wh(image.width(), image.height()).expect("a PNG is never empty");
     let mut bytes = image.into_raw();

@@ -4,7 +4,7 @@ use super::theme::Rgb;
 use super::{Art, Model, Pixmap, fill, ink, overlay, polyline, stroke};
 use crate::engine::geometry::Point;
 use crate::map::design::{Design, Ground};
-use crate::map::{Fault, Files, Map};
+use crate::map::{Files, Map, MapError};
 use tiny_skia::PathBuilder;
 
 const CHECKPOINT: Rgb = [255, 208, 84];
@@ -12,7 +12,7 @@ const ROUTE: Rgb = [66, 231, 183];
 const FAULT: Rgb = [255, 40, 60];
 
 /// Of a map with a fault, as much as can be drawn, with the fault ringed.
-pub fn preview(files: &Files, checked: Result<&Map, &Fault>) -> Result<Pixmap, Fault> {
+pub fn preview(files: &Files, checked: Result<&Map, &MapError>) -> Result<Pixmap, MapError> {
     let flattened = |Art { mut ground, foreground, props, .. }: Art| {
         props.iter().chain(&foreground).for_each(|layer| overlay(&mut ground, layer));
         ground

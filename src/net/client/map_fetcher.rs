@@ -111,7 +111,7 @@ impl MapFetcher {
             return None;
         }
         if packed_bytes as usize > PACKED_BYTES_MAX {
-            self.stages.insert(id, FetchStage::Failed(crate::map::Fault::TooLarge.to_string()));
+            self.stages.insert(id, FetchStage::Failed(crate::map::MapError::TooLarge.to_string()));
             return None;
         }
         match self.stages.get_mut(&id) {

@@ -2,7 +2,7 @@
 
 use super::{encoded, steps};
 use flate2::read::{ZlibDecoder, ZlibEncoder};
-use networmrace::replay::{Game, Playback};
+use networmrace::replay::{Playback, Replay};
 use std::io::Read;
 
 const START: &[u8] = b"wormreplay\x1a\x01";
@@ -17,20 +17,22 @@ fn framed((kind, plain): (u8, Vec<u8>)) -> Vec<u8> {
     [head, vec![crc.sum() as u8], body].concat()
 }
 
-pub fn game(bytes: &[u8]) -> Option<Game> {
-    Game::from_bytes(&START.iter().copied().chain(steps(bytes).flat_map(framed)).collect::<Vec<u8>>()).ok()
+pub fn game(bytes: &[u8]) -> Option<Replay> {
+    Replay::from_bytes(&START.iter().copied().chain(steps(bytes).flat_map(framed)).collect::<Vec<u8>>()).ok()
 }
 
 pub fn run(bytes: &[u8]) {
-    _ = Game::from_bytes(&[START, bytes].concat());
+    _ = Replay::from_bytes(&[START, bytes].concat());
     let Some(game) = game(bytes) else { return };
-    assert_eq!(game.summary().rounds, game.reels.len());
-    for reel in game.reels.iter().take(3) {
+    assert_eq!(game.summary().rounds, game.rounds.len());
+    for reel in game.rounds.iter().take(3) {
         let (mut projector, ticks) = (Playback::new(reel.clone()), f64::from(reel.ticks().min(2000)));
         for share in [0.0, 0.31, 0.32, 1.0, 0.1] {
-            assert_eq!(projector.scene(ticks * share).unwrap().heads.len(), reel.worms());
+            assert_eq!(projector.scene(ticks * share).unwrap().heads.len(), reel.worm_count());
         }
-        assert!(Playback::marks(reel).iter().chain(&reel.highlight()).all(|mark| mark.worm.index() < reel.worms()));
+        assert!(
+            Playback::marks(reel).iter().chain(&reel.highlight()).all(|mark| mark.worm.index() < reel.worm_count())
+        );
     }
 }
 

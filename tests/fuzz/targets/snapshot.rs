@@ -10,7 +10,7 @@ use networmrace::map::Library;
 use networmrace::net::colour::Colour;
 use networmrace::net::protocol::*;
 use networmrace::net::time::{Pace, ServerTime};
-use networmrace::replay::Recorder;
+use networmrace::replay::{Recorder, RecorderConfig};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -69,7 +69,7 @@ pub fn run(bytes: &[u8]) {
         Update::Welcome { token: RejoinToken([0; 16]), member, room: (RoomId(1), name("Room")), now: ServerTime(0) };
     let updates = [welcome, Update::Round(Box::new(snapshot))].map(Step::Update);
     let mut client = client::play(updates.into_iter().chain((0..slices).map(|_| Step::Wait(2))));
-    let sink = Recorder::start(None, None).sink();
+    let sink = Recorder::start(RecorderConfig::default()).listener();
     while let Some(event) = client.poll_event() {
         if let networmrace::net::client::ClientEvent::Play(event) = event {
             sink(RoomId(0), event);

@@ -6,7 +6,7 @@ use crate::engine::geometry::Point;
 use crate::text::Name;
 
 #[derive(Debug, thiserror::Error)]
-pub enum Fault {
+pub enum MapError {
     #[error("There is no map.toml in it.")]
     NoToml,
     #[error("{0} cannot be read: {1}")]
@@ -39,12 +39,12 @@ pub enum Fault {
     Damaged,
 }
 
-impl Fault {
+impl MapError {
     /// Where on the map it is.
     pub fn spot(&self) -> Option<Point> {
         match self {
-            Fault::Track(flaw) | Fault::PaintedTrack(flaw) => flaw.spot(),
-            Fault::Arena(flaw) => flaw.spot(),
+            MapError::Track(flaw) | MapError::PaintedTrack(flaw) => flaw.spot(),
+            MapError::Arena(flaw) => flaw.spot(),
             _ => None,
         }
     }

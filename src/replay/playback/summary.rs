@@ -1,13 +1,11 @@
 //! What a replay says of its whole game: who played, and who won.
 
-use super::game::Game;
-use super::reel::RecordedRound;
-use crate::engine::{Goal, Mode, Outcome, ReplaySource, Side, WormId};
-use crate::net::protocol::{GameResult, Profile};
-use crate::text::Name;
-use serde::{Deserialize, Serialize};
+use super::Replay;
+use crate::engine::{Goal, Mode, Outcome, Side, WormId};
+use crate::replay::format::{FinalScore, RecordedResult, RecordedRound};
 use std::cmp::Reverse;
 
+/// The facts about a replay that a list of replays, or `replay --json`, shows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Summary {
     /// Seconds since 1970.
@@ -15,74 +13,43 @@ pub struct Summary {
     pub mode: Mode,
     pub result: RecordedResult,
     pub is_complete: bool,
+    /// How many rounds the replay has.
     pub rounds: usize,
+    /// The length of all rounds together.
     pub ticks: u64,
 }
 
-/// The result of a game, as the room announced it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RecordedResult {
-    /// Everyone who played, best first.
-    pub players: Vec<FinalScore>,
-    /// The name of the player or team that won. A game that was not finished has none.
-    pub winner: Option<Name>,
-    /// The winner's opponents had all left.
-    pub is_forfeit: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FinalScore {
-    pub name: Name,
-    pub score: u32,
-    pub has_left: bool,
-}
-
-impl From<&GameResult> for RecordedResult {
-    fn from(result: &GameResult) -> RecordedResult {
-        let players = result.standings.iter().map(|standing| FinalScore {
-            name: standing.profile.name.clone(),
-            score: standing.total(),
-            has_left: standing.has_left,
-        });
-        RecordedResult {
-            players: players.collect(),
-            winner: result.winner().and_then(|winner| winner.side_name().parse().ok()),
-            is_forfeit: result.is_forfeit,
-        }
-    }
-}
-
-impl Game {
+impl Replay {
     pub fn summary(&self) -> Summary {
         Summary {
             recorded_at: self.recorded_at,
-            mode: self.last().header.setup.rules.mode,
+            mode: self.last_round().mode(),
             result: self.result.clone().unwrap_or_else(|| self.result_from_rounds()),
             is_complete: self.is_complete,
-            rounds: self.reels.len(),
-            ticks: self.reels.iter().map(|reel| u64::from(reel.ticks())).sum(),
+            rounds: self.rounds.len(),
+            ticks: self.rounds.iter().map(|round| u64::from(round.ticks())).sum(),
         }
     }
 
     /// Reads the scores off the rounds, for a file that holds no result: training, a game that was
     /// not finished, or any game in format 1.
     fn result_from_rounds(&self) -> RecordedResult {
-        let last = self.last();
+        let last = self.last_round();
         let ending = if self.is_complete { format_1_ending(last) } else { Format1Ending::NoWinner };
 
         let mut players: Vec<FinalScore> = Vec::new();
-        for reel in &self.reels {
+        for round in &self.rounds {
             for player in &mut players {
                 player.has_left = true;
             }
-            for (worm, entrant) in reel.header.worms() {
-                let Profile { name, .. } = &entrant.profile;
-                let has_forfeited = matches!(ending, Format1Ending::Forfeit(side) if side != side_of(reel, worm));
+            for (worm, entrant) in round.header.worms() {
+                let name = &entrant.profile.name;
+                let has_forfeited = matches!(ending, Format1Ending::Forfeit(side) if side != side_of(round, worm));
                 players.retain(|player| player.name != *name);
                 players.push(FinalScore {
                     name: name.clone(),
-                    score: reel.score(worm),
-                    has_left: has_forfeited || has_left_arena(reel, worm),
+                    score: round.score(worm),
+                    has_left: has_forfeited || has_left_arena(round, worm),
                 });
             }
         }
@@ -105,7 +72,7 @@ enum Format1Ending {
 }
 
 fn format_1_ending(last: &RecordedRound) -> Format1Ending {
-    let worms = || WormId::first(last.worms());
+    let worms = || WormId::first(last.worm_count());
     if last.header.setup.is_training() {
         return Format1Ending::NoWinner;
     }
@@ -125,20 +92,20 @@ fn format_1_ending(last: &RecordedRound) -> Format1Ending {
         return leader.map_or(Format1Ending::NoWinner, Format1Ending::Won);
     }
     // Only one side was left. The file does not say which, but whoever recorded the end had stayed.
-    only_side(last, last.own.iter().copied()).map_or(Format1Ending::NoWinner, Format1Ending::Forfeit)
+    only_side(last, last.own_worms.iter().copied()).map_or(Format1Ending::NoWinner, Format1Ending::Forfeit)
 }
 
 /// The side that all of `worms` are on, if there is one.
-fn only_side(reel: &RecordedRound, mut worms: impl Iterator<Item = WormId>) -> Option<Side> {
-    let side = side_of(reel, worms.next()?);
-    worms.all(|worm| side_of(reel, worm) == side).then_some(side)
+fn only_side(round: &RecordedRound, mut worms: impl Iterator<Item = WormId>) -> Option<Side> {
+    let side = side_of(round, worms.next()?);
+    worms.all(|worm| side_of(round, worm) == side).then_some(side)
 }
 
-fn side_of(reel: &RecordedRound, worm: WormId) -> Side {
-    reel.header.setup.sides[worm.index()]
+fn side_of(round: &RecordedRound, worm: WormId) -> Side {
+    round.header.setup.sides[worm.index()]
 }
 
 /// A worm in an arena comes back after each death, so it is out only if its player has left.
-fn has_left_arena(reel: &RecordedRound, worm: WormId) -> bool {
-    matches!(reel.header.goal, Goal::Kills(_)) && !(reel as &dyn ReplaySource).body(worm, reel.ticks()).alive
+fn has_left_arena(round: &RecordedRound, worm: WormId) -> bool {
+    round.mode() == Mode::Arena && !round.as_source().body(worm, round.ticks()).alive
 }
