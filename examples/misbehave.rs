@@ -4,8 +4,8 @@ use clap::{Parser, ValueEnum};
 use networmrace::engine::keys::Keys;
 use networmrace::net::colour::Colour;
 use networmrace::net::protocol::*;
-use networmrace::net::server::PeerId;
-use networmrace::net::transport::{Quic, QuicEvent};
+use networmrace::net::server::ConnectionId;
+use networmrace::net::transport::{QuicEndpoint, TransportEvent};
 use std::collections::VecDeque;
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
@@ -37,8 +37,8 @@ struct Options {
 }
 
 struct Line {
-    quic: Quic,
-    id: PeerId,
+    quic: QuicEndpoint,
+    id: ConnectionId,
     round: u8,
     is_in: bool,
     is_closed: bool,
@@ -52,8 +52,8 @@ fn party() -> PlayerGroup {
 }
 
 impl Line {
-    fn dial(server: SocketAddr, entry: &Entry) -> io::Result<Line> {
-        let (quic, id) = Quic::dial(Instant::now(), server)?;
+    fn dial(server: SocketAddr, entry: &EntryRequest) -> io::Result<Line> {
+        let (quic, id) = QuicEndpoint::dial(Instant::now(), server)?;
         let mut line = Line { quic, id, round: 0, is_in: false, is_closed: false };
         [Packet::message(&Hello::OURS), Packet::message(entry)].into_iter().for_each(|packet| line.send(packet));
         Ok(line)
@@ -70,9 +70,9 @@ impl Line {
         let mut is_connected = false;
         while let Some((_, event)) = self.quic.poll_event() {
             match event {
-                QuicEvent::Connected(_) => is_connected = true,
-                QuicEvent::Traffic(Traffic::Close(_)) => self.is_closed = true,
-                QuicEvent::Traffic(Traffic::Packet(Packet::Message(bytes))) => match codec::decode(&bytes) {
+                TransportEvent::Connected(_) => is_connected = true,
+                TransportEvent::Traffic(Traffic::Close(_)) => self.is_closed = true,
+                TransportEvent::Traffic(Traffic::Packet(Packet::Message(bytes))) => match codec::decode(&bytes) {
                     Ok(Update::Round(snapshot)) => self.round = snapshot.header.id,
                     Ok(Update::Welcome { .. }) => self.is_in = true,
                     _ => {}
@@ -87,12 +87,12 @@ impl Line {
         let changes = (0..90).map(|_| SlotChange { tick, slot, keys: Keys::from(rand::random::<u8>() & 31) }).collect();
         let skipped = rand::random_range(0..4000);
         let steering = Some(Steering { round: self.round, confirmed: 0, missing: true, skipped, changes });
-        self.send(Packet::datagram(&Up {
+        self.send(Packet::datagram(&ClientDatagram {
             number: rand::random(),
             stamp_ms: Some(i64::MAX),
             ping_ms: 0,
             steering,
-            fetch: None,
+            map_request: None,
         }));
     }
 
@@ -133,8 +133,8 @@ fn main() -> io::Result<()> {
         lines.drain(..usize::from(lines.len() > 100));
         if lines.len() < 8 || trick == Trick::HalfConnect {
             let entry = match trick == Trick::Impersonate && rand::random() {
-                true => Entry::Rejoin(RejoinToken(rand::random())),
-                false => Entry::Join(JoinRequest { party: party(), os: Os::Other, always_ready: true }),
+                true => EntryRequest::Rejoin(RejoinToken(rand::random())),
+                false => EntryRequest::Join(JoinRequest { players: party(), os: Os::Other, always_ready: true }),
             };
             lines.push_back(Line::dial(server, &entry)?);
         }

@@ -7,7 +7,7 @@ use networmrace::engine::{Simulation, WormState};
 use networmrace::net::address::Address;
 use networmrace::net::client::{Client, Scene};
 use networmrace::net::colour::Colour;
-use networmrace::net::protocol::{Entry, JoinRequest, Os, PlayerGroup, Profile};
+use networmrace::net::protocol::{EntryRequest, JoinRequest, Os, PlayerGroup, Profile};
 use networmrace::net::transport::{ClientThread, Destination};
 use networmrace::text::Name;
 use std::collections::{BTreeMap, VecDeque};
@@ -81,7 +81,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         name: Name::new(&format!("Watch {}", std::process::id()))?,
         colour: Colour::PALETTE[0],
     });
-    let (entry, started) = (Entry::Join(JoinRequest { party, os: Os::ours(), always_ready: false }), Instant::now());
+    let (entry, started) =
+        (EntryRequest::Join(JoinRequest { players: party, os: Os::ours(), always_ready: false }), Instant::now());
     let session = ClientThread::start(Destination::Remote(options.address), entry, Default::default())?;
     let mut watch = Watch::default();
     for _ in crossbeam_channel::tick(Duration::from_secs(1) / 60)

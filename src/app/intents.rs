@@ -9,7 +9,7 @@ use crate::engine::rules::{Preset, Rules};
 use crate::net::address::Address;
 use crate::net::client::Ending;
 use crate::net::protocol::{DirectoryRequest, DisconnectReason, GamemasterRequest, Refusal, Request, Stage};
-use crate::net::transport::{HostError, Listen};
+use crate::net::transport::{ListenAddress, ServerStartError};
 use crate::storage::ticket::RejoinTicket;
 use crate::storage::{KeyTrust, Settings};
 use crate::text::Name;
@@ -85,7 +85,8 @@ impl App {
             }
             Intent::Host { bind, port } => {
                 let settings = &self.store.settings;
-                let (listen, rules) = (Listen { ip: bind, port: port.unwrap_or(settings.port.get()) }, settings.rules);
+                let (listen, rules) =
+                    (ListenAddress { ip: bind, port: port.unwrap_or(settings.port.get()) }, settings.rules);
                 self.host(Some(listen), rules, Vec::new());
             }
             Intent::Join(address) => {
@@ -206,7 +207,7 @@ impl App {
             } else if let Refusal::KeptOut(why @ (Kicked(_) | Banned(_) | Refused | RoomClosed(_) | RoomFault)) =
                 refusal
             {
-                self.notices.push_back(Notice::new("You are not in that room", why));
+                self.notices.push_back(Notice::new("You are not in that room", crate::wording::disconnect_reason(why)));
             }
         }
         let Some(ending) = visit.session.ending() else { return };
@@ -278,14 +279,18 @@ impl App {
         self.panel = panel;
     }
 
-    fn host(&mut self, listen: Option<Listen>, rules: Rules, opening: Vec<Request>) {
+    fn host(&mut self, listen: Option<ListenAddress>, rules: Rules, opening: Vec<Request>) {
         match GameSession::host(&self.context, listen, rules, opening, &self.store, &self.recorder) {
             Ok(visit) => self.begin(visit),
             Err(error) => {
                 let retry_host = listen
-                    .filter(|_| matches!(error, HostError::PortInUse(_) | HostError::Listen(..)))
+                    .filter(|_| matches!(error, ServerStartError::PortInUse(_) | ServerStartError::Listen(..)))
                     .map(|listen| listen.ip);
-                self.notify(Notice { title: "Could not create the game", text: error.to_string(), retry_host });
+                self.notify(Notice {
+                    title: "Could not create the game",
+                    text: crate::wording::server_start_error(&error),
+                    retry_host,
+                });
             }
         }
     }

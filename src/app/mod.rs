@@ -17,7 +17,7 @@ pub use native::run;
 use crate::engine;
 use crate::net::address::Address;
 use crate::net::client::Status;
-use crate::net::discovery::Browser;
+use crate::net::discovery::LanBrowser;
 use crate::net::protocol::{MemberId, Refusal, Request, RoomId};
 use crate::replay::{Recorder, RecorderConfig};
 use crate::storage::Store;
@@ -106,7 +106,7 @@ pub struct App {
     /// After the visit, so that it waits for ports that the visit closes.
     closing_ports: visit::ClosingPorts,
     /// While the Join panel is open.
-    browser: Option<Browser>,
+    browser: Option<LanBrowser>,
     /// A request with a password, while the player decides whether to trust the server.
     held_back: Option<Request>,
     last_room_tried: Option<RoomId>,
@@ -266,7 +266,7 @@ impl App {
         let is_locked = self.visit.as_ref().is_some_and(|visit| visit.view.am_in_game());
         match (self.panel, &mut self.visit) {
             (Some(Panel::Join), _) => {
-                self.join.show(context, env, &self.browser.as_ref().map(Browser::games).unwrap_or_default())
+                self.join.show(context, env, &self.browser.as_ref().map(LanBrowser::games).unwrap_or_default())
             }
             (Some(Panel::Replays), _) => self.replays.iter_mut().for_each(|replays| replays.show(context, env)),
             (Some(Panel::MySettings), _) => self.my_settings.show(context, env, is_locked),
@@ -308,7 +308,7 @@ impl App {
             (self.panel == Some(Panel::Replays)).then(|| screens::Replays::open(self.store.folder(), &self.context));
         let context = self.context.clone();
         self.browser = (self.has_devices && self.panel == Some(Panel::Join))
-            .then(|| Browser::start(move || context.request_repaint()));
+            .then(|| LanBrowser::start(move || context.request_repaint()));
     }
 
     fn input_mode(&self, context: &Context) -> Mode {

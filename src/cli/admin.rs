@@ -131,7 +131,7 @@ impl Call {
             }
             match self.client.events().recv_deadline(deadline) {
                 Ok(ClientEvent::StateChanged(state)) => self.state = *state,
-                Ok(ClientEvent::Refused(refusal)) => return Err(refusal.into()),
+                Ok(ClientEvent::Refused(refusal)) => return Err(wording::refusal(&refusal).into()),
                 Ok(_) => {}
                 Err(_) => {
                     let ending = self.client.ending().ok_or("The server did not answer the request.")?;
@@ -145,7 +145,7 @@ impl Call {
 pub fn run(folder: &Path, Options { address, user, trust_new_key, json, command }: Options) -> Result<(), Failure> {
     let (wants_modes, request) = (matches!(command, Command::Modes), command.request()?);
     let options = ClientOptions { on_events: Some(Box::new(|| {})), ..ClientOptions::default() };
-    let client = ClientThread::start(Destination::Remote(address.clone()), Entry::Browse(None), options)?;
+    let client = ClientThread::start(Destination::Remote(address.clone()), EntryRequest::Browse(None), options)?;
     let mut call = Call { client, state: ClientState::default() };
     call.wait(|state| (state.status == Status::Outside).then_some(()))?;
 
@@ -200,8 +200,11 @@ fn print(reply: &AdminReply, wants_modes: bool, json: bool) -> Result<(), Failur
             (serde_json::json!({ "room": room }), &["NEW ROOM"], vec![vec![room.0.to_string()]])
         }
         AdminReply::Rooms(Listing { modes, .. }) if wants_modes => {
-            let row = |mode: &ModeInfo| {
-                vec![mode.name.to_string(), mode.presets.iter().map(Name::as_str).collect::<Vec<_>>().join(", ")]
+            let row = |mode: &ModePresets| {
+                vec![
+                    mode.mode.about().name.to_string(),
+                    mode.presets.iter().map(Name::as_str).collect::<Vec<_>>().join(", "),
+                ]
             };
             (serde_json::to_value(modes)?, &["MODE", "PRESETS"], modes.iter().map(row).collect())
         }
@@ -212,7 +215,7 @@ fn print(reply: &AdminReply, wants_modes: bool, json: bool) -> Result<(), Failur
                 vec![
                     room.id.0.to_string(),
                     room.name.to_string(),
-                    room.mode.to_string(),
+                    room.mode.about().name.to_string(),
                     preset,
                     players,
                     yes(room.running),
@@ -227,8 +230,8 @@ fn print(reply: &AdminReply, wants_modes: bool, json: bool) -> Result<(), Failur
             )
         }
         AdminReply::Players(players) => {
-            let row = |player: &PlayerRecord| {
-                let system = player.os.map_or("bot".into(), |os| os.to_string());
+            let row = |player: &PlayerSummary| {
+                let system = player.os.map_or("bot".into(), |os| wording::os_name(os).to_owned());
                 let (ping, address) =
                     (player.ping_ms.map(|ms| format!("{ms} ms")), player.address.map(|address| address.to_string()));
                 vec![
@@ -249,7 +252,7 @@ fn print(reply: &AdminReply, wants_modes: bool, json: bool) -> Result<(), Failur
         AdminReply::Bans(bans) => {
             let row = |ban: &Ban| {
                 vec![
-                    IpAddr::from(ban.address).to_string(),
+                    IpAddr::from(ban.peer).to_string(),
                     or_blank(ban.player.as_ref().map(Name::to_string)),
                     or_blank(ban.reason.as_ref().map(ChatLine::to_string)),
                 ]

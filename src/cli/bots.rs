@@ -105,7 +105,7 @@ impl Goal {
         let (view, rooms) = (client.view(), &client.hall().listing.rooms);
         let enter = |room: &RoomInfo| Request::Directory(DirectoryRequest::Enter { room: room.id, password: None });
         match (client.status(), self) {
-            (Status::Outside, _) if let Some(refusal) = log.last_refusal() => Err(refusal.to_string()),
+            (Status::Outside, _) if let Some(refusal) = log.last_refusal() => Err(crate::wording::refusal(refusal)),
             (Status::Outside, Goal::Any) => {
                 // The bots of a permanent room only fill it, and make way.
                 let seats_taken =
@@ -151,13 +151,13 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let join = |nth: u16| -> Result<Bot, Failure> {
         let profile =
             Profile { name: Name::new(&format!("Bot{} {run_id:011x}", nth + 1))?, colour: Colour::PALETTE[0] };
-        let application = JoinRequest { party: PlayerGroup::of_one(profile), os: Os::ours(), always_ready: true };
+        let application = JoinRequest { players: PlayerGroup::of_one(profile), os: Os::ours(), always_ready: true };
         let (entry, goal) = match options.rooms {
-            None => (Entry::Join(application), Goal::Any),
+            None => (EntryRequest::Join(application), Goal::Any),
             Some(rooms) => {
                 let creates_for = (nth < rooms).then(|| usize::from((options.count - nth).div_ceil(rooms)));
                 (
-                    Entry::Browse(Some(application)),
+                    EntryRequest::Browse(Some(application)),
                     Goal::Named { room: Name::new(&format!("Bots{} {run_id:011x}", nth % rooms + 1))?, creates_for },
                 )
             }

@@ -4,15 +4,16 @@ use super::Failure;
 use crate::engine::rules::Preset;
 use crate::map::Library;
 use crate::net::address::{Address, DEFAULT_PORT};
-use crate::net::discovery::{Mapping, PortMapping, clear_leftover_ports};
+use crate::net::discovery::{MappingState, PortMapping, clear_leftover_ports};
 use crate::net::protocol::{PLAYLIST_MAX, ServerInfo};
-use crate::net::server::Config;
-use crate::net::transport::{Host, HostOptions, Identity, Listen};
+use crate::net::server::ServerConfig;
+use crate::net::transport::{ListenAddress, ServerKey, ServerThread, ServerThreadOptions};
 use crate::replay::{Recorder, RecorderConfig, ReplayFolder};
 use crate::storage::ServerFile;
 use crate::storage::presets;
 use crate::storage::server_lists;
 use crate::text::Name;
+use crate::wording;
 use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -45,7 +46,7 @@ pub fn run(folder: Option<&Path>, options: &Options) -> Result<(), Failure> {
     }
     let file = options.config.as_deref().map_or_else(|| Ok(ServerFile::default()), ServerFile::load)?;
     let config = configure(folder, &file, options)?;
-    let identity = folder.map_or_else(|| Ok(Identity::generate()), crate::storage::key::load)?;
+    let identity = folder.map_or_else(|| Ok(ServerKey::generate()), crate::storage::key::load)?;
     let (interruptions, fingerprint, rooms) = (super::interruptions()?, identity.fingerprint(), config.rooms.len());
     let shelf = options.record.clone().map(|folder| ReplayFolder { folder, budget_bytes: 2 << 30 });
     if let Some(ReplayFolder { folder, .. }) = &shelf {
@@ -54,16 +55,19 @@ pub fn run(folder: Option<&Path>, options: &Options) -> Result<(), Failure> {
     }
     let recorder = shelf
         .map(|shelf| Recorder::start(RecorderConfig { replay_folder: Some(shelf), ghost_folder: None }).listener());
-    let listen = Some(Listen { ip: options.bind, port: options.port });
-    let host = Host::start(
+    let listen = Some(ListenAddress { ip: options.bind, port: options.port });
+    let host = ServerThread::start(
         config,
-        HostOptions {
+        ServerThreadOptions {
             listen,
-            identity: Some(identity),
-            records: folder.map(server_lists::records).transpose()?,
+            key: Some(identity),
+            storage: folder.map(server_lists::records).transpose()?,
             recorder,
+            on_event: Some(Box::new(|event| log::info!("{}", wording::server_event(event)))),
+            ..ServerThreadOptions::default()
         },
-    )?;
+    )
+    .map_err(|error| wording::server_start_error(&error))?;
     host.announce(file.announce);
 
     let bound = host.address().expect("it listens");
@@ -87,20 +91,23 @@ pub fn run(folder: Option<&Path>, options: &Options) -> Result<(), Failure> {
     if has_failed { Err("The server has stopped after a fault.".into()) } else { Ok(()) }
 }
 
-fn log_mapping(mapping: &Mapping, bound: SocketAddr) {
+fn log_mapping(mapping: &MappingState, bound: SocketAddr) {
     match mapping {
-        Mapping::Open { address, is_permanent } => {
+        MappingState::Open { address, is_permanent } => {
             log::info!("Open to the internet at {}", Address::from(*address));
             if *is_permanent {
-                log::warn!("{}", Mapping::PERMANENT_WARNING);
+                log::warn!("{}", wording::PERMANENT_MAPPING_WARNING);
             }
         }
-        Mapping::Failed(fault) => log::warn!("{fault} {}", fault.advice(bound.port()).join(" Or: ")),
-        Mapping::Asking => {}
+        MappingState::Failed(fault) => {
+            let advice = wording::mapping_advice(fault, bound.port()).join(" Or: ");
+            log::warn!("{} {advice}", wording::mapping_fault(fault));
+        }
+        MappingState::Asking => {}
     }
 }
 
-fn configure(folder: Option<&Path>, file: &ServerFile, options: &Options) -> Result<Config, String> {
+fn configure(folder: Option<&Path>, file: &ServerFile, options: &Options) -> Result<ServerConfig, String> {
     let saved = folder.map(presets::load).unwrap_or_default();
     let shipped = Preset::shipped().iter().map(|preset| (preset.name.clone(), Ok(preset.clone())));
     let all: Vec<(String, Result<Preset, String>)> = shipped.chain(saved).collect();
@@ -133,7 +140,7 @@ fn configure(folder: Option<&Path>, file: &ServerFile, options: &Options) -> Res
     if rooms.iter().any(|room| room.maps.len() > PLAYLIST_MAX) {
         return Err(format!("A room has at most {PLAYLIST_MAX} maps."));
     }
-    Ok(Config {
+    Ok(ServerConfig {
         library,
         info: ServerInfo { name: file.name.clone(), greeting: file.greeting.clone(), is_dedicated: true },
         rooms,

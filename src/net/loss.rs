@@ -11,7 +11,7 @@ pub struct LossMeter {
 }
 
 impl LossMeter {
-    pub fn heard(&mut self, number: u8) {
+    pub fn record(&mut self, number: u8) {
         let ahead = number.wrapping_sub(*self.newest.get_or_insert(number)) as i8;
         if ahead > 0 {
             self.missing = self.missing << ahead | ((1 << ahead) - 2);
@@ -32,7 +32,7 @@ mod tests {
 
     fn percent(numbers: impl Iterator<Item = u32>) -> u8 {
         let mut meter = LossMeter::default();
-        numbers.for_each(|number| meter.heard(number as u8));
+        numbers.for_each(|number| meter.record(number as u8));
         meter.percent()
     }
 

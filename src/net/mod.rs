@@ -1,16 +1,19 @@
-//! Playing together. The room, the server and the client are state machines that take the time and
-//! packets and return packets; only `shell` and `reach` know of sockets, threads and clocks.
+//! Playing together.
+//!
+//! `room`, `server` and `client` are state machines that take the time and packets, and return packets and events.
+//! Only `transport` and `discovery` know of sockets, threads and clocks.
 
 pub mod address;
-mod bucket;
 pub mod client;
 pub mod colour;
 pub mod discovery;
 mod loss;
+pub mod origin;
 pub mod play_event;
 pub mod protocol;
+mod rate_limiter;
 pub mod room;
 pub mod server;
-mod throttle;
 pub mod time;
+mod token_bucket;
 pub mod transport;

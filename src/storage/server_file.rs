@@ -3,8 +3,8 @@
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
 use crate::net::protocol::Password;
-use crate::net::room::Hosting;
-use crate::net::server::{Limits, RoomPlan};
+use crate::net::room::{FillerBots, RoomConfig, RoomKind};
+use crate::net::server::Limits;
 use crate::storage::file;
 use crate::text::{ChatLine, Name};
 use serde::{Deserialize, Deserializer, de};
@@ -65,7 +65,7 @@ impl ServerFile {
         &self,
         (default_preset, default_maps): (&str, &[Name]),
         rules_of: impl Fn(&str) -> Result<Rules, String>,
-    ) -> Result<Vec<RoomPlan>, String> {
+    ) -> Result<Vec<RoomConfig>, String> {
         let only = [RoomEntry {
             name: Name::new("Open room").expect("it is a name"),
             preset: None,
@@ -74,7 +74,7 @@ impl ServerFile {
             bot_level: None,
             password: None,
         }];
-        let mut plans: Vec<RoomPlan> = Vec::new();
+        let mut plans: Vec<RoomConfig> = Vec::new();
         for RoomEntry { name, preset, maps, fill_with_bots_to, bot_level, password } in
             if self.rooms.is_empty() { &only } else { &self.rooms[..] }
         {
@@ -87,12 +87,13 @@ impl ServerFile {
             if plans.iter().any(|plan| plan.name.reads_like(name)) {
                 return Err(fault(&"another room has that name."));
             }
-            let filling = fill_with_bots_to.map(|players| (players, bot_level.unwrap_or(Level::Normal)));
-            plans.push(RoomPlan {
+            let filler_bots = fill_with_bots_to
+                .map(|player_count| FillerBots { player_count, level: bot_level.unwrap_or(Level::Normal) });
+            plans.push(RoomConfig {
                 password: password.clone(),
-                filling,
+                filler_bots,
                 maps: maps.as_deref().unwrap_or(default_maps).to_vec(),
-                ..RoomPlan::new(name.clone(), Hosting::Open, rules)
+                ..RoomConfig::new(name.clone(), RoomKind::Open, rules)
             });
         }
         if plans.len() > self.limits.rooms.into() {

@@ -2,7 +2,7 @@
 
 use crate::net::protocol::Ban;
 use crate::net::server::Account;
-use crate::net::transport::Records;
+use crate::net::transport::ServerStorage;
 use crate::saver::Saver;
 use crate::storage::file;
 use serde::de::DeserializeOwned;
@@ -54,7 +54,7 @@ pub fn save<T: Serialize>(path: &Path, entries: Vec<T>) -> Result<(), String> {
 }
 
 /// Accounts take effect without a restart. While their file is broken, the last good ones stay.
-pub fn records(folder: &Path) -> Result<Records, String> {
+pub fn records(folder: &Path) -> Result<ServerStorage, String> {
     let (accounts, bans, mut seen, mut complained) = (accounts_path(folder), bans_path(folder), None, None);
     load::<Account>(&accounts)?;
     let changed_accounts = move || {
@@ -70,5 +70,5 @@ pub fn records(folder: &Path) -> Result<Records, String> {
     };
     let saver = Saver::start(move |list: &Vec<Ban>| save(&bans, list.clone()), |fault| log::error!("{fault}"));
     let save_bans = move |list: &[Ban]| saver.save(list.to_vec());
-    Ok(Records { changed_accounts: Box::new(changed_accounts), save_bans: Box::new(save_bans) })
+    Ok(ServerStorage { changed_accounts: Box::new(changed_accounts), save_bans: Box::new(save_bans) })
 }

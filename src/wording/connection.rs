@@ -8,7 +8,7 @@ use std::net::SocketAddr;
 /// The cause and what to do about it. `address` is None for the host's own client.
 pub fn ending(ending: &Ending, address: Option<&Address>) -> String {
     match (ending, address) {
-        (Ending::Closed(reason), _) => reason.to_string(),
+        (Ending::Closed(reason), _) => super::disconnect_reason(reason),
         (Ending::NoAnswer, Some(address)) => format!(
             "No answer from {} on UDP port {}. Check the address, that the game is hosted, and that the host's \
              firewall and router let UDP port {1} through.",

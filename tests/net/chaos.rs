@@ -8,7 +8,7 @@ use networmrace::engine::{Round, Simulation, WormId};
 use networmrace::map::Library;
 use networmrace::net::client::{Pilot, Status};
 use networmrace::net::protocol::*;
-use networmrace::net::room::Hosting;
+use networmrace::net::room::RoomKind;
 use networmrace::text::ChatLine;
 use rand::RngExt;
 
@@ -28,7 +28,10 @@ fn stir(sim: &mut Sim, seated: &mut Vec<usize>) {
             };
             let names = [format!("P{}", sim.nodes.len()), format!("Q{}", sim.nodes.len())];
             let party = party(&[names[0].as_str(), names[1].as_str()][..sim.rng.random_range(1..=2)]);
-            let node = sim.add_remote(Entry::Join(JoinRequest { party, os: Os::Other, always_ready: true }), quality);
+            let node = sim.add_remote(
+                EntryRequest::Join(JoinRequest { players: party, os: Os::Other, always_ready: true }),
+                quality,
+            );
             sim.nodes[node].drift_ppm = sim.rng.random_range(-500..=500);
             sim.nodes[node].pilot = sim.rng.random_bool(0.7).then(|| Pilot::new(sim.rng.random()));
             return;
@@ -71,7 +74,7 @@ fn survive(seed: u64) {
         game_speed_percent,
         ..preset.rules
     };
-    let mut sim = Sim::new(Hosting::Embedded { ask_first: false }, rules, seed);
+    let mut sim = Sim::new(RoomKind::Embedded { ask_first: false }, rules, seed);
     let mut library = Library::default();
     library.add(own_map(30)).unwrap();
     sim.server.set_library(library);

@@ -25,7 +25,10 @@ fn seen_by(sim: &Sim, node: usize) -> &Round {
 }
 
 fn drop_in(sim: &mut Sim, names: &[&str], quality: Quality) -> usize {
-    sim.add_remote(Entry::Join(JoinRequest { party: party(names), os: Os::Linux, always_ready: true }), quality)
+    sim.add_remote(
+        EntryRequest::Join(JoinRequest { players: party(names), os: Os::Linux, always_ready: true }),
+        quality,
+    )
 }
 
 #[test]

@@ -5,7 +5,7 @@ use networmrace::engine::rules::Rules;
 use networmrace::engine::{Side, Simulation, TrainingResult};
 use networmrace::net::client::Pilot;
 use networmrace::net::protocol::*;
-use networmrace::net::room::Hosting;
+use networmrace::net::room::RoomKind;
 use networmrace::text::Name;
 
 /// The final standings, as "name score", with a star for a winner.
@@ -91,7 +91,7 @@ fn teams_win_together_and_one_team_alone_cannot_start() {
     let mut sim = Sim::lobby(Rules { teams: 2, ..quick() }, &["Ann", "Bob"]);
     sim.ask(1, Request::Team(PlayerId(1), Side(0)));
     sim.order(GamemasterRequest::Start);
-    assert_eq!(sim.last_line(HOST), Refusal::OneTeam.to_string());
+    assert_eq!(sim.last_line(HOST), networmrace::wording::refusal(&Refusal::OneTeam));
     sim.ask(1, Request::Team(PlayerId(0), Side(1)));
     sim.ask(HOST, Request::Team(PlayerId(2), Side(1)));
     sim.order(GamemasterRequest::Start);
@@ -120,7 +120,10 @@ fn rules_reach_everyone_clear_readiness_and_are_locked_in_a_game() {
     assert_eq!((sim.view(1).rules, sim.names(1, |player| player.ready)), (slow(), vec!["2 Bob".to_owned()]));
     sim.order(GamemasterRequest::Start);
     sim.order(GamemasterRequest::Rules(quick()));
-    assert_eq!((sim.view(1).rules, sim.last_line(HOST)), (slow(), Refusal::GameRunning.to_string()));
+    assert_eq!(
+        (sim.view(1).rules, sim.last_line(HOST)),
+        (slow(), networmrace::wording::refusal(&Refusal::GameRunning))
+    );
     sim.order(GamemasterRequest::EndGame);
     assert!(sim.nodes[1].client.play().is_none() && sim.last_line(1) == "The game was ended early");
 }
@@ -175,7 +178,7 @@ fn game_speed_and_fast_forward_change_the_ticks_a_second() {
 #[test]
 fn an_open_room_starts_3_s_after_all_are_ready_or_15_s_after_the_first() {
     for (ready, seconds) in [(3, 3.0), (2, 15.0)] {
-        let mut sim = Sim::new(Hosting::Open, slow(), 1);
+        let mut sim = Sim::new(RoomKind::Open, slow(), 1);
         let nodes = ["Ann", "Bob", "Cat"].map(|name| sim.join(&[name]));
         nodes[..ready].iter().for_each(|&node| sim.nodes[node].client.request(&Request::Ready(true)));
         let waited = sim.run_until(20.0, |sim| sim.room().live().is_some());
@@ -185,7 +188,7 @@ fn an_open_room_starts_3_s_after_all_are_ready_or_15_s_after_the_first() {
 
 #[test]
 fn in_an_open_room_training_gives_way_to_a_newcomer() {
-    let mut sim = Sim::new(Hosting::Open, slow(), 1);
+    let mut sim = Sim::new(RoomKind::Open, slow(), 1);
     for name in ["Ann", "Bob"] {
         let node = sim.join(&[name]);
         sim.ask(node, Request::AlwaysReady(true));

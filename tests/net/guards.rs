@@ -4,16 +4,17 @@ use crate::sim::*;
 use networmrace::engine::Simulation;
 use networmrace::engine::keys::Keys;
 use networmrace::net::client::Status;
+use networmrace::net::origin::Origin;
 use networmrace::net::protocol::*;
-use networmrace::net::room::{Hosting, Origin};
-use networmrace::net::server::PeerId;
+use networmrace::net::room::RoomKind;
+use networmrace::net::server::ConnectionId;
 use networmrace::net::time::ServerTime;
 use rand::RngExt;
 
 fn steering(round: u8, slot: u8) -> Packet {
     let changes = vec![SlotChange { tick: 0, slot, keys: Keys::LEFT }];
-    Packet::datagram(&Up {
-        fetch: None,
+    Packet::datagram(&ClientDatagram {
+        map_request: None,
         number: 0,
         stamp_ms: Some(i64::MIN),
         ping_ms: 0,
@@ -79,13 +80,13 @@ fn the_handshake_refuses_another_version_another_game_and_silence() {
         (None, DisconnectReason::NoJoinRequest),
     ];
     for (first, farewell) in cases {
-        let mut server = Sim::new(Hosting::Open, quick(), 1).server;
-        server.connect(ServerTime(0), PeerId(1), Origin::Remote(([192, 0, 2, 1], 1).into()));
-        first.into_iter().for_each(|packet| server.receive(ServerTime(0), PeerId(1), Traffic::Packet(packet)));
+        let mut server = Sim::new(RoomKind::Open, quick(), 1).server;
+        server.connect(ServerTime(0), ConnectionId(1), Origin::from_address(([192, 0, 2, 1], 1).into()));
+        first.into_iter().for_each(|packet| server.receive(ServerTime(0), ConnectionId(1), Traffic::Packet(packet)));
         server.advance(ServerTime(5_000_000));
         assert_eq!(
             std::iter::from_fn(|| server.poll_outgoing()).last(),
-            Some((PeerId(1), Traffic::Close(Some(farewell))))
+            Some((ConnectionId(1), Traffic::Close(Some(farewell))))
         );
     }
 }
@@ -121,10 +122,15 @@ fn damaged_messages_never_bring_a_client_down() {
     sim.run(0.5);
     let live = sim.room().live().unwrap();
     let snapshot = Snapshot { header: live.header().clone(), pace: live.pace(), history: live.ticks_from(0, 9) };
-    let progress = Some(Progress { round: live.header().id, ticks: live.ticks_from(10, 9), handled: Some(1) });
+    let progress = Some(RoundProgress { round: live.header().id, ticks: live.ticks_from(10, 9), handled: Some(1) });
     let message = codec::encode(&Update::Round(Box::new(snapshot)));
-    let datagram =
-        codec::encode(&Down { number: 1, stamp_ms: [0; 2], transit_ms: Some(3), up_loss_percent: 0, progress });
+    let datagram = codec::encode(&ServerDatagram {
+        number: 1,
+        stamp_ms: [0; 2],
+        transit_ms: Some(3),
+        up_loss_percent: 0,
+        progress,
+    });
     for nth in 0..6000 {
         let mut bytes = [&message, &datagram][nth % 2].to_vec();
         let at = sim.rng.random_range(0..bytes.len());

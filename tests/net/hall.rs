@@ -1,13 +1,14 @@
 //! Ways to ask a dedicated server in the simulator.
 
 use crate::sim::*;
+use networmrace::net::origin::Origin;
 use networmrace::net::protocol::*;
-use networmrace::net::room::{Hosting, Origin};
-use networmrace::net::server::{Account, Config};
+use networmrace::net::room::RoomKind;
+use networmrace::net::server::{Account, ServerConfig};
 use std::net::SocketAddr;
 
-pub fn config() -> Config {
-    Config::with_room(name("Open"), Hosting::Open, slow())
+pub fn config() -> ServerConfig {
+    ServerConfig::with_room(name("Open"), RoomKind::Open, slow())
 }
 
 pub fn password(text: &str) -> Password {
@@ -27,7 +28,7 @@ pub fn log_in(account: &str, typed: &str) -> DirectoryRequest {
 }
 
 /// Ann is a player, and Root an admin. Each one's password is their name.
-pub fn with_accounts(config: Config) -> Sim {
+pub fn with_accounts(config: ServerConfig) -> Sim {
     let mut sim = Sim::with(config, 1);
     sim.server.set_accounts(
         ["Ann", "Root"]
@@ -53,7 +54,7 @@ impl Sim {
     pub fn join_from(&mut self, address: &str, player: &str) -> usize {
         let node = self.add(
             entry(&[player]),
-            Origin::Remote(SocketAddr::new(address.parse().unwrap(), 1)),
+            Origin::from_address(SocketAddr::new(address.parse().unwrap(), 1)),
             Quality::default(),
         );
         self.run(0.1);
@@ -61,7 +62,7 @@ impl Sim {
     }
 
     pub fn operator(&mut self, account: Option<&str>) -> usize {
-        let node = self.add_remote(Entry::Browse(None), Quality::default());
+        let node = self.add_remote(EntryRequest::Browse(None), Quality::default());
         self.run(0.1);
         account.into_iter().for_each(|account| self.hall(node, log_in(account, account)));
         node

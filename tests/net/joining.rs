@@ -3,11 +3,11 @@ use networmrace::engine::bots::Level;
 use networmrace::engine::rules::Rules;
 use networmrace::net::client::{Ending, Status};
 use networmrace::net::protocol::*;
-use networmrace::net::room::Hosting;
+use networmrace::net::room::RoomKind;
 use networmrace::text::{ChatLine, Name};
 
 fn asking() -> Sim {
-    Sim::new(Hosting::Embedded { ask_first: true }, quick(), 1)
+    Sim::new(RoomKind::Embedded { ask_first: true }, quick(), 1)
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn players_who_pick_one_colour_are_given_different_ones() {
 
 #[test]
 fn a_bot_gives_up_its_colour_to_a_person() {
-    let mut sim = Sim::new(Hosting::Embedded { ask_first: false }, quick(), 1);
+    let mut sim = Sim::new(RoomKind::Embedded { ask_first: false }, quick(), 1);
     sim.order(GamemasterRequest::AddBot(Level::Easy));
     sim.join(&["Ann"]);
     let colours: Vec<String> = sim.view(1).players.values().map(|player| player.profile.colour.to_string()).collect();
@@ -83,7 +83,7 @@ fn each_refusal_has_its_own_reason() {
 
 #[test]
 fn a_room_takes_64_players_and_16_applicants() {
-    let mut sim = Sim::new(Hosting::Open, quick(), 1);
+    let mut sim = Sim::new(RoomKind::Open, quick(), 1);
     let nodes: Vec<usize> =
         (0..65).map(|nth| sim.add_remote(entry(&[&format!("P{nth}")]), Quality::default())).collect();
     sim.run(0.1);
@@ -99,7 +99,7 @@ fn a_kicked_player_is_told_and_cannot_rejoin_with_the_token() {
     let mut sim = Sim::playing(slow(), &["Ann", "Bob"]);
     let token = sim.nodes[1].client.token().unwrap();
     sim.order(GamemasterRequest::Kick { player: PlayerId(1), reason: None, ban: false });
-    let again = sim.add_remote(Entry::Rejoin(token), Quality::default());
+    let again = sim.add_remote(EntryRequest::Rejoin(token), Quality::default());
     sim.run(0.1);
     assert_eq!(
         (sim.farewell(1), sim.farewell(again)),
@@ -123,7 +123,7 @@ fn chat_carries_its_true_sender_and_is_rate_limited() {
     (0..8).for_each(|_| sim.nodes[1].client.request(&Request::Chat(ChatLine::new("hi").unwrap())));
     sim.run(0.1);
     assert_eq!(sim.log(2), ["Ann: hi"; 5]);
-    assert_eq!(sim.last_line(1), Refusal::TooFast.to_string());
+    assert_eq!(sim.last_line(1), networmrace::wording::refusal(&Refusal::TooFast));
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn local_players_and_names_change_in_the_lobby_but_not_in_a_game() {
     assert_eq!(sim.last_line(1), "The name \u{201c}host\u{201d} is taken. Choose another in My settings.");
     sim.order(GamemasterRequest::Start);
     sim.ask(1, Request::Players(party(&["Dan"])));
-    assert_eq!(sim.last_line(1), Refusal::GameRunning.to_string());
+    assert_eq!(sim.last_line(1), networmrace::wording::refusal(&Refusal::GameRunning));
     assert_eq!(sim.names(HOST, |player| player.in_game), ["0 Host", "1 Anna", "3 Cat"]);
     assert!(sim.log(HOST).contains(&"Bob left".to_owned()));
 }

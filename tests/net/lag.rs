@@ -191,12 +191,12 @@ fn a_client_out_of_step_is_repaired_from_a_snapshot() {
     let mut sim = playing_over(delayed(100), slow());
     let (round, tick) = (sim.room().live().unwrap().header().id, sim.round_at(ANN).tick());
     let ticks = Ticks::pack(tick..tick + 1, &[(tick, KeyChange { worm: WormId(0), keys: Keys::LEFT })], 0);
-    let wrong = Down {
+    let wrong = ServerDatagram {
         number: 0,
         stamp_ms: [0; 2],
         transit_ms: None,
         up_loss_percent: 0,
-        progress: Some(Progress { round, ticks, handled: None }),
+        progress: Some(RoundProgress { round, ticks, handled: None }),
     };
     let node = &mut sim.nodes[ANN];
     node.client.receive(node.now, Traffic::Packet(Packet::datagram(&wrong)));
@@ -263,7 +263,7 @@ fn a_relaunched_client_rejoins_with_no_new_request_and_steers_its_worm() {
     sim.hold(ANN, Keys::BRAKE);
     sim.run(0.5);
     sim.nodes[ANN].frozen_until = sim.after(999.0);
-    let again = sim.add_remote(Entry::Rejoin(sim.nodes[ANN].client.token().unwrap()), delayed(60));
+    let again = sim.add_remote(EntryRequest::Rejoin(sim.nodes[ANN].client.token().unwrap()), delayed(60));
     sim.run(0.5);
     assert_eq!(sim.round().worms()[1].keys(), Keys::NONE);
     sim.hold(again, Keys::GAS);

@@ -8,13 +8,13 @@ use networmrace::engine::rules::{Preset, Rules};
 use networmrace::engine::{Mode, Simulation};
 use networmrace::net::client::Status;
 use networmrace::net::protocol::*;
-use networmrace::net::room::Hosting;
-use networmrace::net::server::{Config, Limits};
+use networmrace::net::room::RoomKind;
+use networmrace::net::server::{Limits, ServerConfig};
 
 #[test]
 fn limits_hold_for_each_address_and_in_total_but_not_for_loopback() {
     let limits = Limits { rooms: 4, players: 7, connections_per_address: 2, rooms_per_address: 1, ..Limits::default() };
-    let mut sim = Sim::with(Config { limits, ..config() }, 1);
+    let mut sim = Sim::with(ServerConfig { limits, ..config() }, 1);
     let party = ["A", "B", "C"].map(|player| sim.join_from("192.0.2.1", player));
     let local = ["D", "E", "F", "G", "H", "I"].map(|player| sim.join_from("127.0.0.1", player));
     assert_eq!(
@@ -33,7 +33,7 @@ fn limits_hold_for_each_address_and_in_total_but_not_for_loopback() {
     // Full in every way, the server still takes back one whose seat it holds.
     sim.nodes[party[1]].frozen_until = sim.after(999.0);
     let again = sim.add(
-        Entry::Rejoin(sim.nodes[party[1]].client.token().unwrap()),
+        EntryRequest::Rejoin(sim.nodes[party[1]].client.token().unwrap()),
         sim.nodes[party[1]].origin,
         Quality::default(),
     );
@@ -66,7 +66,7 @@ fn joins_and_messages_are_limited_for_each_address() {
 
 #[test]
 fn one_address_neither_buries_the_gamemaster_in_requests_nor_keeps_others_out() {
-    let mut sim = Sim::new(Hosting::Embedded { ask_first: true }, quick(), 1);
+    let mut sim = Sim::new(RoomKind::Embedded { ask_first: true }, quick(), 1);
     let mut asked = 0;
     for nth in 0..100 {
         sim.join_from("192.0.2.1", &format!("Pest {nth}"));
@@ -83,7 +83,7 @@ fn one_address_neither_buries_the_gamemaster_in_requests_nor_keeps_others_out() 
 
 #[test]
 fn guests_bots_and_starts_cannot_take_a_dedicated_servers_time() {
-    let mut sim = Sim::with(Config { limits: Limits { bots: 40, ..Limits::default() }, ..config() }, 1);
+    let mut sim = Sim::with(ServerConfig { limits: Limits { bots: 40, ..Limits::default() }, ..config() }, 1);
     let bots = ["192.0.2.1", "192.0.2.2"].map(|address| {
         let node = sim.join_from(address, "Ann");
         sim.hall(node, create(address, None));
@@ -104,7 +104,8 @@ fn changes_that_all_must_hear_of_snapshots_and_datagrams_are_rationed() {
     let mut sim = Sim::playing(slow(), &["Ann"]);
     (0..9).for_each(|_| sim.forge(1, Packet::message(&Request::Repair)));
     (0..61).for_each(|nth| sim.forge(1, Packet::message(&Request::AlwaysReady(nth % 2 == 0))));
-    let up = Packet::datagram(&Up { number: 0, stamp_ms: None, ping_ms: 0, steering: None, fetch: None });
+    let up =
+        Packet::datagram(&ClientDatagram { number: 0, stamp_ms: None, ping_ms: 0, steering: None, map_request: None });
     (0..400).for_each(|_| sim.forge(1, up.clone()));
     // Were it read, it would end the connection.
     sim.forge(1, Packet::Datagram(vec![0xff].into()));
@@ -162,8 +163,8 @@ fn a_long_snapshot_is_played_in_slices_and_its_player_drops_in_only_then() {
     (0..9).for_each(|_| sim.order(GamemasterRequest::AddBot(Level::Easy)));
     sim.order(GamemasterRequest::Start);
     sim.run(60.0);
-    let application = JoinRequest { party: party(&["Ann"]), os: Os::Linux, always_ready: true };
-    let late = sim.add_remote(Entry::Join(application), Quality::default());
+    let application = JoinRequest { players: party(&["Ann"]), os: Os::Linux, always_ready: true };
+    let late = sim.add_remote(EntryRequest::Join(application), Quality::default());
     sim.run(0.1);
     assert!(
         *sim.status(late) == Status::Joined && sim.nodes[late].client.play().is_none() && !sim.view(late).am_in_game()
@@ -187,7 +188,8 @@ fn a_client_takes_no_more_from_a_server_than_its_screens_can_show() {
         won: true,
         has_left: false,
     };
-    let progress = Some(Progress { round: live.header().id, ticks: Ticks::pack(0..100_000, &[], 0), handled: None });
+    let progress =
+        Some(RoundProgress { round: live.header().id, ticks: Ticks::pack(0..100_000, &[], 0), handled: None });
     let packets = [
         Packet::message(&Update::Listing(Listing { rooms: vec![listing.rooms[0].clone(); 9999], ..listing })),
         Packet::message(&Update::GameOver(Results::Game(GameResult {
@@ -195,7 +197,13 @@ fn a_client_takes_no_more_from_a_server_than_its_screens_can_show() {
             rounds: 1,
             is_forfeit: false,
         }))),
-        Packet::datagram(&Down { number: 0, stamp_ms: [0; 2], transit_ms: None, up_loss_percent: 0, progress }),
+        Packet::datagram(&ServerDatagram {
+            number: 0,
+            stamp_ms: [0; 2],
+            transit_ms: None,
+            up_loss_percent: 0,
+            progress,
+        }),
     ];
     let Node { client, now, .. } = &mut sim.nodes[1];
     packets.into_iter().for_each(|packet| client.receive(*now, Traffic::Packet(packet)));

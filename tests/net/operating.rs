@@ -1,7 +1,7 @@
 //! `serve`, `accounts`, `admin` and `bots --rooms`, as an operator runs them on loopback.
 
 use networmrace::net::protocol::{Hello, Os, Packet, Traffic};
-use networmrace::net::transport::Quic;
+use networmrace::net::transport::QuicEndpoint;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
@@ -171,7 +171,7 @@ fn the_1025th_account_is_refused() {
 fn escapes_and_direction_overrides_in_a_forged_name_reach_no_terminal() {
     let folder = TempDir::new().unwrap();
     let (_server, address) = serve(folder.path(), "0", &[]);
-    let (mut quic, id) = Quic::dial(Instant::now(), address.parse().unwrap()).unwrap();
+    let (mut quic, id) = QuicEndpoint::dial(Instant::now(), address.parse().unwrap()).unwrap();
     // As `Entry::Join`, but with a name that has passed no check.
     let entry = (0u8, [("A\u{1b}[2J\u{202e}n\r\nn\u{9b}", [255u8; 3])].to_vec(), Os::Linux, false);
     for packet in [Packet::message(&Hello::OURS), Packet::message(&entry)] {

@@ -156,12 +156,12 @@ fn a_map_that_is_not_in_the_playlist_is_not_sent_whatever_a_client_asks() {
     for (map, received) in [(own_map(100).info.id, 0), (meadow, u32::MAX), (meadow, u32::MAX - 1)] {
         sim.forge(
             ANN,
-            Packet::datagram(&Up {
+            Packet::datagram(&ClientDatagram {
                 number: 0,
                 stamp_ms: None,
                 ping_ms: 0,
                 steering: None,
-                fetch: Some(Fetch { map, received: Some(received) }),
+                map_request: Some(MapRequest { map, received: Some(received) }),
             }),
         );
         sim.run(0.02);

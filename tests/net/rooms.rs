@@ -6,8 +6,8 @@ use networmrace::engine::bots::Level;
 use networmrace::engine::rules::Rules;
 use networmrace::net::client::Status;
 use networmrace::net::protocol::*;
-use networmrace::net::room::Hosting;
-use networmrace::net::server::Config;
+use networmrace::net::room::RoomKind;
+use networmrace::net::server::ServerConfig;
 use networmrace::text::ChatLine;
 use rand::{RngExt, SeedableRng};
 
@@ -79,7 +79,7 @@ fn a_link_lost_while_switching_leads_to_the_new_seat_but_never_past_a_request() 
         sim.ask(ann, Request::Gamemaster(GamemasterRequest::AskFirst(asks)));
         sim.nodes[bob].frozen_until = sim.after(999.0);
         sim.forge(bob, Packet::message(&Request::Directory(enter(2))));
-        let again = sim.add_remote(Entry::Rejoin(sim.nodes[bob].client.token().unwrap()), Quality::default());
+        let again = sim.add_remote(EntryRequest::Rejoin(sim.nodes[bob].client.token().unwrap()), Quality::default());
         sim.run(0.1);
         assert_eq!(sim.room_of(again), (!asks).then_some("Den"));
     }
@@ -97,8 +97,8 @@ fn an_order_still_on_its_way_from_the_room_before_is_merely_late() {
 
 #[test]
 fn in_a_room_without_a_gamemaster_a_newcomer_can_end_a_pause() {
-    let mut config = Config::with_room(name("Open"), Hosting::Open, Rules { anyone_pauses: true, ..slow() });
-    config.rooms[0].filling = Some((2, Level::Easy));
+    let mut config = ServerConfig::with_room(name("Open"), RoomKind::Open, Rules { anyone_pauses: true, ..slow() });
+    config.rooms[0].filler_bots = Some(networmrace::net::room::FillerBots { player_count: 2, level: Level::Easy });
     let mut sim = Sim::with(config, 1);
     let ann = sim.join(&["Ann"]);
     sim.ask(ann, Request::Ready(true));
@@ -157,8 +157,8 @@ fn a_kick_gives_its_reason_and_a_ban_covers_the_whole_ipv6_network() {
 
 #[test]
 fn bots_fill_a_room_and_make_way_for_people() {
-    let mut config = Config::with_room(name("Open"), Hosting::Open, Rules { target_score: 99, ..quick() });
-    config.rooms[0].filling = Some((3, Level::Easy));
+    let mut config = ServerConfig::with_room(name("Open"), RoomKind::Open, Rules { target_score: 99, ..quick() });
+    config.rooms[0].filler_bots = Some(networmrace::net::room::FillerBots { player_count: 3, level: Level::Easy });
     let mut sim = Sim::with(config, 1);
     let is_bot = |player: &PlayerInfo| player.driver.member().is_none();
     sim.run(30.0);
@@ -194,7 +194,7 @@ fn an_account_reserves_its_nickname_and_lasts_through_a_reconnection() {
 #[test]
 fn guests_can_be_kept_from_joining_or_from_creating_rooms() {
     for guests_may_join in [false, true] {
-        let mut sim = with_accounts(Config { guests_may_join, guests_may_create_rooms: false, ..config() });
+        let mut sim = with_accounts(ServerConfig { guests_may_join, guests_may_create_rooms: false, ..config() });
         let bob = sim.join(&["Bob"]);
         sim.hall(bob, create("Den", None));
         assert_eq!(
@@ -230,7 +230,7 @@ fn changing_anything_or_seeing_addresses_needs_an_admin_who_still_is_one() {
         sim.operate(node, close.clone());
         assert_eq!((sim.refusal(node).is_none(), sim.farewell(bob).is_some()), (sees_addresses, sees_addresses));
     }
-    assert_eq!(sim.farewell(bob).unwrap().to_string(), "The room was closed: Bedtime");
+    assert_eq!(networmrace::wording::disconnect_reason(sim.farewell(bob).unwrap()), "The room was closed: Bedtime");
     sim.server.set_accounts(Vec::new());
     sim.operate(admin, AdminRequest::Bans);
     assert_eq!(sim.refusal(admin), Some(Refusal::NotAdmin));
@@ -240,7 +240,7 @@ fn changing_anything_or_seeing_addresses_needs_an_admin_who_still_is_one() {
 #[test]
 fn after_any_comings_and_goings_all_agree_on_who_is_where() {
     for seed in 0..std::env::var("SEEDS").map_or(24, |seeds| seeds.parse().unwrap()) {
-        let mut sim = with_accounts(Config::with_room(name("Open"), Hosting::Open, quick()));
+        let mut sim = with_accounts(ServerConfig::with_room(name("Open"), RoomKind::Open, quick()));
         let (admin, mut rng) = (sim.operator(Some("Root")), rand_pcg::Pcg32::seed_from_u64(seed));
         for step in 0..300 {
             let node = rng.random_range(1..sim.nodes.len().max(2)).min(sim.nodes.len() - 1);
@@ -313,8 +313,8 @@ fn after_any_comings_and_goings_all_agree_on_who_is_where() {
 
 #[test]
 fn filler_bots_give_up_their_seats_and_their_names_even_in_mid_round() {
-    let mut config = Config::with_room(name("Open"), Hosting::Open, Rules { start_area_percent: 90, ..slow() });
-    config.rooms[0].filling = Some((63, Level::Easy));
+    let mut config = ServerConfig::with_room(name("Open"), RoomKind::Open, Rules { start_area_percent: 90, ..slow() });
+    config.rooms[0].filler_bots = Some(networmrace::net::room::FillerBots { player_count: 63, level: Level::Easy });
     let mut sim = Sim::with(config, 1);
     sim.run(0.1);
     let [ann, bob] = ["Ann", "Bob"].map(|name| sim.add_remote(entry(&[name]), Quality::default()));

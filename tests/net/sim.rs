@@ -6,10 +6,11 @@ use networmrace::engine::survival::Round;
 use networmrace::map::{Cache, Files, Map, Png};
 use networmrace::net::client::{Action, Client, ClientEvent, Ending, LogEntry, MessageLog, Pilot, RoomView, Status};
 use networmrace::net::colour::Colour;
+use networmrace::net::origin::Origin;
 use networmrace::net::play_event::PlayEvent;
 use networmrace::net::protocol::*;
-use networmrace::net::room::{Hosting, Origin, Room};
-use networmrace::net::server::{Chore, Config, PeerId, Server};
+use networmrace::net::room::{Room, RoomKind};
+use networmrace::net::server::{ConnectionId, Server, ServerConfig, ServerJob};
 use networmrace::net::time::ServerTime;
 use networmrace::text::Name;
 use rand::{RngExt, SeedableRng};
@@ -64,7 +65,7 @@ pub struct Node {
     pub cache: Option<Cache>,
     /// Of the messages that it has been sent.
     pub message_bytes: usize,
-    peer: Option<PeerId>,
+    peer: Option<ConnectionId>,
 }
 
 pub struct Sim {
@@ -73,7 +74,7 @@ pub struct Sim {
     pub now: ServerTime,
     pub server_frozen_until: ServerTime,
     pub rng: Pcg32,
-    connections: BTreeMap<PeerId, Connection>,
+    connections: BTreeMap<ConnectionId, Connection>,
     dials: u64,
 }
 
@@ -86,8 +87,8 @@ pub fn party(names: &[&str]) -> PlayerGroup {
     names.iter().map(profile).collect::<Vec<_>>().try_into().unwrap()
 }
 
-pub fn entry(names: &[&str]) -> Entry {
-    Entry::Join(JoinRequest { party: party(names), os: Os::Linux, always_ready: false })
+pub fn entry(names: &[&str]) -> EntryRequest {
+    EntryRequest::Join(JoinRequest { players: party(names), os: Os::Linux, always_ready: false })
 }
 
 /// A game that is over in a few seconds.
@@ -151,11 +152,11 @@ impl Lane {
 }
 
 impl Sim {
-    pub fn new(hosting: Hosting, rules: Rules, seed: u64) -> Sim {
-        Sim::with(Config::with_room(name("Room"), hosting, rules), seed)
+    pub fn new(hosting: RoomKind, rules: Rules, seed: u64) -> Sim {
+        Sim::with(ServerConfig::with_room(name("Room"), hosting, rules), seed)
     }
 
-    pub fn with(config: Config, seed: u64) -> Sim {
+    pub fn with(config: ServerConfig, seed: u64) -> Sim {
         let (mut rng, is_dedicated) = (Pcg32::seed_from_u64(seed), config.info.is_dedicated);
         let server = Server::new(config, rng.random());
         let mut sim = Sim {
@@ -176,7 +177,7 @@ impl Sim {
 
     /// A host and `guests`, all in and ready.
     pub fn lobby(rules: Rules, guests: &[&str]) -> Sim {
-        let mut sim = Sim::new(Hosting::Embedded { ask_first: false }, rules, 1);
+        let mut sim = Sim::new(RoomKind::Embedded { ask_first: false }, rules, 1);
         for guest in guests {
             sim.join(&[guest]);
         }
@@ -192,7 +193,7 @@ impl Sim {
         sim
     }
 
-    pub fn add(&mut self, entry: Entry, origin: Origin, quality: Quality) -> usize {
+    pub fn add(&mut self, entry: EntryRequest, origin: Origin, quality: Quality) -> usize {
         let (now, never) = (Instant::now(), ServerTime(0));
         let client = Client::new(now, entry, origin == Origin::Host);
         self.nodes.push(Node {
@@ -214,8 +215,12 @@ impl Sim {
         self.nodes.len() - 1
     }
 
-    pub fn add_remote(&mut self, entry: Entry, quality: Quality) -> usize {
-        self.add(entry, Origin::Remote(SocketAddr::from(([192, 0, 2, (self.nodes.len() % 250) as u8], 4000))), quality)
+    pub fn add_remote(&mut self, entry: EntryRequest, quality: Quality) -> usize {
+        self.add(
+            entry,
+            Origin::from_address(SocketAddr::from(([192, 0, 2, (self.nodes.len() % 250) as u8], 4000))),
+            quality,
+        )
     }
 
     pub fn join(&mut self, names: &[&str]) -> usize {
@@ -280,8 +285,8 @@ impl Sim {
 
     pub fn log(&self, node: usize) -> Vec<String> {
         let words = |entry: &LogEntry| match entry {
-            LogEntry::News(news) => Some(news.to_string()),
-            LogEntry::Refused(refusal) => Some(refusal.to_string()),
+            LogEntry::News(news) => Some(networmrace::wording::news(news)),
+            LogEntry::Refused(refusal) => Some(networmrace::wording::refusal(refusal)),
             LogEntry::InRound(..) => None,
         };
         self.nodes[node].log.entries().filter_map(words).collect()
@@ -348,9 +353,9 @@ impl Sim {
                 (Action::Dial, old) => {
                     old.into_iter().for_each(|old| old.up.stream.clear());
                     self.dials += 1;
-                    node.peer = Some(PeerId(self.dials));
+                    node.peer = Some(ConnectionId(self.dials));
                     self.connections.insert(
-                        PeerId(self.dials),
+                        ConnectionId(self.dials),
                         Connection { node: index, is_up: false, up: Lane::default(), down: Lane::default() },
                     );
                 }
@@ -383,12 +388,12 @@ impl Sim {
                 connection.down.send(self.now, traffic, self.nodes[connection.node].quality, &mut self.rng);
             }
         }
-        self.server.think();
+        self.server.plan_bot_moves();
         // Here an account's hash is its password.
-        while let Some(chore) = self.server.poll_chore() {
-            if let Chore::Verify(verification) = chore {
+        while let Some(chore) = self.server.poll_job() {
+            if let ServerJob::CheckPassword(verification) = chore {
                 let is_right = verification.account.hash == verification.password.reveal();
-                self.server.verified(verification, is_right);
+                self.server.finish_login(verification, is_right);
             }
         }
     }

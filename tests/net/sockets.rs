@@ -3,9 +3,11 @@
 use crate::sim::{entry, name, quick};
 use networmrace::net::client::{Client, Status};
 use networmrace::net::protocol::*;
-use networmrace::net::room::Hosting;
-use networmrace::net::server::Config;
-use networmrace::net::transport::{ClientThread, Destination, Host, HostError, HostOptions, Identity, Listen};
+use networmrace::net::room::RoomKind;
+use networmrace::net::server::ServerConfig;
+use networmrace::net::transport::{
+    ClientThread, Destination, ListenAddress, ServerKey, ServerStartError, ServerThread, ServerThreadOptions,
+};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -13,10 +15,10 @@ use std::time::{Duration, Instant};
 
 const V4: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
-fn host(ip: IpAddr, port: u16, hosting: Hosting) -> Result<Host, HostError> {
-    Host::start(
-        Config::with_room(name("Room"), hosting, quick()),
-        HostOptions { listen: Some(Listen { ip: Some(ip), port }), ..HostOptions::default() },
+fn host(ip: IpAddr, port: u16, hosting: RoomKind) -> Result<ServerThread, ServerStartError> {
+    ServerThread::start(
+        ServerConfig::with_room(name("Room"), hosting, quick()),
+        ServerThreadOptions { listen: Some(ListenAddress { ip: Some(ip), port }), ..ServerThreadOptions::default() },
     )
 }
 
@@ -36,9 +38,9 @@ fn until(session: &ClientThread, is_done: impl Fn(&Client) -> bool) {
 
 #[test]
 fn a_host_and_a_guest_play_a_game_and_the_port_is_free_at_once_afterwards() {
-    let server = host(V4, 0, Hosting::Embedded { ask_first: true }).unwrap();
+    let server = host(V4, 0, RoomKind::Embedded { ask_first: true }).unwrap();
     let address = server.address().unwrap();
-    assert!(matches!(host(V4, address.port(), Hosting::Open), Err(HostError::PortInUse(_))));
+    assert!(matches!(host(V4, address.port(), RoomKind::Open), Err(ServerStartError::PortInUse(_))));
     let guest = join(address, "Ann");
     let own = ClientThread::start(Destination::Own(&server), entry(&["Host"]), Default::default()).unwrap();
     let order = |order| own.send(Request::Gamemaster(order));
@@ -58,22 +60,22 @@ fn a_host_and_a_guest_play_a_game_and_the_port_is_free_at_once_afterwards() {
     assert_eq!(outcome(&guest), (outcome(&own).0, 0));
 
     drop((own, server));
-    assert!(host(V4, address.port(), Hosting::Open).is_ok());
+    assert!(host(V4, address.port(), RoomKind::Open).is_ok());
     until(&guest, Client::has_ended);
     assert_eq!(guest.ending(), Some(networmrace::net::client::Ending::Closed(DisconnectReason::GamemasterLeft)));
 }
 
 #[test]
 fn ipv6_works_where_the_system_has_it_and_is_a_clear_error_where_not() {
-    match host(Ipv6Addr::LOCALHOST.into(), 0, Hosting::Open) {
+    match host(Ipv6Addr::LOCALHOST.into(), 0, RoomKind::Open) {
         Ok(server) => until(&join(server.address().unwrap(), "Ann"), |client| client.view().players.len() == 1),
-        Err(error) => assert!(matches!(error, HostError::Listen(..)) && UdpSocket::bind("[::1]:0").is_err()),
+        Err(error) => assert!(matches!(error, ServerStartError::Listen(..)) && UdpSocket::bind("[::1]:0").is_err()),
     }
 }
 
 #[test]
 fn host_names_work_and_leaving_is_seen() {
-    let server = host(V4, 0, Hosting::Open).unwrap();
+    let server = host(V4, 0, RoomKind::Open).unwrap();
     let by_name = format!("localhost:{}", server.address().unwrap().port()).parse().unwrap();
     let (bob, cat) = (
         ClientThread::start(Destination::Remote(by_name), entry(&["Bob"]), Default::default()).unwrap(),
@@ -86,9 +88,9 @@ fn host_names_work_and_leaving_is_seen() {
 
 #[test]
 fn a_game_on_one_computer_opens_no_socket() {
-    let server = Host::start(
-        Config::with_room(name("Room"), Hosting::Embedded { ask_first: false }, quick()),
-        HostOptions::default(),
+    let server = ServerThread::start(
+        ServerConfig::with_room(name("Room"), RoomKind::Embedded { ask_first: false }, quick()),
+        ServerThreadOptions::default(),
     )
     .unwrap();
     let own = ClientThread::start(Destination::Own(&server), entry(&["Ann", "Bob"]), Default::default()).unwrap();
@@ -98,7 +100,7 @@ fn a_game_on_one_computer_opens_no_socket() {
 
 #[test]
 fn a_client_whose_address_changes_keeps_its_seat() {
-    let server = host(V4, 0, Hosting::Embedded { ask_first: false }).unwrap();
+    let server = host(V4, 0, RoomKind::Embedded { ask_first: false }).unwrap();
     let own = ClientThread::start(Destination::Own(&server), entry(&["Host"]), Default::default()).unwrap();
     // A router that can be told to use another outside port, or to stop.
     let [inside, first, second] = [(); 3].map(|()| UdpSocket::bind((V4, 0)).unwrap());
@@ -149,7 +151,7 @@ fn bots(address: SocketAddr, arguments: &[&str]) -> (bool, serde_json::Value, St
 
 #[test]
 fn the_bots_command_plays_and_reports() {
-    let server = host(V4, 0, Hosting::Open).unwrap();
+    let server = host(V4, 0, RoomKind::Open).unwrap();
     let (succeeded, report, _) = bots(server.address().unwrap(), &["--count", "3", "--seconds", "9"]);
     assert!(succeeded && report["ticks"].as_u64() > Some(0) && report["inputs"].as_u64() > Some(0), "{report}");
     assert_eq!([&report["joined"], &report["dropped"], &report["desyncs"]], [3, 0, 0]);
@@ -165,17 +167,18 @@ fn a_host_that_does_not_answer_is_named_with_udp_and_the_port() {
 
 #[test]
 fn a_rejoin_token_goes_only_to_the_server_whose_key_it_came_with() {
-    let server = host(V4, 0, Hosting::Open).unwrap();
+    let server = host(V4, 0, RoomKind::Open).unwrap();
     let address = server.address().unwrap();
     let first = join(address, "Ann");
     until(&first, |client| *client.status() == Status::Joined);
     let token = first.look(|client| client.token().unwrap());
     let rejoin = |key| {
-        ClientThread::start(Destination::Pinned(address.into(), key), Entry::Rejoin(token), Default::default()).unwrap()
+        ClientThread::start(Destination::Pinned(address.into(), key), EntryRequest::Rejoin(token), Default::default())
+            .unwrap()
     };
 
     // This server would honour the token, so the seat shows whether it was sent.
-    let expecting_another = rejoin(Identity::generate().fingerprint());
+    let expecting_another = rejoin(ServerKey::generate().fingerprint());
     until(&expecting_another, Client::has_ended);
     assert_eq!(expecting_another.look(|client| client.hall().server.clone()), None);
     assert_eq!(first.ending(), None);

@@ -6,10 +6,10 @@ use networmrace::app::{App, Launch};
 use networmrace::net::address::Address;
 use networmrace::net::client::Client;
 use networmrace::net::colour::Colour;
-use networmrace::net::protocol::{Entry, JoinRequest, Os, PlayerGroup, Profile};
-use networmrace::net::room::Hosting;
-use networmrace::net::server::Config;
-use networmrace::net::transport::{ClientThread, Destination, Host, HostOptions, Listen};
+use networmrace::net::protocol::{EntryRequest, JoinRequest, Os, PlayerGroup, Profile};
+use networmrace::net::room::RoomKind;
+use networmrace::net::server::ServerConfig;
+use networmrace::net::transport::{ClientThread, Destination, ListenAddress, ServerThread, ServerThreadOptions};
 use networmrace::storage::Binding;
 use networmrace::storage::{Settings, Store};
 use networmrace::text::Name;
@@ -37,15 +37,18 @@ pub fn folder_with(settings: &str) -> TempDir {
     folder
 }
 
-pub fn open_server() -> Host {
-    server_on(0, Config::with_room(Name::new("Open room").unwrap(), Hosting::Open, Default::default()))
+pub fn open_server() -> ServerThread {
+    server_on(0, ServerConfig::with_room(Name::new("Open room").unwrap(), RoomKind::Open, Default::default()))
 }
 
 /// With a new key each time.
-pub fn server_on(port: u16, config: Config) -> Host {
-    Host::start(
+pub fn server_on(port: u16, config: ServerConfig) -> ServerThread {
+    ServerThread::start(
         config,
-        HostOptions { listen: Some(Listen { ip: Some(Ipv4Addr::LOCALHOST.into()), port }), ..Default::default() },
+        ServerThreadOptions {
+            listen: Some(ListenAddress { ip: Some(Ipv4Addr::LOCALHOST.into()), port }),
+            ..Default::default()
+        },
     )
     .unwrap()
 }
@@ -54,7 +57,7 @@ pub fn guest(address: &Address, name: &str, always_ready: bool) -> ClientThread 
     let party = PlayerGroup::of_one(Profile { name: Name::new(name).unwrap(), colour: Colour::PALETTE[1] });
     ClientThread::start(
         Destination::Remote(address.clone()),
-        Entry::Join(JoinRequest { party, os: Os::MacOs, always_ready }),
+        EntryRequest::Join(JoinRequest { players: party, os: Os::MacOs, always_ready }),
         Default::default(),
     )
     .unwrap()

@@ -5,7 +5,7 @@ use networmrace::app::Launch;
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::net::client::{Client, Status};
 use networmrace::net::protocol::{DisconnectReason, RejoinToken};
-use networmrace::net::transport::Identity;
+use networmrace::net::transport::ServerKey;
 use networmrace::storage::ticket::RejoinTicket;
 use std::net::Ipv4Addr;
 
@@ -141,7 +141,7 @@ fn a_seat_left_by_a_crash_is_offered_and_taken_again() {
     Window::open(Launch::Title, "").until_client(&crashed, |client| *client.status() == Status::Joined);
     // With a token that the server has forgotten, or that is for another key, it joins afresh.
     let (token, key) = (crashed.look(|client| client.token().unwrap()), crashed.fingerprint().unwrap());
-    let other_key = Identity::generate().fingerprint();
+    let other_key = ServerKey::generate().fingerprint();
     for (token, key, name, players) in
         [(token, other_key, "Bob", 2), (token, key.clone(), "Ann", 1), (RejoinToken([0; 16]), key, "Hal", 1)]
     {
@@ -165,7 +165,7 @@ fn a_ticket_is_left_behind_when_asked_and_lasts_until_discarded() {
     let folder = folder_with("");
     let ticket = RejoinTicket {
         address: "::1".parse().unwrap(),
-        key: Identity::generate().fingerprint(),
+        key: ServerKey::generate().fingerprint(),
         token: RejoinToken([7; 16]),
     };
     ticket.clone().keep(folder.path()).leave_behind();

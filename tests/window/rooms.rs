@@ -3,8 +3,8 @@ use egui::Key;
 use networmrace::app::Launch;
 use networmrace::net::address::Address;
 use networmrace::net::client::Client;
-use networmrace::net::room::Hosting;
-use networmrace::net::server::Config;
+use networmrace::net::room::RoomKind;
+use networmrace::net::server::ServerConfig;
 use networmrace::text::Name;
 use winit::keyboard::KeyCode;
 
@@ -69,7 +69,7 @@ fn a_hosts_password_is_asked_for_and_a_ban_holds_until_lifted() {
 
 #[test]
 fn a_player_added_outside_a_room_outlasts_a_wrong_password() {
-    let mut config = Config::with_room(Name::new("Den").unwrap(), Hosting::Open, Default::default());
+    let mut config = ServerConfig::with_room(Name::new("Den").unwrap(), RoomKind::Open, Default::default());
     config.rooms[0].password = Some("sesame".to_owned().try_into().unwrap());
     let server = server_on(0, config);
     let mut hal = Window::open(Launch::Join(server.address().unwrap().into()), "");
@@ -106,7 +106,7 @@ fn typing_at_once_in_the_login_goes_into_the_password_and_the_first_waits_for_a_
 
 #[test]
 fn no_password_goes_to_a_server_with_a_new_key_without_asking() {
-    let mut config = Config::with_room(Name::new("Locked").unwrap(), Hosting::Open, Default::default());
+    let mut config = ServerConfig::with_room(Name::new("Locked").unwrap(), RoomKind::Open, Default::default());
     config.rooms[0].password = Some("secret".to_owned().try_into().unwrap());
     let server = server_on(0, config.clone());
     let bound = server.address().unwrap();

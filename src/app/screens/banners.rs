@@ -90,7 +90,7 @@ pub fn toast(context: &Context, visit: &GameSession) {
         }
         Some((refusal, at)) => {
             context.request_repaint_after(REFUSAL_SHOWN_FOR.saturating_sub(at.elapsed()));
-            (refusal.to_string(), theme::DANGER)
+            (crate::wording::refusal(refusal), theme::DANGER)
         }
         None => return,
     };

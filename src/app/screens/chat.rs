@@ -70,13 +70,15 @@ fn log(ui: &mut Ui, view: &MessageLog, height: f32, lines_max: usize) {
 
 fn layout(entry: &LogEntry) -> LayoutJob {
     let ((who, words), colour) = match entry {
-        LogEntry::News(news @ (News::Chat(..) | News::Operator(_))) => (news.parts(), theme::TEXT),
-        LogEntry::News(news) => (news.parts(), theme::FAINT),
+        LogEntry::News(news @ (News::Chat(..) | News::Operator(_))) => {
+            ((news.subject(), crate::wording::news_after_name(news)), theme::TEXT)
+        }
+        LogEntry::News(news) => ((news.subject(), crate::wording::news_after_name(news)), theme::FAINT),
         LogEntry::InRound(header, event) => {
             let profile = |worm: crate::engine::WormId| &header.entrants[worm.index()].profile;
             ((Some(profile(event.worm)), event.tell(|other| profile(other).name.as_str())), theme::FAINT)
         }
-        LogEntry::Refused(refusal) => ((None, refusal.to_string()), theme::DANGER),
+        LogEntry::Refused(refusal) => ((None, crate::wording::refusal(refusal)), theme::DANGER),
     };
     let mut job = LayoutJob::default();
     if let Some(who) = who {

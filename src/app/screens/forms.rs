@@ -68,7 +68,7 @@ impl Form {
             self.refusal
                 .as_ref()
                 .filter(|&refusal| *refusal != DisconnectReason::PasswordNeeded.into())
-                .map(|refusal| widgets::problem(ui, refusal));
+                .map(|refusal| widgets::problem(ui, crate::wording::refusal(refusal)));
             let enter =
                 self.password().map(|password| DirectoryRequest::Enter { room, password: Some(password) }.into());
             answers(ui, env, is_entered, [("Enter the room", enter)]);
@@ -80,7 +80,7 @@ impl Form {
             let name = self.account.get_or_insert_with(|| env.settings.players()[0].nickname.to_string());
             let is_entered = field(ui, "Account", name, Name::CHARS_MAX)
                 | field(ui, "Password", &mut self.password, Password::CHARS_MAX);
-            self.refusal.as_ref().map(|refusal| widgets::problem(ui, refusal));
+            self.refusal.as_ref().map(|refusal| widgets::problem(ui, crate::wording::refusal(refusal)));
             let log_in = self
                 .account
                 .as_deref()

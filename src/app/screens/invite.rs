@@ -4,7 +4,7 @@ use super::lobby::copyable;
 use super::{Env, Form};
 use crate::app::intents::Intent;
 use crate::app::visit::GameSession;
-use crate::net::discovery::Mapping;
+use crate::net::discovery::MappingState;
 use crate::net::protocol::GamemasterRequest;
 use crate::ui::theme;
 use crate::ui::widgets::{self, button};
@@ -70,27 +70,30 @@ pub fn invite(context: &Context, env: &mut Env, visit: &GameSession, form: &mut 
     }
 }
 
-fn internet(ui: &mut Ui, env: &mut Env, mapping: Option<Mapping>, port: u16) {
+fn internet(ui: &mut Ui, env: &mut Env, mapping: Option<MappingState>, port: u16) {
     let open = |name| button(Icon::Globe, name).primary(true);
     match mapping {
         None => {
             widgets::note(ui, format!("Asks your router to let UDP port {port} through until you leave the game."));
             env.offer(ui, open("Open to the internet"), Intent::OpenToInternet(true));
         }
-        Some(Mapping::Asking) => drop(ui.label("Asking your router…")),
-        Some(Mapping::Open { address, is_permanent }) => {
+        Some(MappingState::Asking) => drop(ui.label("Asking your router…")),
+        Some(MappingState::Open { address, is_permanent }) => {
             ui.horizontal(|ui| {
                 ui.label("Friends anywhere join at");
                 copyable(ui, &address.into());
                 env.offer(ui, button(None, "Close again"), Intent::OpenToInternet(false));
             });
             if is_permanent {
-                widgets::problem(ui, Mapping::PERMANENT_WARNING);
+                widgets::problem(ui, wording::PERMANENT_MAPPING_WARNING);
             }
         }
-        Some(Mapping::Failed(fault)) => {
-            widgets::problem(ui, &fault);
-            widgets::note(ui, format!("Any of these would work instead:\n• {}", fault.advice(port).join("\n• ")));
+        Some(MappingState::Failed(fault)) => {
+            widgets::problem(ui, wording::mapping_fault(&fault));
+            widgets::note(
+                ui,
+                format!("Any of these would work instead:\n• {}", wording::mapping_advice(&fault, port).join("\n• ")),
+            );
             env.offer(ui, open("Try again"), Intent::OpenToInternet(true));
         }
     }

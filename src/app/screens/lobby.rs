@@ -5,7 +5,7 @@ use crate::app::Panel;
 use crate::app::intents::Intent;
 use crate::app::visit::GameSession;
 use crate::net::address::Address;
-use crate::net::discovery::Mapping;
+use crate::net::discovery::MappingState;
 
 use crate::ui::theme;
 use crate::ui::widgets::{self, button, icon_button};
@@ -32,7 +32,7 @@ pub fn bar(ui: &mut Ui, env: &mut Env, visit: &GameSession) {
         }
         ui.add_space(6.0);
         let public =
-            if let Some(Mapping::Open { address, .. }) = visit.mapping() { Some(address.into()) } else { None };
+            if let Some(MappingState::Open { address, .. }) = visit.mapping() { Some(address.into()) } else { None };
         match (public.as_ref().or(visit.addresses.first()), visit.session.address(), &visit.view.room) {
             (Some(address), ..) => {
                 widgets::note(ui, "Friends join at");

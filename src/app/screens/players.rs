@@ -161,6 +161,7 @@ fn details(visit: &GameSession, id: PlayerId, player: &PlayerInfo) -> Option<Str
     };
     let ping =
         if player.gamemaster { Some("Gamemaster".into()) } else { view.pings_ms.get(&id).map(|ms| format!("{ms} ms")) };
-    let parts = [ping, Some(os.to_string()), view.addresses.get(&member).map(ToString::to_string)];
+    let parts =
+        [ping, Some(crate::wording::os_name(os).to_owned()), view.addresses.get(&member).map(ToString::to_string)];
     Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
 }

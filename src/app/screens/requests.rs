@@ -28,7 +28,7 @@ pub fn requests(context: &Context, env: &mut Env, visit: &GameSession) {
                 ui.spacing_mut().item_spacing = vec2(6.0, 4.0);
                 ui.spacing_mut().interact_size.y = 20.0;
                 ui.label(RichText::new("Request").font(theme::heavy(16.0)).color(theme::GOLD));
-                for profile in applicant.party.profiles() {
+                for profile in applicant.players.profiles() {
                     ui.horizontal(|ui| {
                         let (token, _) = ui.allocate_exact_size(vec2(36.0, 18.0), Sense::hover());
                         sprites::token(ui.painter(), token, WormStyle::of(PlayerId(0), profile.colour, false), true);

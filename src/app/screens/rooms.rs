@@ -21,15 +21,15 @@ pub fn rooms(context: &Context, env: &mut Env, visit: &GameSession) {
             .log
             .last_refusal()
             .filter(|_| !visit.has_entered() && !env.is_covered)
-            .map(|refusal| widgets::problem(ui, refusal));
+            .map(|refusal| widgets::problem(ui, crate::wording::refusal(refusal)));
 
         widgets::sunken_list(ui, "rooms", ui.available_size() - vec2(0.0, 52.0), |ui| {
             for mode in &hall.listing.modes {
-                ui.horizontal(|ui| (ui.add_space(8.0), widgets::caption(ui, mode.name.as_str())));
+                ui.horizontal(|ui| (ui.add_space(8.0), widgets::caption(ui, mode.mode.about().name)));
                 hall.listing
                     .rooms
                     .iter()
-                    .filter(|room| room.mode == mode.name)
+                    .filter(|room| room.mode == mode.mode)
                     .for_each(|room| card(ui, env, visit, room));
             }
         });

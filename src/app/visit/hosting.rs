@@ -2,10 +2,12 @@
 
 use crate::engine::rules::Rules;
 use crate::map::Library;
-use crate::net::discovery::{Mapping, PortMapping};
+use crate::net::discovery::{MappingState, PortMapping};
 use crate::net::room;
-use crate::net::server::Config;
-use crate::net::transport::{ClientThread, Fingerprint, Host, HostError, HostOptions, Identity, Listen};
+use crate::net::server::ServerConfig;
+use crate::net::transport::{
+    ClientThread, Fingerprint, ListenAddress, ServerKey, ServerStartError, ServerThread, ServerThreadOptions,
+};
 use crate::storage::Store;
 use crate::text::Name;
 use crossbeam_channel::Receiver;
@@ -14,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub struct Hosting {
-    pub host: Host,
+    pub host: ServerThread,
     pub key: Option<Fingerprint>,
     mapping: Option<PortMapping>,
     config_dir: PathBuf,
@@ -26,16 +28,26 @@ pub struct Hosting {
 
 impl Hosting {
     pub fn start(
-        listen: Option<Listen>,
+        listen: Option<ListenAddress>,
         (rules, maps): (Rules, Vec<Name>),
         store: &Store,
-    ) -> Result<Hosting, HostError> {
+    ) -> Result<Hosting, ServerStartError> {
         let (name, ask_first) = (store.settings.players().remove(0).nickname, store.settings.ask_before_joining);
-        let identity = listen.map(|_| crate::storage::key::load(store.folder())).transpose().map_err(HostError::Key)?;
-        let key = identity.as_ref().map(Identity::fingerprint);
-        let mut config = Config::with_room(name, room::Hosting::Embedded { ask_first }, rules);
+        let identity =
+            listen.map(|_| crate::storage::key::load(store.folder())).transpose().map_err(ServerStartError::Key)?;
+        let key = identity.as_ref().map(ServerKey::fingerprint);
+        let mut config = ServerConfig::with_room(name, room::RoomKind::Embedded { ask_first }, rules);
         config.rooms[0].maps = maps;
-        let host = Host::start(config, HostOptions { listen, identity, ..HostOptions::default() })?;
+        let log_event = |event: &_| log::info!("{}", crate::wording::server_event(event));
+        let host = ServerThread::start(
+            config,
+            ServerThreadOptions {
+                listen,
+                key: identity,
+                on_event: Some(Box::new(log_event)),
+                ..ServerThreadOptions::default()
+            },
+        )?;
         host.announce(store.settings.announce_on_lan);
         let config_dir = store.folder().to_owned();
         Ok(Hosting { host, key, mapping: None, config_dir, map_faults: Vec::new(), loaded_maps: None })
@@ -71,7 +83,7 @@ impl Hosting {
         }
     }
 
-    pub fn mapping(&self) -> Option<Mapping> {
+    pub fn mapping(&self) -> Option<MappingState> {
         self.mapping.as_ref().map(PortMapping::state)
     }
 

@@ -13,10 +13,10 @@ use crate::engine::rules::Rules;
 use crate::map::Cache;
 use crate::net::address::Address;
 use crate::net::client::{ClientEvent, ClientState, DirectoryView, LinkStats, MessageLog, RoomView, Status};
-use crate::net::discovery::Mapping;
-use crate::net::protocol::{DirectoryRequest, Entry, GamemasterRequest, JoinRequest, Os, Refusal, Request};
+use crate::net::discovery::MappingState;
+use crate::net::protocol::{DirectoryRequest, EntryRequest, GamemasterRequest, JoinRequest, Os, Refusal, Request};
 use crate::net::protocol::{News, Results};
-use crate::net::transport::{ClientOptions, ClientThread, Destination, HostError, Listen};
+use crate::net::transport::{ClientOptions, ClientThread, Destination, ListenAddress, ServerStartError};
 use crate::render::SoundCue;
 use crate::replay::Recorder;
 use crate::storage::ticket::{Kept, RejoinTicket};
@@ -64,19 +64,23 @@ pub struct GameSession {
     awake: Option<Awake>,
 }
 
-fn application(settings: &Settings, is_solo: bool) -> Entry {
-    Entry::Join(JoinRequest { party: settings.party(is_solo), os: Os::ours(), always_ready: settings.always_ready })
+fn application(settings: &Settings, is_solo: bool) -> EntryRequest {
+    EntryRequest::Join(JoinRequest {
+        players: settings.party(is_solo),
+        os: Os::ours(),
+        always_ready: settings.always_ready,
+    })
 }
 
 impl GameSession {
     pub fn host(
         context: &Context,
-        listen: Option<Listen>,
+        listen: Option<ListenAddress>,
         rules: Rules,
         opening: Vec<Request>,
         store: &Store,
         recorder: &Recorder,
-    ) -> Result<GameSession, HostError> {
+    ) -> Result<GameSession, ServerStartError> {
         // With no lobby to pass through, remembered players who are not here could not be left out.
         let is_solo = opening.contains(&Request::Gamemaster(GamemasterRequest::Start));
         let hosting =
@@ -101,7 +105,7 @@ impl GameSession {
         recorder: &Recorder,
     ) -> io::Result<GameSession> {
         let (destination, entry) = match &ticket {
-            Some(ticket) => (Destination::Pinned(address, ticket.key.clone()), Entry::Rejoin(ticket.token)),
+            Some(ticket) => (Destination::Pinned(address, ticket.key.clone()), EntryRequest::Rejoin(ticket.token)),
             None => (Destination::Remote(address), application(&store.settings, false)),
         };
         let mut visit = GameSession::start(context, (store, recorder), destination, entry)?;
@@ -113,7 +117,7 @@ impl GameSession {
         context: &Context,
         (store, recorder): (&Store, &Recorder),
         destination: Destination,
-        entry: Entry,
+        entry: EntryRequest,
     ) -> io::Result<GameSession> {
         let (context, cache) = (context.clone(), Cache(crate::storage::data_folder(store.folder()).join("map-cache")));
         Ok(GameSession {
@@ -160,7 +164,7 @@ impl GameSession {
         self.hall.server.as_ref().is_some_and(|server| server.is_dedicated)
     }
 
-    pub fn mapping(&self) -> Option<Mapping> {
+    pub fn mapping(&self) -> Option<MappingState> {
         self.hosting.as_ref()?.mapping()
     }
 
@@ -230,7 +234,7 @@ impl GameSession {
                 ClientEvent::News(News::Chat(..) | News::Joined(_)) => speaker.play(SoundCue::Message, 0.0),
                 ClientEvent::Link(link) => self.link = link,
                 ClientEvent::Refused(refusal) => {
-                    if self.has_added_player && matches!(&refusal, Refusal::KeptOut(why) if why.is_about_numbers()) {
+                    if self.has_added_player && matches!(&refusal, Refusal::KeptOut(why) if why.is_capacity_limit()) {
                         let mut players = store.settings.players();
                         players.pop();
                         store.settings.set_players(players);

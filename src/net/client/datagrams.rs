@@ -3,7 +3,7 @@
 use super::Play;
 use super::clock::Clock;
 use crate::net::loss::LossMeter;
-use crate::net::protocol::{Down, Fetch, Up};
+use crate::net::protocol::{ClientDatagram, MapRequest, ServerDatagram};
 use std::time::{Duration, Instant};
 
 /// A change of keys is sent this many more times, a tick apart. Later copies would come late anyway.
@@ -31,7 +31,7 @@ pub struct DatagramLink {
     last_sent: Option<Instant>,
     repeats_left: u32,
     /// The map that the client lacks, and how much of it has come.
-    fetch: Option<Fetch>,
+    fetch: Option<MapRequest>,
     is_fetch_reported: bool,
     down_loss: LossMeter,
     up_loss_percent: u8,
@@ -52,9 +52,9 @@ impl DatagramLink {
         }
     }
 
-    pub fn receive(&mut self, now: Instant, datagram: &Down, play: Option<&Play>) {
+    pub fn receive(&mut self, now: Instant, datagram: &ServerDatagram, play: Option<&Play>) {
         let Some(clock) = &mut self.clock else { return };
-        self.down_loss.heard(datagram.number);
+        self.down_loss.record(datagram.number);
         self.up_loss_percent = datagram.up_loss_percent;
         let Some(transit_ms) = datagram.transit_ms else { return };
         // On a lossy link, a change's first repeat must be on time too.
@@ -64,7 +64,7 @@ impl DatagramLink {
         clock.add_sample(now, transit_ms, u16::from_le_bytes(datagram.stamp_ms), extra_lead, is_steering);
     }
 
-    pub fn set_fetch(&mut self, fetch: Option<Fetch>) {
+    pub fn set_fetch(&mut self, fetch: Option<MapRequest>) {
         if self.fetch != fetch {
             self.fetch = fetch;
             self.is_fetch_reported = false;
@@ -86,17 +86,17 @@ impl DatagramLink {
     }
 
     /// Makes the datagram to send now, and counts it as sent.
-    pub fn next_datagram(&mut self, now: Instant, play: Option<&Play>, has_new_keys: bool) -> Up {
+    pub fn next_datagram(&mut self, now: Instant, play: Option<&Play>, has_new_keys: bool) -> ClientDatagram {
         self.last_number = self.last_number.wrapping_add(1);
         self.last_sent = Some(now);
         self.is_fetch_reported = true;
         self.repeats_left = if has_new_keys { REPEATS } else { self.repeats_left.saturating_sub(1) };
-        Up {
+        ClientDatagram {
             number: self.last_number,
             stamp_ms: self.clock.as_ref().map(|clock| clock.stamp(now).millis()),
             ping_ms: self.round_trip_ms(),
             steering: play.map(Play::steering),
-            fetch: self.fetch,
+            map_request: self.fetch,
         }
     }
 

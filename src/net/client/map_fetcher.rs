@@ -1,7 +1,7 @@
 //! Gets the room's maps: from this computer's own, from the cache, or else from the server.
 
 use crate::map::{Cache, Library, Map, MapId, MapInfo, PACKED_BYTES_MAX};
-use crate::net::protocol::Fetch;
+use crate::net::protocol::MapRequest;
 use bytes::Bytes;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -139,13 +139,13 @@ impl MapFetcher {
     }
 
     /// What to tell the server of the map that is needed most urgently.
-    pub(super) fn fetch(&self) -> Option<Fetch> {
+    pub(super) fn fetch(&self) -> Option<MapRequest> {
         let map = self.first_missing()?.id;
         let received = match self.stages.get(&map) {
             Some(FetchStage::Downloading(bytes)) => Some(bytes.len() as u32),
             _ => None,
         };
-        Some(Fetch { map, received })
+        Some(MapRequest { map, received })
     }
 
     /// Adds what is new in a piece that begins at the byte `offset`. A piece that would leave a hole is dropped.

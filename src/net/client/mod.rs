@@ -57,7 +57,7 @@ pub enum Action {
 /// One computer's side of a connection to a server.
 pub struct Client {
     /// What the client says after its hello. Once it has a seat, that is its rejoin token.
-    entry: Entry,
+    entry: EntryRequest,
     /// True for the host's own client, whose channel to the server cannot be lost.
     is_in_process: bool,
     status: Status,
@@ -83,7 +83,7 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn new(now: Instant, entry: Entry, is_in_process: bool) -> Client {
+    pub fn new(now: Instant, entry: EntryRequest, is_in_process: bool) -> Client {
         let mut client = Client {
             entry,
             is_in_process,
@@ -149,7 +149,7 @@ impl Client {
     }
 
     pub fn token(&self) -> Option<RejoinToken> {
-        if let Entry::Rejoin(token) = self.entry { Some(token) } else { None }
+        if let EntryRequest::Rejoin(token) = self.entry { Some(token) } else { None }
     }
 
     /// A number that changes whenever [`Client::state`] may have.
@@ -288,7 +288,7 @@ impl Client {
         [self.next_datagram_due(now), countdown_ends].into_iter().flatten().min().unwrap_or(now + IDLE_WAKE)
     }
 
-    fn receive_packet(&mut self, now: Instant, packet: &Packet) -> Result<(), codec::Garbled> {
+    fn receive_packet(&mut self, now: Instant, packet: &Packet) -> Result<(), codec::DecodeError> {
         match packet {
             Packet::Message(bytes) => self.receive_update(now, codec::decode(bytes)?),
             Packet::Datagram(bytes) => self.receive_datagram(now, &codec::decode(bytes)?),

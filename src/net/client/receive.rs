@@ -18,7 +18,7 @@ impl Client {
             Update::Waiting { game_running } => self.set_status(Status::Waiting { game_running }),
             Update::Outside(reason) => self.leave_room(reason),
             Update::Welcome { token, member, room, now: server_now } => {
-                self.entry = Entry::Rejoin(token);
+                self.entry = EntryRequest::Rejoin(token);
                 self.link.start_clock(Clock::new(now, server_now));
                 if member != self.view.member {
                     self.events.push_back(ClientEvent::EnteredRoom);
@@ -70,7 +70,7 @@ impl Client {
         }
     }
 
-    pub(super) fn receive_datagram(&mut self, now: Instant, datagram: &Down) {
+    pub(super) fn receive_datagram(&mut self, now: Instant, datagram: &ServerDatagram) {
         self.link.receive(now, datagram, self.play.as_ref());
         if self.loader.is_some() {
             return;
@@ -114,7 +114,7 @@ impl Client {
     }
 
     fn leave_room(&mut self, reason: Option<DisconnectReason>) {
-        self.entry = Entry::Browse(None);
+        self.entry = EntryRequest::Browse(None);
         self.link = DatagramLink::default();
         self.view = RoomView::default();
         self.drop_round();

@@ -224,13 +224,13 @@ impl Play {
     }
 
     /// Plays the ticks that the server has confirmed, unless some before them are missing.
-    pub(super) fn confirm(&mut self, now: ServerTime, progress: &Progress, stats: &mut ClientStats) {
+    pub(super) fn confirm(&mut self, now: ServerTime, progress: &RoundProgress, stats: &mut ClientStats) {
         let range = progress.ticks.range();
         let tick_before = self.round.tick();
         if progress.round != self.header.id
             || self.has_diverged
             || range.end < tick_before
-            || range.len() > Progress::TICKS_MAX as usize
+            || range.len() > RoundProgress::TICKS_MAX as usize
         {
             return;
         }

@@ -1,5 +1,6 @@
 //! What a server says of itself on the local network.
 
+use crate::engine::Mode;
 use crate::net::protocol::{Listing, ServerInfo, VERSION};
 use crate::text::Name;
 use mdns_sd::TxtProperties;
@@ -20,10 +21,7 @@ impl Advert {
         let rooms = || listing.rooms.iter();
         Advert {
             name: server.name.clone(),
-            mode: match rooms().next().filter(|first| rooms().all(|room| room.mode == first.mode)) {
-                Some(room) => room.mode.clone(),
-                None => Name::new("Several modes").expect("it is a name"),
-            },
+            mode: mode_value(listing),
             players: rooms().map(|room| u16::from(room.players - room.bots)).sum(),
             rooms: rooms().count() as u16,
             running: rooms().any(|room| room.running),
@@ -58,6 +56,19 @@ impl Advert {
             version: text("version")?.parse().ok()?,
         })
     }
+}
+
+/// The value of the TXT key `mode`. Every release shows it as it is, even if it does not know that mode.
+fn mode_value(listing: &Listing) -> Name {
+    let first_mode = listing.rooms.first().map(|room| room.mode);
+    let only_mode = first_mode.filter(|&mode| listing.rooms.iter().all(|room| room.mode == mode));
+    let value = match only_mode {
+        Some(Mode::Survival) => "Survival",
+        Some(Mode::Circuit) => "Circuit",
+        Some(Mode::Arena) => "Arena",
+        None => "Several modes",
+    };
+    Name::new(value).expect("it is a name")
 }
 
 #[cfg(test)]

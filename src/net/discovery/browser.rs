@@ -24,17 +24,17 @@ pub struct LanGame {
 }
 
 /// Looks for as long as it lives.
-pub struct Browser(Arc<Mutex<Vec<LanGame>>>);
+pub struct LanBrowser(Arc<Mutex<Vec<LanGame>>>);
 
-impl Browser {
+impl LanBrowser {
     /// `on_change` is called from its thread.
-    pub fn start(on_change: impl Fn() + Send + 'static) -> Browser {
+    pub fn start(on_change: impl Fn() + Send + 'static) -> LanBrowser {
         let games = Arc::default();
         let shared = Arc::downgrade(&games);
         std::thread::spawn(move || {
             browse(&shared, on_change).unwrap_or_else(|error| log::warn!("Cannot look for games nearby: {error}"))
         });
-        Browser(games)
+        LanBrowser(games)
     }
 
     pub fn games(&self) -> Vec<LanGame> {

@@ -8,9 +8,9 @@ mod port_mapping;
 
 pub use advert::Advert;
 pub use announcer::Announcer;
-pub use browser::{Browser, LanGame};
+pub use browser::{LanBrowser, LanGame};
 pub use own_ips::own_ips;
-pub use port_mapping::{Mapping, MappingFault, PortMapping, clear_leftover_ports};
+pub use port_mapping::{MappingFault, MappingState, PortMapping, clear_leftover_ports};
 
 use mdns_sd::{IfKind, ServiceDaemon};
 

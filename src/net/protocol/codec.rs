@@ -11,7 +11,7 @@ pub const REQUEST_BYTES_MAX: usize = 2 << 10;
 pub const UPDATE_BYTES_MAX: usize = 8 << 20;
 
 #[derive(Debug, thiserror::Error)]
-pub enum Garbled {
+pub enum DecodeError {
     #[error("{0}")]
     Invalid(#[from] bincode::error::DecodeError),
     #[error("bytes follow the message")]
@@ -22,12 +22,12 @@ pub fn encode(content: &impl Serialize) -> Bytes {
     bincode::serde::encode_to_vec(content, config::standard()).expect("messages are plain data").into()
 }
 
-pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Garbled> {
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
     // The limit is on the decoded size; without one, a false length aborts the process.
     let (content, used) = if bytes.len() <= REQUEST_BYTES_MAX {
         bincode::serde::decode_from_slice(bytes, config::standard().with_limit::<{ 16 * REQUEST_BYTES_MAX }>())
     } else {
         bincode::serde::decode_from_slice(bytes, config::standard().with_limit::<{ 2 * UPDATE_BYTES_MAX }>())
     }?;
-    if used == bytes.len() { Ok(content) } else { Err(Garbled::Trailing) }
+    if used == bytes.len() { Ok(content) } else { Err(DecodeError::Trailing) }
 }

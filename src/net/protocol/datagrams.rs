@@ -8,18 +8,18 @@ use serde::{Deserialize, Serialize};
 
 /// Client to server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Up {
+pub struct ClientDatagram {
     pub number: u8,
     /// The client's own clock, set to the server's on welcome and never adjusted.
     pub stamp_ms: Option<i64>,
     pub ping_ms: u16,
     pub steering: Option<Steering>,
-    pub fetch: Option<Fetch>,
+    pub map_request: Option<MapRequest>,
 }
 
 /// The map that a client lacks most urgently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fetch {
+pub struct MapRequest {
     pub map: MapId,
     /// Of its packed bytes. None while it is being looked for in the cache, or unpacked.
     pub received: Option<u32>,
@@ -46,18 +46,18 @@ pub struct SlotChange {
 
 /// Server to client.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Down {
+pub struct ServerDatagram {
     pub number: u8,
     /// The low bits of the server's clock.
     pub stamp_ms: [u8; 2],
-    /// The server's clock less the stamp, for the slowest [`Up`] since the last `Down`.
+    /// The server's clock less the stamp, for the slowest [`ClientDatagram`] since the last `Down`.
     pub transit_ms: Option<i32>,
     pub up_loss_percent: u8,
-    pub progress: Option<Progress>,
+    pub progress: Option<RoundProgress>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Progress {
+pub struct RoundProgress {
     pub round: u8,
     pub ticks: Ticks,
     /// How many of this connection's changes were dealt with by the end of `ticks`. Given only
@@ -65,7 +65,7 @@ pub struct Progress {
     pub handled: Option<u32>,
 }
 
-impl Progress {
+impl RoundProgress {
     /// A client plays a datagram's ticks at once, while its window waits.
     pub const TICKS_MAX: Tick = 120;
 }

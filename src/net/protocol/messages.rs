@@ -66,12 +66,6 @@ pub enum Os {
     Other,
 }
 
-impl std::fmt::Display for Os {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(["Windows", "macOS", "Linux", "Other system"][*self as usize])
-    }
-}
-
 impl Os {
     pub fn ours() -> Os {
         match std::env::consts::OS {
@@ -85,14 +79,14 @@ impl Os {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct JoinRequest {
-    pub party: PlayerGroup,
+    pub players: PlayerGroup,
     pub os: Os,
     pub always_ready: bool,
 }
 
 /// A client's second message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Entry {
+pub enum EntryRequest {
     /// Into the room if there is only one, and else to the list of rooms.
     Join(JoinRequest),
     /// To the list of rooms. An operator brings no players.
@@ -336,7 +330,7 @@ pub enum News {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Applicant {
     pub id: MemberId,
-    pub party: PlayerGroup,
+    pub players: PlayerGroup,
     /// For the host only.
     pub address: Option<SocketAddr>,
 }
@@ -350,24 +344,16 @@ pub struct AccessInfo {
 }
 
 impl News {
-    /// Whom it is about, and the words that follow their name.
-    pub fn parts(&self) -> (Option<&Profile>, String) {
+    /// The player whom the news is about.
+    pub fn subject(&self) -> Option<&Profile> {
         match self {
-            News::Joined(who) => (Some(who), " joined".into()),
-            News::Left(who) => (Some(who), " left".into()),
-            News::Kicked(who) => (Some(who), " was kicked out".into()),
-            News::Lost(who) => (Some(who), " lost the connection".into()),
-            News::Chat(who, line) => (Some(who), format!(": {line}")),
-            News::NewGamemaster(who) => (Some(who), " is the gamemaster now".into()),
-            News::Operator(line) => (None, format!("The server says: {line}")),
-            News::EndedEarly => (None, "The game was ended early".into()),
+            News::Joined(player)
+            | News::Left(player)
+            | News::Kicked(player)
+            | News::Lost(player)
+            | News::Chat(player, _)
+            | News::NewGamemaster(player) => Some(player),
+            News::Operator(_) | News::EndedEarly => None,
         }
-    }
-}
-
-impl std::fmt::Display for News {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let (who, words) = self.parts();
-        write!(f, "{}{words}", who.map_or("", |who| who.name.as_str()))
     }
 }

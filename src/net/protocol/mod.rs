@@ -2,16 +2,18 @@
 
 pub mod codec;
 mod datagrams;
-mod farewell;
-mod hall;
+mod directory;
 mod messages;
+mod peer_identity;
+mod refusals;
 mod round;
 mod ticks;
 
-pub use datagrams::{Down, Fetch, Progress, SlotChange, Steering, Up};
-pub use farewell::{DisconnectReason, Refusal};
-pub use hall::*;
+pub use datagrams::{ClientDatagram, MapRequest, RoundProgress, ServerDatagram, SlotChange, Steering};
+pub use directory::*;
 pub use messages::*;
+pub use peer_identity::{Ban, PeerIdentity};
+pub use refusals::{DisconnectReason, Refusal};
 pub use round::{Entrant, RoundHeader, Snapshot};
 pub use ticks::Ticks;
 

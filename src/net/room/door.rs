@@ -1,6 +1,6 @@
 //! Who gets into a room: its password, its bans, and the gamemaster's say.
 
-use super::{Departure, Hosting, Notice, Origin, Room};
+use super::{Departure, Notice, Origin, Room, RoomKind};
 use crate::net::protocol::*;
 use crate::text::ChatLine;
 use std::collections::BTreeMap;
@@ -21,13 +21,6 @@ pub struct Door {
     pub bans: Vec<Ban>,
 }
 
-impl Origin {
-    pub fn check_bans(self, bans: &[Ban]) -> Result<(), DisconnectReason> {
-        let ban = bans.iter().find(|ban| Some(ban.address) == self.household());
-        ban.map_or(Ok(()), |ban| Err(DisconnectReason::Banned(ban.reason.clone())))
-    }
-}
-
 impl Room {
     pub fn is_locked(&self) -> bool {
         self.door.password.is_some()
@@ -40,12 +33,9 @@ impl Room {
     /// Whether an application would get as far as the gamemaster.
     pub fn check(&self, origin: Origin, application: &JoinRequest) -> Result<(), DisconnectReason> {
         origin.check_bans(&self.door.bans)?;
-        self.check_party(&application.party, None)?;
-        let neighbours = self
-            .door
-            .applicants
-            .values()
-            .filter(|(_, address)| origin.limited_household() == Some(address.ip().into()));
+        self.check_party(&application.players, None)?;
+        let neighbours =
+            self.door.applicants.values().filter(|(_, address)| origin.limited_identity() == Some(address.ip().into()));
         let is_crowded =
             self.door.applicants.len() >= APPLICANTS_MAX || neighbours.count() >= APPLICANTS_AN_ADDRESS_MAX;
         if self.asks_first() && is_crowded { Err(DisconnectReason::Busy) } else { Ok(()) }
@@ -54,7 +44,7 @@ impl Room {
     /// After [`Room::check`].
     pub fn apply(&mut self, member: MemberId, origin: Origin, application: JoinRequest) {
         match origin {
-            Origin::Remote(address) if self.asks_first() => {
+            Origin::Remote { address: Some(address), .. } if self.asks_first() => {
                 self.door.applicants.insert(member, (application, address));
                 self.outbox
                     .push_back((member, Notice::Update(Update::Waiting { game_running: self.live().is_some() })));
@@ -80,14 +70,14 @@ impl Room {
     /// Everyone at the banned address.
     pub fn expel_all(&mut self, ban: &Ban) {
         self.refuse_applicants(ban);
-        let there = self.roster.members.values().filter(|member| member.origin.household() == Some(ban.address));
+        let there = self.roster.members.values().filter(|member| member.origin.identity() == Some(ban.peer));
         for player in there.map(|member| member.players[0]).collect::<Vec<_>>() {
             self.expel(player, DisconnectReason::Banned(ban.reason.clone()));
         }
     }
 
     fn refuse_applicants(&mut self, ban: &Ban) {
-        let banned = self.door.applicants.extract_if(.., |_, (_, address)| ban.address == address.ip().into());
+        let banned = self.door.applicants.extract_if(.., |_, (_, address)| ban.peer == address.ip().into());
         self.outbox.extend(
             banned.map(|(member, _)| (member, Notice::Dismissed(DisconnectReason::Banned(ban.reason.clone())))),
         );
@@ -102,10 +92,10 @@ impl Room {
             return;
         };
         if let Some(address) =
-            self.roster.member_of(player).and_then(|member| member.origin.household()).filter(|_| bans)
+            self.roster.member_of(player).and_then(|member| member.origin.identity()).filter(|_| bans)
         {
             self.door.bans.drain(..(self.door.bans.len() + 1).saturating_sub(BANS_MAX));
-            let ban = Ban { address, player: Some(player.profile.name.clone()), reason: reason.clone() };
+            let ban = Ban { peer: address, player: Some(player.profile.name.clone()), reason: reason.clone() };
             self.refuse_applicants(&ban);
             self.door.bans.push(ban);
         }
@@ -114,24 +104,24 @@ impl Room {
 
     pub(super) fn decide(&mut self, applicant: MemberId, accept: bool) {
         match self.door.applicants.remove(&applicant) {
-            Some((application, address)) if accept => self.admit(applicant, Origin::Remote(address), application),
+            Some((application, address)) if accept => self.admit(applicant, Origin::from_address(address), application),
             Some(_) => self.outbox.push_back((applicant, Notice::Dismissed(DisconnectReason::Refused))),
             None => {}
         }
     }
 
     pub fn asks_first(&self) -> bool {
-        matches!(self.hosting, Hosting::Embedded { ask_first: true } | Hosting::Created { ask_first: true })
+        matches!(self.hosting, RoomKind::Embedded { ask_first: true } | RoomKind::Created { ask_first: true })
     }
 
     fn admit(&mut self, member: MemberId, origin: Origin, application: JoinRequest) {
         // The room may have filled while the gamemaster was deciding.
-        if let Err(farewell) = self.check_party(&application.party, None) {
+        if let Err(farewell) = self.check_party(&application.players, None) {
             return self.outbox.push_back((member, Notice::Dismissed(farewell)));
         }
-        self.make_way_for(&application.party, None);
+        self.make_way_for(&application.players, None);
         self.outbox.push_back((member, Notice::Admitted));
-        if origin == Origin::Host || matches!(self.hosting, Hosting::Created { .. }) {
+        if origin == Origin::Host || matches!(self.hosting, RoomKind::Created { .. }) {
             self.roster.gamemaster.get_or_insert(member);
         }
         for player in self.roster.add_member(member, origin, &application, &self.rules) {

@@ -108,7 +108,7 @@ impl LiveRound {
     pub fn ticks_from(&self, from: Tick, changes_max: usize) -> Ticks {
         let too_many = self.changes.get(self.changes_before(from) + changes_max);
         let end = too_many.map_or(self.round.tick(), |&(tick, _)| tick.max(from + 1));
-        self.ticks(from..end.min(from + Progress::TICKS_MAX))
+        self.ticks(from..end.min(from + RoundProgress::TICKS_MAX))
     }
 
     fn ticks(&self, range: Range<Tick>) -> Ticks {

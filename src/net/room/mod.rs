@@ -1,5 +1,6 @@
 //! A room: who is in it, who may ask for what, and the game that they play.
 
+mod config;
 mod door;
 mod game;
 mod inbox;
@@ -10,11 +11,12 @@ mod requests;
 mod roster;
 mod standings;
 
+pub use config::{FillerBots, RoomConfig, RoomKind};
 pub use live::LiveRound;
 
+use super::origin::Origin;
 use super::play_event::PlayEvent;
 use super::protocol::*;
-use super::server::RoomPlan;
 use super::time::ServerTime;
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
@@ -27,40 +29,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use roster::Roster;
 use std::collections::VecDeque;
-use std::net::SocketAddr;
 use std::sync::Arc;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    /// The in-process channel of an embedded server. Whoever holds it is the gamemaster.
-    Host,
-    Remote(SocketAddr),
-}
-
-impl Origin {
-    pub fn address(self) -> Option<SocketAddr> {
-        if let Origin::Remote(address) = self { Some(address) } else { None }
-    }
-
-    /// None where the limits for one address do not apply.
-    pub fn limited_household(self) -> Option<IpPrefix> {
-        self.household().filter(|household| !household.is_loopback())
-    }
-
-    pub fn household(self) -> Option<IpPrefix> {
-        self.address().map(|address| address.ip().into())
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hosting {
-    /// The host is the gamemaster, and may want to be asked before anyone joins.
-    Embedded { ask_first: bool },
-    /// Its creator is the gamemaster, and then whoever has been there longest.
-    Created { ask_first: bool },
-    /// There is no gamemaster, and games start by themselves.
-    Open,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notice {
@@ -92,7 +61,7 @@ impl Phase {
 
 pub struct Room {
     name: Name,
-    hosting: Hosting,
+    hosting: RoomKind,
     filling: Option<(u8, Level)>,
     /// Rooms tick on one of four beats, so that a busy server sends in small bursts and still wakes seldom.
     beat: u8,
@@ -116,11 +85,11 @@ pub struct Room {
 }
 
 impl Room {
-    pub fn new(plan: &RoomPlan, library: Library, seed: u64, number: u32) -> Room {
+    pub fn new(plan: &RoomConfig, library: Library, seed: u64, number: u32) -> Room {
         Room {
             name: plan.name.clone(),
-            hosting: plan.hosting,
-            filling: plan.filling,
+            hosting: plan.kind,
+            filling: plan.filler_bots.map(|bots| (bots.player_count, bots.level)),
             beat: (number % 4) as u8,
             rules: plan.rules,
             playlist: library.pick(plan.rules.mode, &plan.maps),
@@ -141,7 +110,7 @@ impl Room {
 
     /// An embedded room opens once its host is in, so that the host is player 0.
     pub fn is_open(&self) -> bool {
-        !matches!(self.hosting, Hosting::Embedded { .. }) || self.roster.gamemaster.is_some()
+        !matches!(self.hosting, RoomKind::Embedded { .. }) || self.roster.gamemaster.is_some()
     }
 
     pub fn name(&self) -> &Name {
@@ -165,7 +134,7 @@ impl Room {
         self.roster.players.values().filter(|player| player.driver.member().is_none()).count()
     }
 
-    pub fn records(&self, room: RoomId) -> impl Iterator<Item = PlayerRecord> {
+    pub fn records(&self, room: RoomId) -> impl Iterator<Item = PlayerSummary> {
         self.roster.records(room)
     }
 
@@ -225,8 +194,8 @@ impl Room {
     }
 
     /// Takes a member's datagram. Steering for a round that is over is merely late, and ignored.
-    pub fn hear(&mut self, member: MemberId, origin: Origin, up: &Up) {
-        let lacks = up.fetch.and_then(|Fetch { map, received }| {
+    pub fn hear(&mut self, member: MemberId, origin: Origin, up: &ClientDatagram) {
+        let lacks = up.map_request.and_then(|MapRequest { map, received }| {
             let tenths = u64::from(received.unwrap_or(u32::MAX)) * 10 / u64::from(self.map(map)?.info.packed_bytes);
             Some((map, tenths.min(10) as u8 * 10))
         });

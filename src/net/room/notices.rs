@@ -69,7 +69,7 @@ impl Room {
 
     pub fn announce(&mut self, news: News) {
         if !matches!(news, News::Chat(..)) {
-            log::info!("{}: {news}", self.name);
+            log::info!("{}: {}", self.name, crate::wording::news(&news));
         }
         self.broadcast(&Update::News(news));
     }
@@ -138,7 +138,7 @@ impl Room {
         let is_host = self.roster.members[&gamemaster].origin == Origin::Host;
         let applicants = self.door.applicants.iter().map(|(&id, (application, address))| Applicant {
             id,
-            party: application.party.clone(),
+            players: application.players.clone(),
             address: is_host.then_some(*address),
         });
         let door = AccessInfo {

@@ -1,7 +1,7 @@
 //! From the lobby into a game, from round to round, and back.
 
 use super::game::{Game, Step};
-use super::{Hosting, Phase, Room, live, roster};
+use super::{Phase, Room, RoomKind, live, roster};
 use crate::net::play_event::PlayEvent;
 use crate::net::protocol::*;
 use crate::net::time::ServerTime;
@@ -25,7 +25,7 @@ impl Room {
 
     pub(super) fn advance_lobby(&mut self, now: ServerTime) {
         let Phase::Lobby { first_ready, all_ready } = &mut self.phase else { return };
-        if self.hosting != Hosting::Open {
+        if self.hosting != RoomKind::Open {
             return;
         }
         let present = || self.roster.members.values().filter(|member| !member.reconnecting);
@@ -74,7 +74,7 @@ impl Room {
         let Phase::Playing(game) = &mut self.phase else { return };
         let drop_ins = game.drop_in(&self.roster);
         // With no gamemaster to end it, training must not keep a newcomer waiting.
-        let is_in_the_way = self.hosting == Hosting::Open
+        let is_in_the_way = self.hosting == RoomKind::Open
             && game.live.header().setup.is_training()
             && self.roster.ready_players().len() > 1;
         if self.roster.members.is_empty() || game.is_deserted() || is_in_the_way {

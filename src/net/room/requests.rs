@@ -1,12 +1,12 @@
 //! Each request, checked against its sender's role and the room's phase.
 
 use super::Origin;
-use super::{Departure, Hosting, Phase, Room};
+use super::{Departure, Phase, Room, RoomKind};
 use crate::engine::Side;
 use crate::engine::rules::Rules;
-use crate::net::bucket::Rate;
 use crate::net::protocol::*;
 use crate::net::time::ServerTime;
+use crate::net::token_bucket::Rate;
 use rand::Rng;
 use std::time::Duration;
 
@@ -26,7 +26,7 @@ impl Room {
         let is_playing =
             matches!(&self.phase, Phase::Playing(game) if players.iter().any(|&player| game.includes(player)));
         // With no gamemaster, someone who paused and walked away must not hold up those who come.
-        let is_unwatched = self.hosting == Hosting::Open && request == Request::Resume;
+        let is_unwatched = self.hosting == RoomKind::Open && request == Request::Resume;
         let may_pause = is_gamemaster || (self.rules.anyone_pauses && is_playing) || is_unwatched;
         let is_allowed = match request {
             _ if member.origin == Origin::Host => true,
@@ -86,7 +86,7 @@ impl Room {
                 self.announce(News::Joined(self.roster.players[&bot].profile.clone()));
             }
             GamemasterRequest::AskFirst(asks) => {
-                if let Hosting::Embedded { ask_first } | Hosting::Created { ask_first } = &mut self.hosting {
+                if let RoomKind::Embedded { ask_first } | RoomKind::Created { ask_first } = &mut self.hosting {
                     *ask_first = asks;
                 }
             }

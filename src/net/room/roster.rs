@@ -5,9 +5,9 @@ use crate::engine::Side;
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
 use crate::map::MapId;
-use crate::net::bucket::Bucket;
 use crate::net::colour::Colour;
 use crate::net::protocol::*;
+use crate::net::token_bucket::TokenBucket;
 use crate::nickname::nickname;
 use crate::text::Name;
 use std::collections::BTreeMap;
@@ -27,10 +27,10 @@ pub struct Member {
     pub lacks: Option<(MapId, u8)>,
     /// The round that it last showed it has.
     pub follows: Option<u8>,
-    pub chat: Bucket,
-    pub changes: Bucket,
-    pub starts: Bucket,
-    pub repairs: Bucket,
+    pub chat: TokenBucket,
+    pub changes: TokenBucket,
+    pub starts: TokenBucket,
+    pub repairs: TokenBucket,
 }
 
 pub struct Player {
@@ -56,12 +56,12 @@ impl Roster {
         matches!(player.driver, Driver::Person { member, slot: 0, .. } if Some(member) == self.gamemaster)
     }
 
-    pub fn records(&self, room: RoomId) -> impl Iterator<Item = PlayerRecord> {
+    pub fn records(&self, room: RoomId) -> impl Iterator<Item = PlayerSummary> {
         self.players.iter().map(move |(&number, player)| {
             let member = self.member_of(player);
             let (os, ping_ms, address) =
                 (member.map(|m| m.os), member.map(|m| m.ping_ms), member.and_then(|m| m.origin.address()));
-            PlayerRecord {
+            PlayerSummary {
                 room,
                 number,
                 name: player.profile.name.clone(),
@@ -133,13 +133,13 @@ impl Roster {
             ping_ms: 0,
             lacks: None,
             follows: None,
-            chat: Bucket::default(),
-            changes: Bucket::default(),
-            starts: Bucket::default(),
-            repairs: Bucket::default(),
+            chat: TokenBucket::default(),
+            changes: TokenBucket::default(),
+            starts: TokenBucket::default(),
+            repairs: TokenBucket::default(),
         };
         self.members.insert(id, member);
-        self.seat(id, &application.party, rules)
+        self.seat(id, &application.players, rules)
     }
 
     /// If a member has more players than `party`, takes out one whom the party no longer names.

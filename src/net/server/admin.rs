@@ -1,9 +1,9 @@
 //! What an operator can ask. Whatever changes anything, or shows an address, needs an admin account.
 
-use super::peer::PeerId;
-use super::{Chore, RoomPlan, Server};
+use super::peer::ConnectionId;
+use super::{RoomConfig, Server, ServerJob};
 use crate::net::protocol::*;
-use crate::net::room::{Hosting, Room};
+use crate::net::room::{Room, RoomKind};
 use crate::text::Name;
 use rand::RngExt;
 
@@ -11,7 +11,7 @@ use rand::RngExt;
 const BANS_MAX: usize = 256;
 
 impl Server {
-    pub(super) fn operate(&mut self, id: PeerId, request: AdminRequest) -> Result<AdminReply, Refusal> {
+    pub(super) fn operate(&mut self, id: ConnectionId, request: AdminRequest) -> Result<AdminReply, Refusal> {
         let admin = self.account_of(id).filter(|account| account.admin).map(|account| account.name.clone());
         match (&admin, &request) {
             (None, AdminRequest::Players) => self.check_standing(id)?,
@@ -19,8 +19,12 @@ impl Server {
             (Some(admin), _) => {
                 let result = self.carry_out(request.clone(), true);
                 log::info!(
-                    "{admin} asks to {request}. {}",
-                    result.as_ref().map_or_else(Refusal::to_string, |_| "Done.".into())
+                    "{}",
+                    crate::wording::server_event(&super::ServerEvent::AdminRequest {
+                        admin: admin.clone(),
+                        request,
+                        refusal: result.clone().err()
+                    })
                 );
                 return result;
             }
@@ -35,18 +39,18 @@ impl Server {
             AdminRequest::Players => {
                 // Who is behind a password is not for guests to see.
                 let is_shown =
-                    |record: &PlayerRecord| is_admin || !self.rooms.get(record.room).is_some_and(Room::is_locked);
+                    |record: &PlayerSummary| is_admin || !self.rooms.get(record.room).is_some_and(Room::is_locked);
                 let records = self
                     .records()
                     .filter(is_shown)
-                    .map(|record| PlayerRecord { address: record.address.filter(|_| is_admin), ..record });
+                    .map(|record| PlayerSummary { address: record.address.filter(|_| is_admin), ..record });
                 return Ok(AdminReply::Players(records.collect()));
             }
             AdminRequest::Bans => return Ok(AdminReply::Bans(self.config.bans.clone())),
             AdminRequest::Create { name, preset } => {
                 let rules = self.check_new_room(&name, &preset)?;
                 return Ok(AdminReply::Created(self.rooms.open(
-                    RoomPlan::new(name, Hosting::Open, rules),
+                    RoomConfig::new(name, RoomKind::Open, rules),
                     None,
                     self.secrets.random(),
                 )));
@@ -58,7 +62,7 @@ impl Server {
                 let record = self.find_player(&player, room.as_ref())?;
                 match record.address.filter(|_| ban) {
                     Some(address) => {
-                        return self.ban(Ban { address: address.ip().into(), player: Some(record.name), reason });
+                        return self.ban(Ban { peer: address.ip().into(), player: Some(record.name), reason });
                     }
                     None => {
                         _ = self
@@ -68,13 +72,13 @@ impl Server {
                 }
             }
             AdminRequest::BanAddress { address, reason } => {
-                return self.ban(Ban { address: address.into(), player: None, reason });
+                return self.ban(Ban { peer: address.into(), player: None, reason });
             }
             AdminRequest::Unban(address) => {
                 let index =
-                    self.config.bans.iter().position(|ban| ban.address == address.into()).ok_or(Refusal::NotBanned)?;
+                    self.config.bans.iter().position(|ban| ban.peer == address.into()).ok_or(Refusal::NotBanned)?;
                 self.config.bans.remove(index);
-                self.chores.push_back(Chore::SaveBans(self.config.bans.clone()));
+                self.chores.push_back(ServerJob::SaveBans(self.config.bans.clone()));
             }
             AdminRequest::Say { room: Some(room), line } => {
                 self.rooms.with(self.find_room(&room)?, |room| room.announce(News::Operator(line)));
@@ -86,7 +90,7 @@ impl Server {
         Ok(AdminReply::Done)
     }
 
-    fn records(&self) -> impl Iterator<Item = PlayerRecord> {
+    fn records(&self) -> impl Iterator<Item = PlayerSummary> {
         self.rooms.iter().flat_map(|(id, room)| room.records(id))
     }
 
@@ -96,7 +100,7 @@ impl Server {
         numbered.or_else(|| self.rooms.named(name)).ok_or_else(|| Refusal::NoSuchRoom(name.clone()))
     }
 
-    fn find_player(&self, name: &Name, room: Option<&Name>) -> Result<PlayerRecord, Refusal> {
+    fn find_player(&self, name: &Name, room: Option<&Name>) -> Result<PlayerSummary, Refusal> {
         let room = room.map(|room| self.find_room(room)).transpose()?;
         let mut found =
             self.records().filter(|record| record.name.reads_like(name) && room.is_none_or(|room| room == record.room));
@@ -108,13 +112,13 @@ impl Server {
     }
 
     fn ban(&mut self, ban: Ban) -> Result<AdminReply, Refusal> {
-        self.config.bans.retain(|older| older.address != ban.address);
+        self.config.bans.retain(|older| older.peer != ban.peer);
         if self.config.bans.len() >= BANS_MAX {
             return Err(Refusal::TooManyBans);
         }
         self.rooms.each(|room| room.expel_all(&ban));
         self.config.bans.push(ban.clone());
-        self.chores.push_back(Chore::SaveBans(self.config.bans.clone()));
+        self.chores.push_back(ServerJob::SaveBans(self.config.bans.clone()));
         Ok(AdminReply::Bans(vec![ban]))
     }
 }

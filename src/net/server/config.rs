@@ -1,10 +1,9 @@
 //! What a server is told when it starts.
 
-use crate::engine::bots::Level;
 use crate::engine::rules::{Preset, Rules};
 use crate::map::Library;
-use crate::net::protocol::{Ban, Password, ServerInfo};
-use crate::net::room::Hosting;
+use crate::net::protocol::{Ban, ServerInfo};
+use crate::net::room::{RoomConfig, RoomKind};
 use crate::text::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
@@ -35,27 +34,10 @@ impl Default for Limits {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RoomPlan {
-    pub name: Name,
-    pub hosting: Hosting,
-    pub rules: Rules,
-    pub maps: Vec<Name>,
-    pub password: Option<Password>,
-    /// Bots come and go to keep this many players in it.
-    pub filling: Option<(u8, Level)>,
-}
-
-impl RoomPlan {
-    pub fn new(name: Name, hosting: Hosting, rules: Rules) -> RoomPlan {
-        RoomPlan { name, hosting, rules, maps: Vec::new(), password: None, filling: None }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Config {
+pub struct ServerConfig {
     pub info: ServerInfo,
     /// The permanent rooms.
-    pub rooms: Vec<RoomPlan>,
+    pub rooms: Vec<RoomConfig>,
     /// What a new room can start with.
     pub presets: Vec<Preset>,
     pub library: Library,
@@ -65,13 +47,13 @@ pub struct Config {
     pub bans: Vec<Ban>,
 }
 
-impl Config {
+impl ServerConfig {
     /// One permanent room. An embedded server never has another.
-    pub fn with_room(name: Name, hosting: Hosting, rules: Rules) -> Config {
-        let is_dedicated = !matches!(hosting, Hosting::Embedded { .. });
-        Config {
+    pub fn with_room(name: Name, hosting: RoomKind, rules: Rules) -> ServerConfig {
+        let is_dedicated = !matches!(hosting, RoomKind::Embedded { .. });
+        ServerConfig {
             info: ServerInfo { name: name.clone(), greeting: None, is_dedicated },
-            rooms: vec![RoomPlan::new(name, hosting, rules)],
+            rooms: vec![RoomConfig::new(name, hosting, rules)],
             presets: Preset::shipped().to_vec(),
             library: Library::default(),
             limits: Limits::default(),

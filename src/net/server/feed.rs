@@ -4,7 +4,7 @@ use super::courier::Courier;
 use crate::engine::Simulation;
 use crate::engine::units::Tick;
 use crate::net::loss::LossMeter;
-use crate::net::protocol::{Down, MemberId, Progress, Up, Update};
+use crate::net::protocol::{ClientDatagram, MemberId, RoundProgress, ServerDatagram, Update};
 use crate::net::room::{LiveRound, Room};
 use crate::net::time::ServerTime;
 use std::time::Duration;
@@ -42,9 +42,9 @@ struct Cursor {
 }
 
 impl Feed {
-    pub fn hear(&mut self, now: ServerTime, up: &Up, live: Option<&LiveRound>) {
-        self.up_loss.heard(up.number);
-        self.courier = up.fetch.and_then(|fetch| {
+    pub fn hear(&mut self, now: ServerTime, up: &ClientDatagram, live: Option<&LiveRound>) {
+        self.up_loss.record(up.number);
+        self.courier = up.map_request.and_then(|fetch| {
             Some(Box::new(Courier::hear(self.courier.take().map(|old| *old), now, fetch.map, fetch.received?)))
         });
         let transit_ms =
@@ -60,7 +60,7 @@ impl Feed {
         }
     }
 
-    pub fn poll(&mut self, now: ServerTime, live: Option<&LiveRound>, member: MemberId) -> Vec<Down> {
+    pub fn poll(&mut self, now: ServerTime, live: Option<&LiveRound>, member: MemberId) -> Vec<ServerDatagram> {
         let is_asked = self.transit_ms.is_some();
         let Some(live) = live else { return Vec::from_iter(is_asked.then(|| self.down(now, None))) };
         let (round, tick) = (live.header().id, live.round().tick());
@@ -85,12 +85,10 @@ impl Feed {
             while downs.is_empty() || (from < tick && downs.len() < CATCH_UP_DATAGRAMS_MAX) {
                 let ticks = live.ticks_from(from, CHANGES_A_DATAGRAM);
                 from = ticks.range().end;
-                downs.push(
-                    self.down(
-                        now,
-                        Some(Progress { round, ticks, handled: (from == tick).then(|| live.handled(member)) }),
-                    ),
-                );
+                downs.push(self.down(
+                    now,
+                    Some(RoundProgress { round, ticks, handled: (from == tick).then(|| live.handled(member)) }),
+                ));
             }
             cursor.sent_to.rotate_right(1);
             cursor.sent_to[0] = tick;
@@ -107,9 +105,9 @@ impl Feed {
         courier.poll(now, room.map(courier.map)?)
     }
 
-    pub fn down(&mut self, now: ServerTime, progress: Option<Progress>) -> Down {
+    pub fn down(&mut self, now: ServerTime, progress: Option<RoundProgress>) -> ServerDatagram {
         self.number = self.number.wrapping_add(1);
-        Down {
+        ServerDatagram {
             number: self.number,
             stamp_ms: (now.millis() as u16).to_le_bytes(),
             transit_ms: self.transit_ms.take(),

@@ -1,10 +1,10 @@
 //! Outside the rooms: arriving, choosing or creating a room, and who may do that.
 
-use super::peer::{Holder, PeerId, Standing, Visitor};
-use super::{RoomPlan, Server};
+use super::peer::{ConnectionId, ConnectionState, Holder, Visitor};
+use super::{RoomConfig, Server};
 use crate::engine::rules::Rules;
 use crate::net::protocol::*;
-use crate::net::room::Hosting;
+use crate::net::room::RoomKind;
 use crate::net::time::ServerTime;
 use crate::text::Name;
 use rand::RngExt;
@@ -21,14 +21,14 @@ impl Server {
     pub(super) fn arrive(
         &mut self,
         now: ServerTime,
-        id: PeerId,
+        id: ConnectionId,
         application: Option<JoinRequest>,
         goes_in: bool,
     ) -> Result<(), DisconnectReason> {
-        let (limits, household) = (self.config.limits, self.peers[&id].origin.household());
+        let (limits, household) = (self.config.limits, self.peers[&id].origin.identity());
         let entered = || self.peers.values().filter(|peer| peer.has_entered());
-        if self.peers[&id].origin.limited_household().is_some()
-            && entered().filter(|peer| peer.origin.household() == household).count()
+        if self.peers[&id].origin.limited_identity().is_some()
+            && entered().filter(|peer| peer.origin.identity() == household).count()
                 >= limits.connections_per_address.into()
         {
             return Err(DisconnectReason::TooManyFromAddress);
@@ -36,11 +36,11 @@ impl Server {
         match &application {
             Some(application) => {
                 self.check_ban(id)?;
-                self.check_numbers(id, &application.party)?;
+                self.check_numbers(id, &application.players)?;
             }
             None => {
                 let operators =
-                    entered().filter(|peer| peer.visitor.application.is_none() && peer.origin.household() == household);
+                    entered().filter(|peer| peer.visitor.application.is_none() && peer.origin.identity() == household);
                 if operators.count() >= OPERATORS_MAX {
                     return Err(DisconnectReason::TooManyFromAddress);
                 }
@@ -49,7 +49,7 @@ impl Server {
         let is_player = application.is_some();
         self.peers
             .entry(id)
-            .and_modify(|peer| (peer.standing, peer.visitor.application) = (Standing::Outside, application));
+            .and_modify(|peer| (peer.standing, peer.visitor.application) = (ConnectionState::Outside, application));
 
         let only_room = self.rooms.iter().next().map(|(room, _)| room).filter(|_| goes_in && self.rooms.count() == 1);
         let why = match only_room.map(|room| self.enter(now, id, room, None)) {
@@ -70,13 +70,13 @@ impl Server {
     pub(super) fn handle_hall(
         &mut self,
         now: ServerTime,
-        id: PeerId,
+        id: ConnectionId,
         request: DirectoryRequest,
     ) -> Result<(), Refusal> {
         let is_admin = self.account_of(id).is_some_and(|account| account.admin);
         let asks_for_a_list =
             matches!(request, DirectoryRequest::Watch(true) | DirectoryRequest::Admin(_)) && !is_admin;
-        if asks_for_a_list && !self.lists.take(now, self.peers[&id].origin.household()) {
+        if asks_for_a_list && !self.lists.take(now, self.peers[&id].origin.identity()) {
             return Err(Refusal::TooFast);
         }
         match request {
@@ -95,7 +95,7 @@ impl Server {
     }
 
     pub(super) fn update_watchers(&mut self, now: ServerTime) {
-        let watchers: Vec<PeerId> =
+        let watchers: Vec<ConnectionId> =
             self.peers.iter().filter(|(_, peer)| peer.visitor.watches).map(|(&id, _)| id).collect();
         if watchers.is_empty() || now - self.listed.1 < LISTING_EVERY {
             return;
@@ -108,7 +108,7 @@ impl Server {
     }
 
     /// An account's nickname is for whoever is logged in to it.
-    pub(super) fn check_names(&self, id: PeerId, party: &PlayerGroup) -> Result<(), DisconnectReason> {
+    pub(super) fn check_names(&self, id: ConnectionId, party: &PlayerGroup) -> Result<(), DisconnectReason> {
         let own = self.account_of(id).map(|account| &account.name);
         let is_reserved = |name: &&Name| {
             self.accounts.iter().any(|account| account.name.reads_like(name) && Some(&account.name) != own)
@@ -118,9 +118,9 @@ impl Server {
     }
 
     /// Whether there is room for `party` in place of those that `id` has brought so far.
-    pub(super) fn check_numbers(&self, id: PeerId, party: &PlayerGroup) -> Result<(), DisconnectReason> {
+    pub(super) fn check_numbers(&self, id: ConnectionId, party: &PlayerGroup) -> Result<(), DisconnectReason> {
         let size = |visitor: &Visitor| {
-            visitor.application.as_ref().map_or(0, |application| application.party.profiles().len())
+            visitor.application.as_ref().map_or(0, |application| application.players.profiles().len())
         };
         let (peer, limits) = (&self.peers[&id], self.config.limits);
         let more = party.profiles().len().saturating_sub(size(&peer.visitor));
@@ -130,7 +130,7 @@ impl Server {
             .filter_map(|seat| if let Holder::Nobody { visitor, .. } = &seat.holder { Some(visitor) } else { None });
         let everyone: usize = self.peers.values().map(|peer| &peer.visitor).chain(held).map(size).sum();
         let neighbours = self.peers.values().filter(|other| {
-            other.origin.limited_household().is_some_and(|theirs| Some(theirs) == peer.origin.household())
+            other.origin.limited_identity().is_some_and(|theirs| Some(theirs) == peer.origin.identity())
         });
         match more {
             0 => Ok(()),
@@ -145,7 +145,7 @@ impl Server {
     }
 
     /// What keeps someone out of every room, and from seeing who is in them.
-    pub(super) fn check_standing(&self, id: PeerId) -> Result<(), DisconnectReason> {
+    pub(super) fn check_standing(&self, id: ConnectionId) -> Result<(), DisconnectReason> {
         self.check_ban(id)?;
         if self.config.guests_may_join || self.account_of(id).is_some() {
             Ok(())
@@ -155,14 +155,14 @@ impl Server {
     }
 
     /// Bots think on the thread that plays every room. A host's own are the host's affair.
-    pub(super) fn check_bots(&self, id: PeerId) -> Result<(), Refusal> {
-        let (limits, household) = (self.config.limits, self.peers[&id].origin.limited_household());
+    pub(super) fn check_bots(&self, id: ConnectionId) -> Result<(), Refusal> {
+        let (limits, household) = (self.config.limits, self.peers[&id].origin.limited_identity());
         let is_full = self.rooms.guests_bots(None) >= limits.bots.into()
             || household.is_some() && self.rooms.guests_bots(household) >= limits.bots_per_address.into();
         if is_full { Err(Refusal::TooManyBots) } else { Ok(()) }
     }
 
-    fn check_ban(&self, id: PeerId) -> Result<(), DisconnectReason> {
+    fn check_ban(&self, id: ConnectionId) -> Result<(), DisconnectReason> {
         self.peers[&id].origin.check_bans(&self.config.bans)
     }
 
@@ -178,7 +178,7 @@ impl Server {
         known.map(|preset| preset.rules).ok_or_else(|| Refusal::NoSuchPreset(preset.clone()))
     }
 
-    fn watch(&mut self, id: PeerId, watches: bool) {
+    fn watch(&mut self, id: ConnectionId, watches: bool) {
         let Some(visitor) = self.peers.get_mut(&id).map(|peer| &mut peer.visitor) else { return };
         visitor.browses |= watches;
         if !std::mem::replace(&mut visitor.watches, watches) && watches {
@@ -189,19 +189,19 @@ impl Server {
     }
 
     /// What holds for any room.
-    fn check_visitor(&mut self, now: ServerTime, id: PeerId) -> Result<JoinRequest, DisconnectReason> {
+    fn check_visitor(&mut self, now: ServerTime, id: ConnectionId) -> Result<JoinRequest, DisconnectReason> {
         let peer = &self.peers[&id];
         let (application, household) =
-            (peer.visitor.application.clone().ok_or(DisconnectReason::Misbehaved)?, peer.origin.household());
+            (peer.visitor.application.clone().ok_or(DisconnectReason::Misbehaved)?, peer.origin.identity());
         self.check_standing(id)?;
-        self.check_names(id, &application.party)?;
+        self.check_names(id, &application.players)?;
         if self.joins.take(now, household) { Ok(application) } else { Err(DisconnectReason::Busy) }
     }
 
     fn enter(
         &mut self,
         now: ServerTime,
-        id: PeerId,
+        id: ConnectionId,
         room_id: RoomId,
         password: Option<Password>,
     ) -> Result<(), DisconnectReason> {
@@ -211,18 +211,18 @@ impl Server {
         }
         let application = self.check_visitor(now, id)?;
         let room = self.rooms.get(room_id).ok_or(DisconnectReason::RoomClosed(None))?;
-        if room.is_locked() && origin.household().is_some() {
+        if room.is_locked() && origin.identity().is_some() {
             let password = password.ok_or(DisconnectReason::PasswordNeeded)?;
-            if !self.guesses.take(now, origin.household()) {
+            if !self.guesses.take(now, origin.identity()) {
                 return Err(DisconnectReason::TooManyGuesses);
             }
             if !room.opens_with(&password) {
                 return Err(DisconnectReason::WrongPassword);
             }
-            self.guesses.give_back(origin.household());
+            self.guesses.give_back(origin.identity());
         }
         room.check(origin, &application)?;
-        if room.asks_first() && !self.knocks.take(now, origin.household()) {
+        if room.asks_first() && !self.knocks.take(now, origin.identity()) {
             return Err(DisconnectReason::Busy);
         }
         self.apply(id, room_id, application);
@@ -232,7 +232,7 @@ impl Server {
     fn create(
         &mut self,
         now: ServerTime,
-        id: PeerId,
+        id: ConnectionId,
         name: Name,
         preset: &Name,
         password: Option<Password>,
@@ -242,11 +242,11 @@ impl Server {
             return Err(DisconnectReason::LoginNeeded.into());
         }
         let rules = self.check_new_room(&name, preset)?;
-        let household = self.peers[&id].origin.household().ok_or(Refusal::TooManyRooms)?;
+        let household = self.peers[&id].origin.identity().ok_or(Refusal::TooManyRooms)?;
         if !household.is_loopback() && self.rooms.count_from(household) >= self.config.limits.rooms_per_address.into() {
             return Err(Refusal::TooManyRooms);
         }
-        let plan = RoomPlan { password, ..RoomPlan::new(name, Hosting::Created { ask_first: false }, rules) };
+        let plan = RoomConfig { password, ..RoomConfig::new(name, RoomKind::Created { ask_first: false }, rules) };
         let room = self.rooms.open(plan, Some(household), self.secrets.random());
         self.apply(id, room, application);
         Ok(())

@@ -1,7 +1,7 @@
 //! Logging in to an account. The hashing itself is a chore for another thread.
 
-use super::peer::PeerId;
-use super::{Account, Chore, Server};
+use super::peer::ConnectionId;
+use super::{Account, Server, ServerJob};
 use crate::net::protocol::*;
 use crate::net::time::ServerTime;
 use crate::text::Name;
@@ -10,9 +10,9 @@ use crate::text::Name;
 const VERIFYING_MAX: usize = 32;
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Verification {
-    pub peer: PeerId,
-    pub household: Option<IpPrefix>,
+pub struct PasswordCheck {
+    pub peer: ConnectionId,
+    pub household: Option<PeerIdentity>,
     pub account: Account,
     pub password: Password,
 }
@@ -23,9 +23,9 @@ impl Server {
         self.accounts = accounts;
     }
 
-    pub fn verified(&mut self, verification: Verification, is_right: bool) {
+    pub fn finish_login(&mut self, verification: PasswordCheck, is_right: bool) {
         self.verifying -= 1;
-        let Verification { peer: id, household, account, .. } = verification;
+        let PasswordCheck { peer: id, household, account, .. } = verification;
         let Some(peer) = self.peers.get_mut(&id) else { return };
         if is_right {
             self.guesses.give_back(household);
@@ -38,7 +38,7 @@ impl Server {
         }
     }
 
-    pub(super) fn account_of(&self, id: PeerId) -> Option<&Account> {
+    pub(super) fn account_of(&self, id: ConnectionId) -> Option<&Account> {
         let own = self.peers.get(&id)?.visitor.account.as_ref()?;
         self.accounts.iter().find(|account| account.name == own.name && account.hash == own.hash)
     }
@@ -46,11 +46,11 @@ impl Server {
     pub(super) fn log_in(
         &mut self,
         now: ServerTime,
-        id: PeerId,
+        id: ConnectionId,
         name: &Name,
         password: Password,
     ) -> Result<(), Refusal> {
-        let household = self.peers[&id].origin.household();
+        let household = self.peers[&id].origin.identity();
         if self.verifying >= VERIFYING_MAX {
             return Err(Refusal::TooFast);
         }
@@ -61,7 +61,7 @@ impl Server {
         let account =
             self.accounts.iter().find(|account| account.name.reads_like(name)).ok_or(Refusal::WrongLogin)?.clone();
         self.verifying += 1;
-        self.chores.push_back(Chore::Verify(Verification { peer: id, household, account, password }));
+        self.chores.push_back(ServerJob::CheckPassword(PasswordCheck { peer: id, household, account, password }));
         Ok(())
     }
 }

@@ -4,6 +4,7 @@
 mod admin;
 mod config;
 mod courier;
+mod events;
 mod feed;
 mod hall;
 mod logins;
@@ -11,19 +12,21 @@ mod peer;
 mod rooms;
 mod seats;
 
-pub use config::{Account, Config, Limits, RoomPlan};
-pub use logins::Verification;
-pub use peer::PeerId;
+pub use config::{Account, Limits, ServerConfig};
+pub use events::{ServerEvent, ServerEventListener};
+pub use logins::PasswordCheck;
+pub use peer::ConnectionId;
 
-use super::bucket::Rate;
+use super::origin::Origin;
 use super::play_event::PlayEvent;
 use super::protocol::*;
-use super::room::{Origin, Room};
-use super::throttle::Throttle;
+use super::rate_limiter::RateLimiter;
+use super::room::{Room, RoomConfig};
 use super::time::ServerTime;
+use super::token_bucket::Rate;
 use crate::map::Library;
 use feed::Feed;
-use peer::{Peer, Seat, Standing};
+use peer::{ConnectionState, Peer, Seat};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use rooms::Rooms;
@@ -39,37 +42,37 @@ const HOUSEKEEPING_EVERY: Duration = Duration::from_millis(100);
 
 /// Work too slow for the thread that plays the ticks.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Chore {
-    /// Answer with [`Server::verified`].
-    Verify(Verification),
+pub enum ServerJob {
+    /// Answer with [`Server::finish_login`].
+    CheckPassword(PasswordCheck),
     SaveBans(Vec<Ban>),
 }
 
 pub struct Server {
-    config: Config,
+    config: ServerConfig,
     accounts: Vec<Account>,
     rooms: Rooms,
-    peers: BTreeMap<PeerId, Peer>,
+    peers: BTreeMap<ConnectionId, Peer>,
     /// Of applicants too.
     seats: BTreeMap<MemberId, Seat>,
     members_seen: u64,
-    joins: Throttle,
-    knocks: Throttle,
-    messages: Throttle,
-    lists: Throttle,
-    guesses: Throttle,
+    joins: RateLimiter,
+    knocks: RateLimiter,
+    messages: RateLimiter,
+    lists: RateLimiter,
+    guesses: RateLimiter,
     verifying: usize,
     /// As last sent to those who watch it, and when.
     listed: (Listing, ServerTime),
     last_housekeeping: ServerTime,
     secrets: StdRng,
-    outbox: VecDeque<(PeerId, Traffic)>,
-    chores: VecDeque<Chore>,
+    outbox: VecDeque<(ConnectionId, Traffic)>,
+    chores: VecDeque<ServerJob>,
 }
 
 impl Server {
     /// Tokens and rounds are drawn from `secret_seed`.
-    pub fn new(config: Config, secret_seed: [u8; 32]) -> Server {
+    pub fn new(config: ServerConfig, secret_seed: [u8; 32]) -> Server {
         let (mut secrets, mut rooms) = (StdRng::from_seed(secret_seed), Rooms::default());
         rooms.set_library(config.library.clone());
         config.rooms.iter().for_each(|plan| _ = rooms.open(plan.clone(), None, secrets.random()));
@@ -80,11 +83,11 @@ impl Server {
             peers: BTreeMap::new(),
             seats: BTreeMap::new(),
             members_seen: 0,
-            joins: Throttle::joins(),
-            knocks: Throttle::knocks(),
-            messages: Throttle::messages(),
-            lists: Throttle::lists(),
-            guesses: Throttle::guesses(),
+            joins: RateLimiter::joins(),
+            knocks: RateLimiter::knocks(),
+            messages: RateLimiter::messages(),
+            lists: RateLimiter::lists(),
+            guesses: RateLimiter::guesses(),
             verifying: 0,
             listed: Default::default(),
             last_housekeeping: ServerTime(0),
@@ -110,7 +113,7 @@ impl Server {
         self.rooms.set_library(library);
     }
 
-    pub fn poll_outgoing(&mut self) -> Option<(PeerId, Traffic)> {
+    pub fn poll_outgoing(&mut self) -> Option<(ConnectionId, Traffic)> {
         self.outbox.pop_front()
     }
 
@@ -119,15 +122,15 @@ impl Server {
         self.rooms.takes.replace(Vec::new()).unwrap_or_default()
     }
 
-    pub fn poll_chore(&mut self) -> Option<Chore> {
+    pub fn poll_job(&mut self) -> Option<ServerJob> {
         self.chores.pop_front()
     }
 
-    pub fn connect(&mut self, now: ServerTime, id: PeerId, origin: Origin) {
+    pub fn connect(&mut self, now: ServerTime, id: ConnectionId, origin: Origin) {
         // Connections that say nothing must not crowd others out, but a rejoin needs a little room
         // even when its address is at its limit.
-        let is_silent = |peer: &&Peer| !peer.has_entered() && peer.origin.household() == origin.household();
-        let is_limited = origin.limited_household().is_some();
+        let is_silent = |peer: &&Peer| !peer.has_entered() && peer.origin.identity() == origin.identity();
+        let is_limited = origin.limited_identity().is_some();
         if is_limited
             && self.peers.values().filter(is_silent).count()
                 >= self.config.limits.connections_per_address.max(16).into()
@@ -138,13 +141,13 @@ impl Server {
     }
 
     /// A new address is not proved yet, so it cannot change whose limits and bans apply.
-    pub fn moved(&mut self, id: PeerId, origin: Origin) {
-        if let Some(peer) = self.peers.get_mut(&id).filter(|peer| peer.origin.household() == origin.household()) {
+    pub fn update_origin(&mut self, id: ConnectionId, origin: Origin) {
+        if let Some(peer) = self.peers.get_mut(&id).filter(|peer| peer.origin.identity() == origin.identity()) {
             peer.origin = origin;
         }
     }
 
-    pub fn receive(&mut self, now: ServerTime, from: PeerId, traffic: Traffic) {
+    pub fn receive(&mut self, now: ServerTime, from: ConnectionId, traffic: Traffic) {
         let result = match traffic {
             Traffic::Close(farewell) => {
                 self.forget(from, farewell.is_some());
@@ -173,7 +176,7 @@ impl Server {
                 let answer = Update::EditsHandled(std::mem::take(&mut peer.edits_unanswered));
                 self.outbox.push_back((id, Traffic::Packet(Packet::message(&answer))));
             }
-            if let Standing::Seated(room, member, feed) = &mut peer.standing {
+            if let ConnectionState::Seated(room, member, feed) = &mut peer.standing {
                 let downs = self.rooms.with(*room, |room| feed.poll(now, room.live(), *member)).unwrap_or_default();
                 self.outbox.extend(downs.iter().map(|down| (id, Traffic::Packet(Packet::datagram(down)))));
                 while let Some(piece) = self.rooms.get(*room).and_then(|room| feed.poll_piece(now, room)) {
@@ -184,7 +187,7 @@ impl Server {
     }
 
     /// Work that can wait until the outgoing packets have left.
-    pub fn think(&mut self) {
+    pub fn plan_bot_moves(&mut self) {
         self.rooms.each(Room::think);
     }
 
@@ -209,15 +212,15 @@ impl Server {
             .extend(std::mem::take(&mut self.peers).into_keys().map(|id| (id, Traffic::Close(Some(farewell.clone())))));
     }
 
-    fn read_message(&mut self, now: ServerTime, from: PeerId, bytes: &[u8]) -> Result<(), DisconnectReason> {
+    fn read_message(&mut self, now: ServerTime, from: ConnectionId, bytes: &[u8]) -> Result<(), DisconnectReason> {
         let Some(peer) = self.peers.get_mut(&from) else { return Ok(()) };
         if peer.origin != Origin::Host && !peer.requests.take(REQUESTS, now) {
             return Err(DisconnectReason::Misbehaved);
         }
         match peer.standing {
-            Standing::AwaitsHello => match codec::decode(bytes) {
+            ConnectionState::AwaitsHello => match codec::decode(bytes) {
                 Ok(Hello::OURS) => {
-                    peer.standing = Standing::AwaitsEntry;
+                    peer.standing = ConnectionState::AwaitsEntry;
                     let game_running = self.rooms().any(|room| room.live().is_some());
                     self.send(from, &Update::Greeting { game_running, server: self.config.info.clone() });
                     Ok(())
@@ -227,19 +230,19 @@ impl Server {
                 }
                 _ => Err(DisconnectReason::OtherGame),
             },
-            Standing::AwaitsEntry => {
+            ConnectionState::AwaitsEntry => {
                 peer.last_heard = now;
                 match codec::decode(bytes).or(Err(DisconnectReason::Misbehaved))? {
-                    Entry::Join(application) => self.arrive(now, from, Some(application), true),
-                    Entry::Browse(application) => self.arrive(now, from, application, false),
-                    Entry::Rejoin(token) => self.rejoin(now, from, token),
+                    EntryRequest::Join(application) => self.arrive(now, from, Some(application), true),
+                    EntryRequest::Browse(application) => self.arrive(now, from, application, false),
+                    EntryRequest::Rejoin(token) => self.rejoin(now, from, token),
                 }
             }
             _ => {
                 let request: Request = codec::decode(bytes).or(Err(DisconnectReason::Misbehaved))?;
                 peer.edits_unanswered += u32::from(request.is_edit());
                 let has_just_switched = peer.left_room.is_some_and(|left| now - left < ORDERS_IN_FLIGHT_FOR);
-                let is_allowed = self.messages.take(now, peer.origin.household());
+                let is_allowed = self.messages.take(now, peer.origin.identity());
                 match if is_allowed { self.handle(now, from, request) } else { Err(Refusal::TooFast) } {
                     Ok(()) => {}
                     Err(Refusal::NotGamemaster) if has_just_switched => {}
@@ -252,7 +255,7 @@ impl Server {
     }
 
     /// A room's request from someone who is in none is merely late.
-    fn handle(&mut self, now: ServerTime, from: PeerId, request: Request) -> Result<(), Refusal> {
+    fn handle(&mut self, now: ServerTime, from: ConnectionId, request: Request) -> Result<(), Refusal> {
         match &request {
             Request::Directory(request) => return self.handle_hall(now, from, request.clone()),
             Request::Gamemaster(GamemasterRequest::AddBot(_)) => self.check_bots(from)?,
@@ -262,27 +265,27 @@ impl Server {
             }
             _ => {}
         }
-        if let Standing::Seated(room, member, _) = self.peers[&from].standing {
+        if let ConnectionState::Seated(room, member, _) = self.peers[&from].standing {
             self.rooms.with(room, |room| room.handle(now, member, request.clone())).transpose()?;
         }
         // What it will bring to its next room.
         match (request, self.peers.get_mut(&from).and_then(|peer| peer.visitor.application.as_mut())) {
-            (Request::Players(party), Some(application)) => application.party = party,
+            (Request::Players(party), Some(application)) => application.players = party,
             (Request::AlwaysReady(always), Some(application)) => application.always_ready = always,
             _ => {}
         }
         Ok(())
     }
 
-    fn read_datagram(&mut self, now: ServerTime, from: PeerId, bytes: &[u8]) -> Result<(), DisconnectReason> {
+    fn read_datagram(&mut self, now: ServerTime, from: ConnectionId, bytes: &[u8]) -> Result<(), DisconnectReason> {
         let Some(peer) = self.peers.get_mut(&from).filter(|peer| peer.has_entered()) else { return Ok(()) };
         if !peer.datagrams.take(DATAGRAMS, now) {
             return Ok(());
         }
-        let up: Up = codec::decode(bytes).or(Err(DisconnectReason::Misbehaved))?;
+        let up: ClientDatagram = codec::decode(bytes).or(Err(DisconnectReason::Misbehaved))?;
         peer.last_heard = now;
         match &mut peer.standing {
-            Standing::Seated(room, member, feed) => {
+            ConnectionState::Seated(room, member, feed) => {
                 self.rooms.with(*room, |room| {
                     feed.hear(now, &up, room.live());
                     room.hear(*member, peer.origin, &up);
@@ -294,12 +297,12 @@ impl Server {
         Ok(())
     }
 
-    fn dismiss(&mut self, id: PeerId, farewell: DisconnectReason) {
+    fn dismiss(&mut self, id: ConnectionId, farewell: DisconnectReason) {
         self.outbox.push_back((id, Traffic::Close(Some(farewell))));
         self.forget(id, true);
     }
 
-    fn send(&mut self, to: PeerId, update: &Update) {
+    fn send(&mut self, to: ConnectionId, update: &Update) {
         self.outbox.push_back((to, Traffic::Packet(Packet::message(update))));
     }
 }

@@ -2,9 +2,9 @@
 
 use super::Account;
 use super::feed::Feed;
-use crate::net::bucket::Bucket;
+use crate::net::origin::Origin;
 use crate::net::protocol::*;
-use crate::net::room::Origin;
+use crate::net::token_bucket::TokenBucket;
 
 use crate::net::time::ServerTime;
 use std::time::Duration;
@@ -13,9 +13,9 @@ const JOIN_REQUEST_WITHIN: Duration = Duration::from_secs(5);
 
 /// One connection. Never used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct PeerId(pub u64);
+pub struct ConnectionId(pub u64);
 
-pub enum Standing {
+pub enum ConnectionState {
     AwaitsHello,
     AwaitsEntry,
     Outside,
@@ -39,13 +39,13 @@ pub struct Visitor {
 
 pub struct Peer {
     pub origin: Origin,
-    pub standing: Standing,
+    pub standing: ConnectionState,
     pub visitor: Visitor,
     /// Before the join request, when it connected.
     pub last_heard: ServerTime,
     pub left_room: Option<ServerTime>,
-    pub requests: Bucket,
-    pub datagrams: Bucket,
+    pub requests: TokenBucket,
+    pub datagrams: TokenBucket,
     /// How many edits have come since the last [`Update::EditsHandled`].
     pub edits_unanswered: u32,
 }
@@ -55,7 +55,7 @@ impl Peer {
         let (requests, datagrams) = Default::default();
         Peer {
             origin,
-            standing: Standing::AwaitsHello,
+            standing: ConnectionState::AwaitsHello,
             visitor: Visitor::default(),
             last_heard: now,
             left_room: None,
@@ -66,14 +66,14 @@ impl Peer {
     }
 
     pub fn has_entered(&self) -> bool {
-        !matches!(self.standing, Standing::AwaitsHello | Standing::AwaitsEntry)
+        !matches!(self.standing, ConnectionState::AwaitsHello | ConnectionState::AwaitsEntry)
     }
 
     /// As a member or an applicant.
     pub fn place(&self) -> Option<(RoomId, MemberId)> {
         match self.standing {
-            Standing::Applied(room, member) | Standing::Seated(room, member, _) => Some((room, member)),
-            Standing::AwaitsHello | Standing::AwaitsEntry | Standing::Outside => None,
+            ConnectionState::Applied(room, member) | ConnectionState::Seated(room, member, _) => Some((room, member)),
+            ConnectionState::AwaitsHello | ConnectionState::AwaitsEntry | ConnectionState::Outside => None,
         }
     }
 
@@ -91,6 +91,6 @@ pub struct Seat {
 }
 
 pub enum Holder {
-    Peer(PeerId),
+    Peer(ConnectionId),
     Nobody { until: ServerTime, visitor: Visitor },
 }

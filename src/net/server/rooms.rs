@@ -1,22 +1,22 @@
 //! The server's rooms. A fault in one closes that one alone.
 
-use super::config::RoomPlan;
+use super::RoomConfig;
 use crate::engine::Mode;
 use crate::engine::rules::Preset;
 use crate::map::Library;
 use crate::net::play_event::PlayEvent;
 use crate::net::protocol::*;
-use crate::net::room::{Hosting, Notice, Room};
+use crate::net::room::{Notice, Room, RoomKind};
 use crate::net::time::ServerTime;
 use crate::text::Name;
 use std::collections::{BTreeMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-struct Entry {
+struct HostedRoom {
     room: Room,
-    plan: RoomPlan,
+    plan: RoomConfig,
     /// None for a permanent room.
-    created_from: Option<IpPrefix>,
+    created_from: Option<PeerIdentity>,
 }
 
 /// What the rooms have for the server to do.
@@ -27,7 +27,7 @@ pub enum Mail {
 
 #[derive(Default)]
 pub struct Rooms {
-    entries: BTreeMap<RoomId, Entry>,
+    entries: BTreeMap<RoomId, HostedRoom>,
     library: Library,
     /// If games are recorded.
     pub takes: Option<Vec<(RoomId, PlayEvent)>>,
@@ -36,11 +36,11 @@ pub struct Rooms {
 }
 
 impl Rooms {
-    pub fn open(&mut self, plan: RoomPlan, created_from: Option<IpPrefix>, seed: u64) -> RoomId {
+    pub fn open(&mut self, plan: RoomConfig, created_from: Option<PeerIdentity>, seed: u64) -> RoomId {
         self.opened += 1;
         self.entries.insert(
             RoomId(self.opened),
-            Entry { room: Room::new(&plan, self.library.clone(), seed, self.opened), plan, created_from },
+            HostedRoom { room: Room::new(&plan, self.library.clone(), seed, self.opened), plan, created_from },
         );
         RoomId(self.opened)
     }
@@ -73,14 +73,14 @@ impl Rooms {
         self.entries.len()
     }
 
-    pub fn count_from(&self, household: IpPrefix) -> usize {
+    pub fn count_from(&self, household: PeerIdentity) -> usize {
         self.entries.values().filter(|entry| entry.created_from == Some(household)).count()
     }
 
     /// In the rooms that were created from that address, or with none, from any.
-    pub fn guests_bots(&self, from: Option<IpPrefix>) -> usize {
+    pub fn guests_bots(&self, from: Option<PeerIdentity>) -> usize {
         let is_counted =
-            |entry: &&Entry| entry.created_from.is_some() && (from.is_none() || entry.created_from == from);
+            |entry: &&HostedRoom| entry.created_from.is_some() && (from.is_none() || entry.created_from == from);
         self.entries.values().filter(is_counted).map(|entry| entry.room.bot_count()).sum()
     }
 
@@ -94,12 +94,12 @@ impl Rooms {
 
     /// None if there is no such room, or `act` broke it.
     pub fn with<R>(&mut self, id: RoomId, act: impl FnOnce(&mut Room) -> R) -> Option<R> {
-        let Entry { room, plan, created_from } = self.entries.get_mut(&id)?;
+        let HostedRoom { room, plan, created_from } = self.entries.get_mut(&id)?;
         room.takes = self.takes.as_ref().map(|_| room.takes.take().unwrap_or_default());
         // A room that panicked is thrown away whole, so nothing half changed is ever seen.
         let result = catch_unwind(AssertUnwindSafe(|| act(room))).ok();
         if result.is_none() {
-            let fresh = created_from.is_none().then(|| plan.clone()).filter(|plan| plan.hosting == Hosting::Open);
+            let fresh = created_from.is_none().then(|| plan.clone()).filter(|plan| plan.kind == RoomKind::Open);
             room.takes = None;
             self.takes.iter_mut().for_each(|all| all.push((id, PlayEvent::Over(None))));
             self.close(id, DisconnectReason::RoomFault);
@@ -128,16 +128,15 @@ impl Rooms {
     }
 
     pub fn listing(&self, presets: &[Preset]) -> Listing {
-        let mode_name = |mode: Mode| Name::new(mode.about().name).expect("it is a name");
         let name_of = |preset: &Preset| Name::new(&preset.name).ok();
-        let mode_info = |&mode: &Mode| ModeInfo {
-            name: mode_name(mode),
+        let mode_info = |&mode: &Mode| ModePresets {
+            mode,
             presets: presets.iter().filter(|preset| preset.rules.mode == mode).filter_map(name_of).collect(),
         };
-        let rooms = self.entries.iter().map(|(&id, Entry { room, plan, created_from })| RoomInfo {
+        let rooms = self.entries.iter().map(|(&id, HostedRoom { room, plan, created_from })| RoomInfo {
             id,
             name: plan.name.clone(),
-            mode: mode_name(room.rules().mode),
+            mode: room.rules().mode,
             preset: presets.iter().find(|preset| preset.rules.play_like(room.rules())).and_then(name_of),
             players: room.player_count() as u8,
             bots: room.bot_count() as u8,
@@ -160,7 +159,7 @@ mod tests {
     fn a_fault_closes_one_room_and_a_permanent_one_opens_afresh() {
         let mut rooms = Rooms::default();
         let [broken, sound] =
-            [0, 1].map(|nth| rooms.open(RoomPlan::new(nickname(nth), Hosting::Open, Default::default()), None, 0));
+            [0, 1].map(|nth| rooms.open(RoomConfig::new(nickname(nth), RoomKind::Open, Default::default()), None, 0));
         assert_eq!(rooms.with::<()>(broken, |_| panic!("a fault")), None);
         assert!(matches!(rooms.poll_mail(), Some(Mail::Closed(id, DisconnectReason::RoomFault)) if id == broken));
         assert_eq!(

@@ -2,31 +2,38 @@
 
 use super::Server;
 use super::feed::Feed;
-use super::peer::{Holder, Peer, PeerId, Seat, Standing};
+use super::peer::{ConnectionId, ConnectionState, Holder, Peer, Seat};
 use super::rooms::Mail;
+use crate::net::origin::Origin;
 use crate::net::protocol::*;
-use crate::net::room::{Departure, Notice, Origin};
+use crate::net::room::{Departure, Notice};
 use crate::net::time::ServerTime;
 use rand::RngExt;
 
 impl Server {
     /// Leaves the present room, if any, and asks to be let into `room`.
-    pub(super) fn apply(&mut self, id: PeerId, room: RoomId, application: JoinRequest) {
+    pub(super) fn apply(&mut self, id: ConnectionId, room: RoomId, application: JoinRequest) {
         if self.peers[&id].place().is_some() {
             self.step_outside(id, None);
         }
         let Some(peer) = self.peers.get_mut(&id) else { return };
         self.members_seen += 1;
         let member = MemberId(self.members_seen);
-        peer.standing = Standing::Applied(room, member);
+        peer.standing = ConnectionState::Applied(room, member);
         let token = *peer.visitor.token.get_or_insert_with(|| RejoinToken(self.secrets.random()));
         self.seats.insert(member, Seat { room, token, holder: Holder::Peer(id) });
         self.rooms.with(room, |room| room.apply(member, peer.origin, application));
     }
 
     /// No limit applies: the seat is already counted.
-    pub(super) fn rejoin(&mut self, now: ServerTime, id: PeerId, token: RejoinToken) -> Result<(), DisconnectReason> {
-        let has_applied = |id| self.peers.get(&id).is_some_and(|peer| matches!(peer.standing, Standing::Applied(..)));
+    pub(super) fn rejoin(
+        &mut self,
+        now: ServerTime,
+        id: ConnectionId,
+        token: RejoinToken,
+    ) -> Result<(), DisconnectReason> {
+        let has_applied =
+            |id| self.peers.get(&id).is_some_and(|peer| matches!(peer.standing, ConnectionState::Applied(..)));
         let is_applicant = |seat: &Seat| matches!(seat.holder, Holder::Peer(old) if has_applied(old));
         let found = self.seats.iter_mut().find(|(_, seat)| seat.token == token && !is_applicant(seat));
         let (&member, seat) = found.ok_or(DisconnectReason::SeatGone)?;
@@ -43,22 +50,22 @@ impl Server {
     }
 
     /// Gives up the seat but keeps the connection.
-    pub(super) fn step_outside(&mut self, id: PeerId, why: Option<DisconnectReason>) {
+    pub(super) fn step_outside(&mut self, id: ConnectionId, why: Option<DisconnectReason>) {
         let Some(peer) = self.peers.get_mut(&id) else { return };
         if let Some((room, member)) = peer.place() {
             self.seats.remove(&member);
             self.rooms.with(room, |room| room.remove(member, Departure::Left));
             peer.left_room = Some(peer.last_heard);
         }
-        (peer.standing, peer.visitor.browses) = (Standing::Outside, true);
+        (peer.standing, peer.visitor.browses) = (ConnectionState::Outside, true);
         self.send(id, &Update::Outside(why));
     }
 
     /// A member's seat is held unless it has gone `for_good`.
-    pub(super) fn forget(&mut self, id: PeerId, for_good: bool) {
+    pub(super) fn forget(&mut self, id: ConnectionId, for_good: bool) {
         let Some(peer) = self.peers.remove(&id) else { return };
         let Some((room, member)) = peer.place() else { return };
-        if for_good || matches!(peer.standing, Standing::Applied(..)) {
+        if for_good || matches!(peer.standing, ConnectionState::Applied(..)) {
             self.seats.remove(&member);
             self.rooms.with(room, |room| room.remove(member, Departure::Left));
         } else if let Some(seat) = self.seats.get_mut(&member) {
@@ -112,14 +119,14 @@ impl Server {
         self.peers.values().filter_map(Peer::deadline).chain(going_quiet).chain(held).min()
     }
 
-    fn holder_of(&self, member: MemberId) -> Option<PeerId> {
+    fn holder_of(&self, member: MemberId) -> Option<ConnectionId> {
         if let Holder::Peer(id) = self.seats.get(&member)?.holder { Some(id) } else { None }
     }
 
     fn welcome(&mut self, now: ServerTime, member: MemberId) {
         let Some(&Seat { room, token, holder: Holder::Peer(id) }) = self.seats.get(&member) else { return };
         let Some(peer) = self.peers.get_mut(&id) else { return };
-        peer.standing = Standing::Seated(room, member, Feed::default());
+        peer.standing = ConnectionState::Seated(room, member, Feed::default());
         let name = self.rooms.with(room, |room| {
             room.attach(member, peer.origin);
             room.name().clone()

@@ -1,9 +1,9 @@
 //! Which newcomers get a handshake.
 
-use crate::net::bucket::{Bucket, Rate};
-use crate::net::protocol::IpPrefix;
-use crate::net::throttle::Throttle;
+use crate::net::protocol::PeerIdentity;
+use crate::net::rate_limiter::RateLimiter;
 use crate::net::time::ServerTime;
+use crate::net::token_bucket::{Rate, TokenBucket};
 use std::time::Duration;
 
 pub const HANDSHAKES_MAX: usize = 128;
@@ -23,18 +23,24 @@ pub enum Verdict {
 }
 
 pub struct Admission {
-    unproved: Bucket,
-    proved: Throttle,
+    unproved: TokenBucket,
+    proved: RateLimiter,
 }
 
 impl Default for Admission {
     fn default() -> Admission {
-        Admission { unproved: Bucket::default(), proved: Throttle::handshakes() }
+        Admission { unproved: TokenBucket::default(), proved: RateLimiter::handshakes() }
     }
 }
 
 impl Admission {
-    pub fn judge(&mut self, now: ServerTime, from: IpPrefix, is_proved: bool, under_way: &[IpPrefix]) -> Verdict {
+    pub fn judge(
+        &mut self,
+        now: ServerTime,
+        from: PeerIdentity,
+        is_proved: bool,
+        under_way: &[PeerIdentity],
+    ) -> Verdict {
         let is_hogging = || {
             !from.is_loopback() && under_way.iter().filter(|&&other| other == from).count() >= HANDSHAKES_AN_ADDRESS_MAX
         };
@@ -52,15 +58,16 @@ impl Admission {
 mod tests {
     use super::*;
 
-    fn at(last: u8) -> IpPrefix {
+    fn at(last: u8) -> PeerIdentity {
         std::net::IpAddr::from([192, 0, 2, last]).into()
     }
 
     #[test]
     fn one_address_cannot_take_the_places_or_the_time_of_the_others() {
         let mut admission = Admission::default();
-        let mut judge =
-            |from, is_proved, under_way: &[IpPrefix]| admission.judge(ServerTime(0), at(from), is_proved, under_way);
+        let mut judge = |from, is_proved, under_way: &[PeerIdentity]| {
+            admission.judge(ServerTime(0), at(from), is_proved, under_way)
+        };
         assert_eq!(judge(1, false, &[at(1); 16]), Verdict::AskForProof);
         assert_eq!([1, 2].map(|from| judge(from, true, &[at(1); 24])), [Verdict::Ignore, Verdict::Accept]);
         assert_eq!(judge(2, true, &[at(1); 128]), Verdict::Refuse);

@@ -4,15 +4,15 @@
 //! prediction take the client's lock, since neither can wait for a round trip between threads.
 
 use super::Fingerprint;
-use super::client_transport::{ClientTransport, InProcessClient};
-use super::host::Host;
-use super::pipe::{Bell, Pipe, Sleeper};
+use super::ServerThread;
+use super::client_transport::ClientTransport;
+use super::poller::{Poller, Waker, WakingSender};
 use super::quic_client::QuicClient;
 use crate::map::{Cache, Library};
 use crate::net::address::Address;
 use crate::net::client::{Action, Client, ClientEvent, Ending, MapJobResult, Status};
 use crate::net::play_event::PlayEventListener;
-use crate::net::protocol::{Entry, Request, RoomId};
+use crate::net::protocol::{EntryRequest, Request, RoomId};
 use crossbeam_channel::{Receiver, Sender};
 use parking_lot::{Mutex, MutexGuard};
 use std::io;
@@ -27,7 +27,7 @@ const EVENTS_WAITING_MAX: usize = 1024;
 /// The server that a client connects to.
 pub enum Destination<'a> {
     /// The server that this process hosts.
-    Own(&'a Host),
+    Own(&'a ServerThread),
     Remote(Address),
     /// The server at that address, but only if it has this key. Any other is sent nothing.
     Pinned(Address, Fingerprint),
@@ -64,24 +64,25 @@ struct SharedClient {
 /// The handle to a client on its own thread. Dropping it leaves the game.
 pub struct ClientThread {
     shared: Arc<SharedClient>,
-    commands: Pipe<ClientCommand>,
+    commands: WakingSender<ClientCommand>,
     events: Receiver<ClientEvent>,
-    bell: Bell,
+    waker: Waker,
     address: Option<Address>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl ClientThread {
-    pub fn start(destination: Destination, entry: Entry, options: ClientOptions) -> io::Result<ClientThread> {
-        let (sleeper, bell) = Sleeper::new()?;
+    pub fn start(destination: Destination, entry: EntryRequest, options: ClientOptions) -> io::Result<ClientThread> {
+        let poller = Poller::new()?;
+        let waker = poller.waker();
         let address = match &destination {
             Destination::Own(_) => None,
             Destination::Remote(address) | Destination::Pinned(address, _) => Some(address.clone()),
         };
         let transport: Box<dyn ClientTransport> = match destination {
-            Destination::Own(host) => Box::new(InProcessClient::connect(host, bell.clone())),
-            Destination::Remote(address) => Box::new(QuicClient::new(address, None, bell.clone())?),
-            Destination::Pinned(address, key) => Box::new(QuicClient::new(address, Some(key), bell.clone())?),
+            Destination::Own(host) => Box::new(host.connect_in_process(waker.clone())),
+            Destination::Remote(address) => Box::new(QuicClient::new(address, None, waker.clone())?),
+            Destination::Pinned(address, key) => Box::new(QuicClient::new(address, Some(key), waker.clone())?),
         };
         let shared = Arc::new(SharedClient {
             client: Mutex::new(Client::new(Instant::now(), entry, address.is_none())),
@@ -89,12 +90,12 @@ impl ClientThread {
             ending: OnceLock::new(),
             bytes: Default::default(),
         });
-        let (commands, command_inbox) = Pipe::to(bell.clone());
+        let (commands, command_inbox) = WakingSender::channel(waker.clone());
         let (event_sender, events) = crossbeam_channel::unbounded();
         let client_loop = ClientLoop {
             shared: shared.clone(),
             transport,
-            sleeper,
+            poller,
             commands: command_inbox,
             own_commands: commands.clone(),
             events: event_sender,
@@ -102,7 +103,7 @@ impl ClientThread {
             reported_revision: 0,
         };
         let thread = thread::Builder::new().name("client".into()).spawn(move || client_loop.run())?;
-        Ok(ClientThread { shared, commands, events, bell, address, thread: Some(thread) })
+        Ok(ClientThread { shared, commands, events, waker, address, thread: Some(thread) })
     }
 
     pub fn send(&self, request: Request) {
@@ -131,7 +132,7 @@ impl ClientThread {
     /// Locks the client to change its keys. If `steer` returns true, wakes the thread to send them at once.
     pub fn steer(&self, steer: impl FnOnce(&mut Client) -> bool) {
         if self.look(steer) {
-            self.bell.ring();
+            self.waker.wake();
         }
     }
 
@@ -170,10 +171,10 @@ impl Drop for ClientThread {
 struct ClientLoop {
     shared: Arc<SharedClient>,
     transport: Box<dyn ClientTransport>,
-    sleeper: Sleeper,
+    poller: Poller,
     commands: Receiver<ClientCommand>,
     /// Map jobs send their results here.
-    own_commands: Pipe<ClientCommand>,
+    own_commands: WakingSender<ClientCommand>,
     events: Sender<ClientEvent>,
     options: ClientOptions,
     /// The client's revision when its state was last sent.
@@ -209,12 +210,12 @@ impl ClientLoop {
                 return;
             }
             let wake = transport_wake.map_or(client_wake, |wake| wake.min(client_wake));
-            self.sleeper.sleep(Some(wake.saturating_duration_since(Instant::now())));
+            self.poller.wait(Some(wake.saturating_duration_since(Instant::now())));
         }
     }
 
     fn receive(&mut self, now: Instant) {
-        let arrived = self.transport.receive(now, &self.sleeper);
+        let arrived = self.transport.receive(now, &self.poller);
         if let Some(key) = self.transport.server_key() {
             self.shared.server_key.get_or_init(|| key.clone());
         }

@@ -2,12 +2,12 @@
 
 use super::Fingerprint;
 use super::client_transport::ClientTransport;
-use super::pipe::{Bell, Pipe, Sleeper};
-use super::quic::{Quic, QuicEvent};
+use super::poller::{Poller, Waker, WakingSender};
+use super::{QuicEndpoint, TransportEvent};
 use crate::net::address::Address;
 use crate::net::client::Ending;
 use crate::net::protocol::{DisconnectReason, Traffic};
-use crate::net::server::PeerId;
+use crate::net::server::ConnectionId;
 use crossbeam_channel::Receiver;
 use std::net::SocketAddr;
 use std::time::Instant;
@@ -34,14 +34,14 @@ pub(super) struct QuicClient {
 
 /// A socket with its one connection.
 struct Attempt {
-    quic: Quic,
-    id: PeerId,
+    quic: QuicEndpoint,
+    id: ConnectionId,
 }
 
 impl QuicClient {
-    pub fn new(address: Address, pinned_key: Option<Fingerprint>, bell: Bell) -> io::Result<QuicClient> {
+    pub fn new(address: Address, pinned_key: Option<Fingerprint>, waker: Waker) -> io::Result<QuicClient> {
         // A look-up cannot be cancelled, so it gets a thread that nobody waits for.
-        let (pipe, lookup) = Pipe::to(bell);
+        let (pipe, lookup) = WakingSender::channel(waker);
         thread::Builder::new().name("look-up".into()).spawn(move || pipe.send(address.resolve()))?;
         Ok(QuicClient {
             lookup,
@@ -59,11 +59,11 @@ impl QuicClient {
     }
 
     /// Failing is final only before the first connection. Later, the network may just be down for a moment.
-    fn start_attempts(&mut self, now: Instant, sleeper: &Sleeper) -> Result<(), Ending> {
+    fn start_attempts(&mut self, now: Instant, poller: &Poller) -> Result<(), Ending> {
         self.wants_to_dial = false;
         let mut failure = None;
         for &server in self.addresses.iter().take(ADDRESSES_MAX) {
-            match Attempt::start(now, server, sleeper) {
+            match Attempt::start(now, server, poller) {
                 Ok(attempt) => self.attempts.push(attempt),
                 Err(error) => failure = Some(Ending::cannot_send(server, &error)),
             }
@@ -111,9 +111,9 @@ impl QuicClient {
 }
 
 impl Attempt {
-    fn start(now: Instant, server: SocketAddr, sleeper: &Sleeper) -> io::Result<Attempt> {
-        let (mut quic, id) = Quic::dial(now, server)?;
-        quic.wake(sleeper)?;
+    fn start(now: Instant, server: SocketAddr, poller: &Poller) -> io::Result<Attempt> {
+        let (mut quic, id) = QuicEndpoint::dial(now, server)?;
+        quic.register(poller)?;
         Ok(Attempt { quic, id })
     }
 }
@@ -134,12 +134,12 @@ impl ClientTransport for QuicClient {
         }
     }
 
-    fn receive(&mut self, now: Instant, sleeper: &Sleeper) -> Result<Vec<Traffic>, Ending> {
+    fn receive(&mut self, now: Instant, poller: &Poller) -> Result<Vec<Traffic>, Ending> {
         if let Ok(found) = self.lookup.try_recv() {
             self.addresses = found.or(Err(Ending::NameNotFound))?;
         }
         if self.can_dial() {
-            self.start_attempts(now, sleeper)?;
+            self.start_attempts(now, poller)?;
         }
         self.check_sending()?;
 
@@ -150,11 +150,12 @@ impl ClientTransport for QuicClient {
             attempt.quic.receive(now);
             while let Some((_, event)) = attempt.quic.poll_event() {
                 match event {
-                    QuicEvent::Connected(_) => first_connected = first_connected.or(Some(index)),
+                    TransportEvent::Connected(_) => first_connected = first_connected.or(Some(index)),
                     // Another of the addresses may still lead to the game.
-                    QuicEvent::Traffic(Traffic::Close(None | Some(DisconnectReason::OtherGame))) if has_several => {}
-                    QuicEvent::Traffic(traffic) => arrived.push(traffic),
-                    QuicEvent::Moved(_) => {}
+                    TransportEvent::Traffic(Traffic::Close(None | Some(DisconnectReason::OtherGame)))
+                        if has_several => {}
+                    TransportEvent::Traffic(traffic) => arrived.push(traffic),
+                    TransportEvent::Moved(_) => {}
                 }
             }
         }
@@ -176,7 +177,7 @@ impl ClientTransport for QuicClient {
     fn take_bytes(&mut self) -> [u64; 2] {
         let mut total = [0, 0];
         for attempt in &mut self.attempts {
-            let [received, sent] = attempt.quic.take_bytes();
+            let super::socket::ByteCounts { received, sent } = attempt.quic.take_byte_counts();
             total = [total[0] + received, total[1] + sent];
         }
         total

@@ -11,7 +11,7 @@ pub enum Step {
     /// In hundredths of a second.
     Wait(u8),
     Update(Update),
-    Down(Down),
+    Down(ServerDatagram),
     Raw(bool, Vec<u8>),
     Close(Option<DisconnectReason>),
 }

@@ -8,7 +8,7 @@ pub mod snapshot;
 pub mod typed;
 
 use networmrace::net::colour::Colour;
-use networmrace::net::protocol::{Entry, JoinRequest, Os, PlayerGroup, Profile};
+use networmrace::net::protocol::{EntryRequest, JoinRequest, Os, PlayerGroup, Profile};
 use networmrace::text::Name;
 use serde::de::DeserializeOwned;
 
@@ -16,9 +16,9 @@ fn name(text: &str) -> Name {
     Name::new(text).unwrap()
 }
 
-fn entry(nickname: &str) -> Entry {
+fn entry(nickname: &str) -> EntryRequest {
     let party = PlayerGroup::of_one(Profile { name: name(nickname), colour: Colour::PALETTE[0] });
-    Entry::Join(JoinRequest { party, os: Os::Linux, always_ready: true })
+    EntryRequest::Join(JoinRequest { players: party, os: Os::Linux, always_ready: true })
 }
 
 /// The steps that `bytes` hold in the wire's own encoding, so that most mutations stay well formed.

@@ -5,9 +5,10 @@ use networmrace::engine::Side;
 use networmrace::engine::bots::Level;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Preset, Rules};
+use networmrace::net::origin::Origin;
 use networmrace::net::protocol::*;
-use networmrace::net::room::{Hosting, Origin};
-use networmrace::net::server::{Account, Chore, Config, PeerId, Server};
+use networmrace::net::room::RoomKind;
+use networmrace::net::server::{Account, ConnectionId, Server, ServerConfig, ServerJob};
 use networmrace::net::time::ServerTime;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -17,18 +18,18 @@ enum Step {
     /// In tenths of a second.
     Wait(u8),
     Ask(u8, Request),
-    Steer(u8, Up),
+    Steer(u8, ClientDatagram),
     Raw(u8, bool, Vec<u8>),
     Close(u8, bool),
     /// With none, it rejoins.
-    Dial(u8, Option<Entry>),
+    Dial(u8, Option<EntryRequest>),
 }
 
 pub struct Table {
     server: Server,
     now: ServerTime,
     is_embedded: bool,
-    peers: [PeerId; 4],
+    peers: [ConnectionId; 4],
     tokens: [RejoinToken; 4],
     dials: u64,
     /// All that the second client was sent.
@@ -37,11 +38,11 @@ pub struct Table {
 
 impl Table {
     fn new(is_embedded: bool) -> Table {
-        let hosting = if is_embedded { Hosting::Embedded { ask_first: false } } else { Hosting::Open };
-        let config = Config::with_room(name("Room"), hosting, Rules { countdown_s: 1, ..Rules::default() });
+        let hosting = if is_embedded { RoomKind::Embedded { ask_first: false } } else { RoomKind::Open };
+        let config = ServerConfig::with_room(name("Room"), hosting, Rules { countdown_s: 1, ..Rules::default() });
         let mut server = Server::new(config, [0; 32]);
         server.set_accounts(vec![Account { name: name("Root"), hash: String::new(), admin: true }]);
-        let (peers, tokens) = ([PeerId(0); 4], [RejoinToken([0; 16]); 4]);
+        let (peers, tokens) = ([ConnectionId(0); 4], [RejoinToken([0; 16]); 4]);
         let mut table = Table { server, now: ServerTime(0), is_embedded, peers, tokens, dials: 0, heard: Vec::new() };
         for (client, nickname) in (0..).zip(["Ann", "Bob", "Cat"]) {
             table.take(Step::Dial(client, Some(entry(nickname))));
@@ -73,16 +74,16 @@ impl Table {
                 self.server.receive(self.now, self.peers[usize::from(client % 4)], Traffic::Close(farewell));
             }
             Step::Dial(client, entry) => {
-                let (slot, remote) = (usize::from(client % 4), Origin::Remote(([192, 0, 2, client], 1).into()));
+                let (slot, remote) = (usize::from(client % 4), Origin::from_address(([192, 0, 2, client], 1).into()));
                 self.dials += 1;
-                self.peers[slot] = PeerId(self.dials);
+                self.peers[slot] = ConnectionId(self.dials);
                 self.server.connect(
                     self.now,
                     self.peers[slot],
                     if self.is_embedded && slot == 0 { Origin::Host } else { remote },
                 );
                 self.send(client, Packet::message(&Hello::OURS));
-                self.send(client, Packet::message(&entry.unwrap_or(Entry::Rejoin(self.tokens[slot]))));
+                self.send(client, Packet::message(&entry.unwrap_or(EntryRequest::Rejoin(self.tokens[slot]))));
             }
         }
         self.collect();
@@ -91,17 +92,23 @@ impl Table {
     fn wait(&mut self) {
         self.now = self.now + Duration::from_millis(100);
         for client in 0..3 {
-            let up = Up { number: 0, stamp_ms: Some(self.now.millis()), ping_ms: 0, steering: None, fetch: None };
+            let up = ClientDatagram {
+                number: 0,
+                stamp_ms: Some(self.now.millis()),
+                ping_ms: 0,
+                steering: None,
+                map_request: None,
+            };
             self.send(client, Packet::datagram(&up));
         }
         self.server.advance(self.now);
-        self.server.think();
+        self.server.plan_bot_moves();
     }
 
     fn collect(&mut self) {
-        while let Some(chore) = self.server.poll_chore() {
-            if let Chore::Verify(verification) = chore {
-                self.server.verified(verification, true);
+        while let Some(chore) = self.server.poll_job() {
+            if let ServerJob::CheckPassword(verification) = chore {
+                self.server.finish_login(verification, true);
             }
         }
         while let Some((peer, traffic)) = self.server.poll_outgoing() {
@@ -109,7 +116,7 @@ impl Table {
             let Traffic::Packet(packet) = traffic else { continue };
             let slot = self.peers.iter().position(|&other| other == peer);
             match &packet {
-                Packet::Datagram(bytes) => drop(codec::decode::<Down>(bytes).unwrap()),
+                Packet::Datagram(bytes) => drop(codec::decode::<ServerDatagram>(bytes).unwrap()),
                 Packet::Message(bytes) => match (codec::decode(bytes).unwrap(), slot) {
                     (Update::Welcome { token, .. }, Some(slot)) => self.tokens[slot] = token,
                     (update, _) => assert_ne!(update, Update::Outside(Some(DisconnectReason::RoomFault))),
@@ -145,7 +152,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         let password = || Password::try_from("p".to_owned()).unwrap();
         let changes = vec![SlotChange { tick: 9, slot: 0, keys: Keys::LEFT.with(Keys::FIRE) }];
         let steering = Some(Steering { round: 0, confirmed: 0, missing: true, skipped: 0, changes });
-        let up = Up { number: 1, stamp_ms: Some(0), ping_ms: 9, steering, fetch: None };
+        let up = ClientDatagram { number: 1, stamp_ms: Some(0), ping_ms: 9, steering, map_request: None };
         let steps = [
             hall(0, DirectoryRequest::Create { name: name("Own"), preset: name("party"), password: None }),
             hall(1, DirectoryRequest::Enter { room: RoomId(2), password: Some(password()) }),

@@ -2,7 +2,7 @@
 
 use super::lease::Lease;
 use super::router::Router;
-use super::{Mapping, MappingFault};
+use super::{MappingFault, MappingState};
 use igd_next::{AddPortError, GetExternalIpError, RequestError};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::Path;
@@ -20,7 +20,7 @@ pub struct Keeper<'a, R> {
     pub find_router: &'a dyn Fn() -> Result<(R, SocketAddr), MappingFault>,
     /// Waits that long and gives true, or gives false as soon as the port is no longer wanted.
     pub is_wanted_after: &'a dyn Fn(Duration) -> bool,
-    pub report: &'a dyn Fn(Mapping),
+    pub report: &'a dyn Fn(MappingState),
 }
 
 /// Why a port that was open has been closed.
@@ -39,12 +39,12 @@ impl<R: Router> Keeper<'_, R> {
                 // Friends may be playing through that port, so it is asked for again at once.
                 Ok(Closed::RenewalFailed { public_port }) => {
                     last_port = Some(public_port);
-                    (self.report)(Mapping::Asking);
+                    (self.report)(MappingState::Asking);
                     Duration::ZERO
                 }
                 // A router may come up late, or restart at another address.
                 Err(fault) => {
-                    (self.report)(Mapping::Failed(fault));
+                    (self.report)(MappingState::Failed(fault));
                     RETRY_EVERY
                 }
             };
@@ -64,12 +64,13 @@ impl<R: Router> Keeper<'_, R> {
         let public_port = lease.public_port();
         loop {
             let address = SocketAddr::new(ip, public_port);
-            (self.report)(Mapping::Open { address, is_permanent: lease.is_permanent() });
+            (self.report)(MappingState::Open { address, is_permanent: lease.is_permanent() });
             if !(self.is_wanted_after)(RENEW_EVERY) {
                 return Ok(Closed::NotWanted);
             }
             if let Err(error) = lease.renew() {
-                log::warn!("Could not renew UDP port {public_port}. {}", refused(error));
+                let cause = quote(error);
+                log::warn!("Could not renew UDP port {public_port}. The router would not open the port: {cause}.");
                 return Ok(Closed::RenewalFailed { public_port });
             }
             ip = public_ip(&router).unwrap_or(ip);
@@ -95,8 +96,12 @@ impl<R: Router> Keeper<'_, R> {
 }
 
 fn refused(error: impl ToString) -> MappingFault {
-    let words = crate::text::quote::<200>(&error.to_string());
-    MappingFault::Refused(words.trim_end_matches('.').to_owned())
+    MappingFault::Refused(quote(error))
+}
+
+/// A router's words, made short and safe to show, without their full stop.
+fn quote(error: impl ToString) -> String {
+    crate::text::quote::<200>(&error.to_string()).trim_end_matches('.').to_owned()
 }
 
 fn public_ip(router: &impl Router) -> Result<IpAddr, MappingFault> {

@@ -1,8 +1,8 @@
 //! One mapping on a router, from asking for it to removing it.
 
-use super::notes::{Noted, RecordedEvent};
+use super::notes::{NoteContent, NoteFile};
 use super::removal;
-use super::router::{Entry, Lookup, Router, look_up};
+use super::router::{Lookup, MappingEntry, Router, look_up};
 use igd_next::AddPortError;
 use std::net::SocketAddr;
 use std::path::Path;
@@ -15,8 +15,8 @@ const GAME_NAME: &str = "Net Worm Race";
 /// A mapping that is removed from the router when this is dropped.
 pub struct Lease<'a, R: Router> {
     router: &'a R,
-    entry: Entry,
-    note: Option<RecordedEvent>,
+    entry: MappingEntry,
+    note: Option<NoteFile>,
     /// Whether the router has granted the mapping, and not given the port to another since.
     is_granted: bool,
     is_permanent: bool,
@@ -30,7 +30,7 @@ impl<'a, R: Router> Lease<'a, R> {
         local: SocketAddr,
         config_dir: Option<&Path>,
     ) -> Result<Self, AddPortError> {
-        let entry = Entry { public_port, local, description: description(config_dir) };
+        let entry = MappingEntry { public_port, local, description: description(config_dir) };
         // The note comes first, because the game may be killed before the router's answer arrives.
         let note = config_dir.and_then(|config_dir| write_note(config_dir, router, &entry));
         let mut lease = Lease { router, entry, note, is_granted: false, is_permanent: false };
@@ -116,8 +116,8 @@ fn description(config_dir: Option<&Path>) -> String {
     format!("{GAME_NAME} {mark:08x}")
 }
 
-fn write_note(config_dir: &Path, router: &impl Router, entry: &Entry) -> Option<RecordedEvent> {
-    match RecordedEvent::write(config_dir, &Noted { router_ip: router.ip(), entry: entry.clone() }) {
+fn write_note(config_dir: &Path, router: &impl Router, entry: &MappingEntry) -> Option<NoteFile> {
+    match NoteFile::write(config_dir, &NoteContent { router_ip: router.ip(), entry: entry.clone() }) {
         Ok(note) => Some(note),
         Err(error) => {
             let folder = config_dir.display();

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 /// How far opening the port has come.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Mapping {
+pub enum MappingState {
     Asking,
     Open {
         address: SocketAddr,
@@ -29,36 +29,16 @@ pub enum Mapping {
     Failed(MappingFault),
 }
 
-impl Mapping {
-    /// What the host is told when the mapping is permanent.
-    pub const PERMANENT_WARNING: &str = "Your router opens ports only without a time limit. The game closes the port \
-        when it ends. After a crash, the port stays open until you start the game again.";
-}
-
-/// Why the port is not open, in words for the host.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+/// Why the port is not open.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum MappingFault {
-    #[error("No router answered. It may have UPnP switched off.")]
     NoRouter,
-    #[error("The router would not open the port: {0}.")]
+    /// The router would not open the port, and gave these words.
     Refused(String),
-    #[error("Your router has no public address, so it is itself behind another router, or your provider's.")]
+    /// The router has no public address.
     BehindNat,
-    #[error("The game listens on {0} only, which the router cannot pass a port to.")]
+    /// The server listens only on this address, to which the router cannot pass a port.
     BoundElsewhere(IpAddr),
-}
-
-impl MappingFault {
-    /// What would work instead, one way a line.
-    pub fn advice(&self, port: u16) -> [String; 3] {
-        let routers =
-            if *self == MappingFault::BehindNat { "both routers, if both are yours" } else { "your router's settings" };
-        [
-            format!("Forward UDP port {port} to this computer in {routers}."),
-            "Give out an IPv6 address, or that of a VPN that you all share.".into(),
-            "Play on a dedicated server, or let a friend host.".into(),
-        ]
-    }
 }
 
 /// Removes any mapping that a killed run with this config folder left on a router. It returns at
@@ -73,7 +53,7 @@ pub fn clear_leftover_ports(config_dir: &Path) {
 
 /// Keeps the port open for as long as it lives.
 pub struct PortMapping {
-    state: Arc<Mutex<Mapping>>,
+    state: Arc<Mutex<MappingState>>,
     _until_dropped: Sender<()>,
     ended: Receiver<()>,
 }
@@ -84,11 +64,11 @@ impl PortMapping {
     pub fn start(
         bound: SocketAddr,
         config_dir: Option<&Path>,
-        on_change: impl Fn(&Mapping) + Send + 'static,
+        on_change: impl Fn(&MappingState) + Send + 'static,
     ) -> PortMapping {
         let (until_dropped, dropped) = crossbeam_channel::bounded(0);
         let (until_ended, ended) = crossbeam_channel::bounded::<()>(0);
-        let state = Arc::new(Mutex::new(Mapping::Asking));
+        let state = Arc::new(Mutex::new(MappingState::Asking));
         let shared = state.clone();
         let config_dir = config_dir.map(Path::to_owned);
         std::thread::spawn(move || {
@@ -112,7 +92,7 @@ impl PortMapping {
         PortMapping { state, _until_dropped: until_dropped, ended }
     }
 
-    pub fn state(&self) -> Mapping {
+    pub fn state(&self) -> MappingState {
         self.state.lock().clone()
     }
 

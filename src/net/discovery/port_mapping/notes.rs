@@ -3,7 +3,7 @@
 //! Each mapping has one file. A running copy of the game keeps its file locked, and the system
 //! unlocks it when that copy ends in any way. A note that can be locked is therefore a leftover.
 
-use super::router::Entry;
+use super::router::MappingEntry;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -15,21 +15,21 @@ const BYTES_MAX: u64 = 1024;
 
 /// What a note says.
 #[derive(Serialize, Deserialize)]
-pub struct Noted {
+pub struct NoteContent {
     pub router_ip: IpAddr,
-    pub entry: Entry,
+    pub entry: MappingEntry,
 }
 
 /// A locked note. Dropping it unlocks the file and leaves it for a later run.
-pub struct RecordedEvent {
+pub struct NoteFile {
     path: PathBuf,
     file: File,
 }
 
-impl RecordedEvent {
+impl NoteFile {
     /// Takes over any leftover note of the same mapping. If another thread or copy is removing that
     /// leftover, this waits for it, so that the new mapping is not removed in its place.
-    pub fn write(config_dir: &Path, noted: &Noted) -> io::Result<RecordedEvent> {
+    pub fn write(config_dir: &Path, noted: &NoteContent) -> io::Result<NoteFile> {
         let folder = config_dir.join(FOLDER_NAME);
         fs::create_dir_all(&folder)?;
         let name = format!("{}-{}-to-{}.toml", noted.router_ip, noted.entry.public_port, noted.entry.local);
@@ -44,7 +44,7 @@ impl RecordedEvent {
                 file.set_len(0)?;
                 file.write_all(text.as_bytes())?;
                 file.sync_all()?;
-                return Ok(RecordedEvent { path, file });
+                return Ok(NoteFile { path, file });
             }
         }
     }
@@ -56,10 +56,10 @@ impl RecordedEvent {
     }
 
     /// Locks and reads the note at `path`, unless a running copy holds it or it is not a note.
-    pub fn take_leftover(path: PathBuf) -> Option<(RecordedEvent, Noted)> {
+    pub fn take_leftover(path: PathBuf) -> Option<(NoteFile, NoteContent)> {
         let file = File::options().read(true).write(true).open(&path).ok()?;
         file.try_lock().ok()?;
-        let note = RecordedEvent { path, file };
+        let note = NoteFile { path, file };
         let text = io::read_to_string((&note.file).take(BYTES_MAX)).ok()?;
         let noted = toml_edit::de::from_str(&text).ok()?;
         Some((note, noted))
@@ -72,7 +72,7 @@ impl RecordedEvent {
     }
 }
 
-impl Drop for RecordedEvent {
+impl Drop for NoteFile {
     fn drop(&mut self) {
         // Closing the file would not unlock it while a child process that is starting shares it.
         _ = self.file.unlock();

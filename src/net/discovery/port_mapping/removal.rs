@@ -1,18 +1,18 @@
 //! Removing mappings from a router: this run's, and those that a killed run left.
 
-use super::notes::RecordedEvent;
-use super::router::{Entry, Lookup, Router, look_up};
+use super::notes::NoteFile;
+use super::router::{Lookup, MappingEntry, Router, look_up};
 use igd_next::RemovePortError;
 use std::net::IpAddr;
 use std::path::Path;
 
 /// Removes each leftover that is noted in `config_dir`. With no such note, `find_router` is not called.
 pub fn clear_leftovers<R: Router>(config_dir: &Path, find_router: impl Fn(IpAddr) -> Option<R>) {
-    for path in RecordedEvent::paths(config_dir) {
-        let Some((note, noted)) = RecordedEvent::take_leftover(path) else { continue };
+    for path in NoteFile::paths(config_dir) {
+        let Some((note, noted)) = NoteFile::take_leftover(path) else { continue };
         // The computer may be on another network today. The note then stays for a later start.
         let Some(router) = find_router(noted.router_ip) else { continue };
-        let Entry { public_port, description, .. } = &noted.entry;
+        let MappingEntry { public_port, description, .. } = &noted.entry;
         let lookup = look_up(&router, *public_port);
         if matches!(lookup, Lookup::Unlisted) {
             log::warn!(
@@ -25,7 +25,7 @@ pub fn clear_leftovers<R: Router>(config_dir: &Path, find_router: impl Fn(IpAddr
 }
 
 /// Removes the mapping only if `lookup` shows it exactly as it was asked for.
-pub fn remove_if_ours(router: &impl Router, entry: &Entry, lookup: Lookup, note: Option<RecordedEvent>) {
+pub fn remove_if_ours(router: &impl Router, entry: &MappingEntry, lookup: Lookup, note: Option<NoteFile>) {
     match lookup {
         Lookup::Mapped(listed) if listed == *entry => return remove(router, entry, note),
         Lookup::NoAnswer => return,
@@ -37,7 +37,7 @@ pub fn remove_if_ours(router: &impl Router, entry: &Entry, lookup: Lookup, note:
 }
 
 /// If the router does not remove the mapping, the note stays so that the next start tries again.
-pub fn remove(router: &impl Router, entry: &Entry, note: Option<RecordedEvent>) {
+pub fn remove(router: &impl Router, entry: &MappingEntry, note: Option<NoteFile>) {
     let port = entry.public_port;
     match router.remove(port) {
         Ok(()) | Err(RemovePortError::NoSuchPortMapping) => {

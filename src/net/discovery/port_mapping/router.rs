@@ -17,7 +17,7 @@ const NO_SUCH_ENTRY: u16 = 714;
 
 /// One UDP port mapping in a router's table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct MappingEntry {
     pub public_port: u16,
     /// Where the router sends what arrives at the public port.
     pub local: SocketAddr,
@@ -26,7 +26,7 @@ pub struct Entry {
 
 /// What a router says of one public port.
 pub enum Lookup {
-    Mapped(Entry),
+    Mapped(MappingEntry),
     Free,
     /// The router answers, but gives no list of its mappings that can be read in full.
     Unlisted,
@@ -39,7 +39,7 @@ pub trait Router {
     fn ip(&self) -> IpAddr;
     fn public_ip(&self) -> Result<IpAddr, GetExternalIpError>;
     /// A `lease_s` of 0 asks for a permanent mapping.
-    fn add(&self, entry: &Entry, lease_s: u32) -> Result<(), AddPortError>;
+    fn add(&self, entry: &MappingEntry, lease_s: u32) -> Result<(), AddPortError>;
     fn remove(&self, public_port: u16) -> Result<(), RemovePortError>;
     fn listed_at(&self, index: u32) -> Result<PortMappingEntry, GetGenericPortMappingEntryError>;
 }
@@ -53,7 +53,7 @@ impl Router for Gateway {
         self.get_external_ip()
     }
 
-    fn add(&self, entry: &Entry, lease_s: u32) -> Result<(), AddPortError> {
+    fn add(&self, entry: &MappingEntry, lease_s: u32) -> Result<(), AddPortError> {
         self.add_port(PortMappingProtocol::UDP, entry.public_port, entry.local, lease_s, &entry.description)
     }
 
@@ -76,7 +76,11 @@ pub fn look_up(router: &impl Router, public_port: u16) -> Lookup {
                 // UPnP also allows a host name here, which does not say whose mapping it is.
                 let Ok(ip) = listed.internal_client.trim().parse() else { return Lookup::Unlisted };
                 let local = SocketAddr::new(ip, listed.internal_port);
-                return Lookup::Mapped(Entry { public_port, local, description: listed.port_mapping_description });
+                return Lookup::Mapped(MappingEntry {
+                    public_port,
+                    local,
+                    description: listed.port_mapping_description,
+                });
             }
             Ok(_) => {}
             Err(ListError::RequestError(RequestError::InvalidResponse(_))) => at_end_of_list = Lookup::Unlisted,

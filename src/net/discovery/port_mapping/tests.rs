@@ -2,10 +2,10 @@
 
 use super::keeper::Keeper;
 use super::lease::Lease;
-use super::notes::RecordedEvent;
+use super::notes::NoteFile;
 use super::removal::clear_leftovers;
-use super::router::{Entry, Router};
-use super::{Mapping, MappingFault};
+use super::router::{MappingEntry, Router};
+use super::{MappingFault, MappingState};
 use igd_next::{
     AddPortError, GetExternalIpError, GetGenericPortMappingEntryError, PortMappingEntry, PortMappingProtocol,
     RemovePortError, RequestError,
@@ -25,7 +25,7 @@ const NEIGHBOUR: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::new(192, 168,
 /// A router that gives the errors into which igd-next turns UPnP's codes.
 #[derive(Default)]
 struct FakeRouter {
-    table: RefCell<BTreeMap<u16, Entry>>,
+    table: RefCell<BTreeMap<u16, MappingEntry>>,
     /// The ports that were granted, once for each time.
     grants: RefCell<Vec<u16>>,
     takes_only_permanent_leases: bool,
@@ -49,7 +49,7 @@ impl Router for &FakeRouter {
         if self.is_silent.get() { Err(GetExternalIpError::RequestError(timeout())) } else { Ok(PUBLIC_IP) }
     }
 
-    fn add(&self, entry: &Entry, lease_s: u32) -> Result<(), AddPortError> {
+    fn add(&self, entry: &MappingEntry, lease_s: u32) -> Result<(), AddPortError> {
         if self.is_silent.get() {
             return Err(AddPortError::RequestError(timeout()));
         }
@@ -109,13 +109,13 @@ impl FakeRouter {
     }
 
     fn map_for_another_program(&self, public_port: u16, local: SocketAddr) {
-        let entry = Entry { public_port, local, description: "Another program".into() };
+        let entry = MappingEntry { public_port, local, description: "Another program".into() };
         self.table.borrow_mut().insert(public_port, entry);
     }
 }
 
 /// Hosts a game and then leaves. Each of `events` happens during one pause, before a renewal or a retry.
-fn host(router: &FakeRouter, config: &TempDir, events: &[&dyn Fn()]) -> Vec<Mapping> {
+fn host(router: &FakeRouter, config: &TempDir, events: &[&dyn Fn()]) -> Vec<MappingState> {
     let reports = RefCell::new(Vec::new());
     let events = RefCell::new(events.iter());
     let keeper = Keeper {
@@ -151,11 +151,11 @@ fn start_again(router: &FakeRouter, config: &TempDir) {
 }
 
 fn note_count(config: &TempDir) -> usize {
-    RecordedEvent::paths(config.path()).len()
+    NoteFile::paths(config.path()).len()
 }
 
-fn open_at(port: u16, is_permanent: bool) -> Mapping {
-    Mapping::Open { address: SocketAddr::new(PUBLIC_IP, port), is_permanent }
+fn open_at(port: u16, is_permanent: bool) -> MappingState {
+    MappingState::Open { address: SocketAddr::new(PUBLIC_IP, port), is_permanent }
 }
 
 fn config_folder() -> TempDir {
@@ -181,7 +181,7 @@ fn a_failed_renewal_removes_the_mapping() {
         let router = FakeRouter { takes_only_permanent_leases: true, hides_its_list, ..FakeRouter::default() };
         let config = config_folder();
         let reports = host(&router, &config, &[&|| router.refuses_to_add.set(true)]);
-        assert!(matches!(reports.last(), Some(Mapping::Failed(MappingFault::Refused(_)))), "{reports:?}");
+        assert!(matches!(reports.last(), Some(MappingState::Failed(MappingFault::Refused(_)))), "{reports:?}");
         assert!(router.open_ports().is_empty());
         assert_eq!(note_count(&config), 0);
     }
@@ -229,7 +229,7 @@ fn a_port_that_another_computer_has_taken_is_left_to_it() {
     let router = FakeRouter::default();
     let config = config_folder();
     let reports = host(&router, &config, &[&|| router.map_for_another_program(5000, NEIGHBOUR)]);
-    assert_eq!(reports, [open_at(5000, false), Mapping::Asking, open_at(5001, false)]);
+    assert_eq!(reports, [open_at(5000, false), MappingState::Asking, open_at(5001, false)]);
     assert_eq!(router.open_ports(), [5000]);
     assert_eq!(note_count(&config), 0);
 }
@@ -275,7 +275,7 @@ fn no_router_is_looked_for_without_a_leftover() {
     leave_leftover(router, &config);
     let running = Lease::open(&router, 5000, SERVER, Some(config.path())).unwrap();
     start();
-    let note_path = RecordedEvent::paths(config.path()).remove(0);
+    let note_path = NoteFile::paths(config.path()).remove(0);
     drop(running);
     start();
     std::fs::write(note_path, "not a note").unwrap();

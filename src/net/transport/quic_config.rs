@@ -1,6 +1,6 @@
 //! QUIC as a game needs it, rather than as a web server does.
 
-use super::Identity;
+use super::ServerKey;
 use quinn_proto::congestion::{Controller, ControllerFactory};
 use quinn_proto::crypto::rustls::{QuicClientConfig, QuicServerConfig};
 use quinn_proto::{
@@ -46,7 +46,7 @@ fn provider() -> Arc<CryptoProvider> {
     Arc::new(ring::default_provider())
 }
 
-pub fn server(identity: &Identity) -> ServerConfig {
+pub fn server(identity: &ServerKey) -> ServerConfig {
     let (certificate, key) = identity.certify();
     let mut tls = rustls::ServerConfig::builder_with_provider(provider())
         .with_protocol_versions(&[&rustls::version::TLS13])

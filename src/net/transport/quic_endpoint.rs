@@ -1,12 +1,12 @@
 //! One UDP socket and its QUIC connections.
 
 use super::admission::{Admission, Verdict};
-use super::link::Link;
-use super::pipe::Sleeper;
-use super::wire::{Wire, ip_bytes};
-use super::{Fingerprint, Identity, config};
-use crate::net::protocol::{IpPrefix, Packet, Traffic};
-use crate::net::server::PeerId;
+use super::poller::Poller;
+use super::quic_connection::Link;
+use super::socket::{ByteCounts, Socket, ip_packet_bytes};
+use super::{Fingerprint, ServerKey, ServerTransport, TransportEvent, quic_config};
+use crate::net::protocol::{Packet, PeerIdentity, Traffic};
+use crate::net::server::ConnectionId;
 use crate::net::time::ServerTime;
 use bytes::BytesMut;
 use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Endpoint, Incoming, Transmit};
@@ -31,35 +31,31 @@ const BUFFERS: usize = 16;
 /// Nobody is left to repeat a last word that gets lost.
 const LAST_WORD_COPIES: usize = 3;
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum QuicEvent {
-    Connected(SocketAddr),
-    Moved(SocketAddr),
-    Traffic(Traffic),
-}
-
-pub struct Quic {
-    wire: Wire,
+pub struct QuicEndpoint {
+    socket: Socket,
     endpoint: Endpoint,
     is_server: bool,
     connections_max: usize,
     links: BTreeMap<ConnectionHandle, Link>,
-    handles: BTreeMap<PeerId, ConnectionHandle>,
+    handles: BTreeMap<ConnectionId, ConnectionHandle>,
     links_made: u64,
     buffers: Vec<u8>,
     has_unread: bool,
     flooded_until: Instant,
     admission: Admission,
     epoch: Instant,
-    events: VecDeque<(PeerId, QuicEvent)>,
+    events: VecDeque<(ConnectionId, TransportEvent)>,
 }
 
-impl Quic {
-    pub fn listen(address: SocketAddr, identity: &Identity, players_max: usize) -> io::Result<Quic> {
-        Ok(Quic { connections_max: 2 * players_max + SPARE_CONNECTIONS, ..Quic::bind(address, Some(identity))? })
+impl QuicEndpoint {
+    pub fn listen(address: SocketAddr, identity: &ServerKey, players_max: usize) -> io::Result<QuicEndpoint> {
+        Ok(QuicEndpoint {
+            connections_max: 2 * players_max + SPARE_CONNECTIONS,
+            ..QuicEndpoint::bind(address, Some(identity))?
+        })
     }
 
-    pub fn dial(now: Instant, server: SocketAddr) -> io::Result<(Quic, PeerId)> {
+    pub fn dial(now: Instant, server: SocketAddr) -> io::Result<(QuicEndpoint, ConnectionId)> {
         let local = match server {
             _ if server.ip().is_loopback() => {
                 if server.is_ipv4() {
@@ -71,20 +67,20 @@ impl Quic {
             SocketAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
             SocketAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
-        let mut quic = Quic::bind(SocketAddr::new(local, 0), None)?;
+        let mut quic = QuicEndpoint::bind(SocketAddr::new(local, 0), None)?;
         let (handle, connection) =
-            quic.endpoint.connect(now, config::client(), server, config::NAME).map_err(io::Error::other)?;
+            quic.endpoint.connect(now, quic_config::client(), server, quic_config::NAME).map_err(io::Error::other)?;
         let id = quic.add_link(now, handle, connection);
         Ok((quic, id))
     }
 
-    fn bind(address: SocketAddr, identity: Option<&Identity>) -> io::Result<Quic> {
+    fn bind(address: SocketAddr, identity: Option<&ServerKey>) -> io::Result<QuicEndpoint> {
         let is_server = identity.is_some();
-        Ok(Quic {
-            wire: Wire::bind(address, if is_server { 2 << 20 } else { 256 << 10 })?,
+        Ok(QuicEndpoint {
+            socket: Socket::bind(address, if is_server { 2 << 20 } else { 256 << 10 })?,
             endpoint: Endpoint::new(
-                config::endpoint(is_server),
-                identity.map(|identity| Arc::new(config::server(identity))),
+                quic_config::endpoint(is_server),
+                identity.map(|identity| Arc::new(quic_config::server(identity))),
                 false,
                 None,
             ),
@@ -102,35 +98,30 @@ impl Quic {
         })
     }
 
-    pub(super) fn wake(&mut self, sleeper: &Sleeper) -> io::Result<()> {
-        sleeper.registry().register(&mut self.wire.socket, Sleeper::SOCKET, mio::Interest::READABLE)
+    pub(super) fn register(&mut self, poller: &Poller) -> io::Result<()> {
+        poller.register(&mut self.socket.udp)
     }
 
     pub fn local_address(&self) -> io::Result<SocketAddr> {
-        self.wire.socket.local_addr()
+        self.socket.udp.local_addr()
     }
 
     /// Where the last packet was to go and why the system refused it, if it did.
     pub(super) fn send_failure(&self) -> Option<&(SocketAddr, io::Error)> {
-        self.wire.send_failure.as_ref()
+        self.socket.send_failure.as_ref()
     }
 
     /// The bytes received and sent since the last call.
-    pub(super) fn take_bytes(&mut self) -> [u64; 2] {
-        std::mem::take(&mut self.wire.bytes)
+    pub(super) fn take_byte_counts(&mut self) -> ByteCounts {
+        std::mem::take(&mut self.socket.byte_counts)
     }
 
-    pub fn fingerprint(&self, of: PeerId) -> Option<Fingerprint> {
+    pub fn fingerprint(&self, of: ConnectionId) -> Option<Fingerprint> {
         let chain = self.links.get(self.handles.get(&of)?)?.connection.crypto_session().peer_identity()?;
         Fingerprint::of(chain.downcast_ref::<Vec<rustls::pki_types::CertificateDer>>()?.first()?)
     }
 
-    /// Whether once a tick is too seldom to serve it: in a flood, or while a map or snapshot is on its way.
-    pub(super) fn is_pressed(&self, now: Instant) -> bool {
-        now < self.flooded_until || self.links.values().any(|link| link.is_hurried(now))
-    }
-
-    pub fn poll_event(&mut self) -> Option<(PeerId, QuicEvent)> {
+    pub fn poll_event(&mut self) -> Option<(ConnectionId, TransportEvent)> {
         self.events.pop_front()
     }
 
@@ -141,7 +132,7 @@ impl Quic {
         let mut datagrams = 0;
         for _ in 0..READS_MAX {
             let mut slices: Vec<IoSliceMut> = buffers.chunks_mut(BUFFER_BYTES).map(IoSliceMut::new).collect();
-            let count = match self.wire.receive(&mut slices, &mut metas) {
+            let count = match self.socket.receive(&mut slices, &mut metas) {
                 Ok(count) => count,
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                     self.has_unread = false;
@@ -166,7 +157,7 @@ impl Quic {
         }
     }
 
-    pub fn send(&mut self, now: Instant, to: PeerId, traffic: Traffic) {
+    pub fn send(&mut self, now: Instant, to: ConnectionId, traffic: Traffic) {
         let Some(link) = self.handles.get(&to).and_then(|handle| self.links.get_mut(handle)) else { return };
         link.stirred = true;
         match traffic {
@@ -197,10 +188,10 @@ impl Quic {
                     link.connection.handle_event(answer);
                 }
             }
-            while let Some(transmit) = link.connection.poll_transmit(now, 1, &mut self.wire.outgoing) {
-                self.wire.send(&transmit, if link.connection.is_closed() { LAST_WORD_COPIES } else { 1 });
+            while let Some(transmit) = link.connection.poll_transmit(now, 1, &mut self.socket.outgoing) {
+                self.socket.send(&transmit, if link.connection.is_closed() { LAST_WORD_COPIES } else { 1 });
             }
-            self.wire.outgoing.clear();
+            self.socket.outgoing.clear();
             link.set_timer();
             !link.connection.is_drained() || self.handles.remove(&link.id).is_none()
         });
@@ -209,7 +200,7 @@ impl Quic {
     }
 
     fn take_datagram(&mut self, now: Instant, meta: &RecvMeta, datagram: &[u8]) {
-        self.wire.bytes[0] += ip_bytes(datagram.len(), meta.addr);
+        self.socket.byte_counts.received += ip_packet_bytes(datagram.len(), meta.addr);
         let local_ip = meta.dst_ip.filter(|_| self.is_server);
         let answer = match self.endpoint.handle(
             now,
@@ -217,7 +208,7 @@ impl Quic {
             local_ip,
             None,
             BytesMut::from(datagram),
-            &mut self.wire.outgoing,
+            &mut self.socket.outgoing,
         ) {
             Some(DatagramEvent::ConnectionEvent(handle, event)) => {
                 if let Some(link) = self.links.get_mut(&handle) {
@@ -230,18 +221,18 @@ impl Quic {
             Some(DatagramEvent::Response(transmit)) => Some(transmit),
             None => None,
         };
-        answer.inspect(|transmit| self.wire.send(transmit, 1));
+        answer.inspect(|transmit| self.socket.send(transmit, 1));
     }
 
     fn accept(&mut self, now: Instant, incoming: Incoming) -> Option<Transmit> {
         let shaking = self.links.values().filter(|link| link.connection.is_handshaking());
-        let under_way: Vec<IpPrefix> = shaking.map(|link| link.connection.remote_address().ip().into()).collect();
+        let under_way: Vec<PeerIdentity> = shaking.map(|link| link.connection.remote_address().ip().into()).collect();
         let (moment, from) = (ServerTime(0) + (now - self.epoch), incoming.remote_address().ip().into());
         let verdict = match self.links.len() < self.connections_max {
             true => self.admission.judge(moment, from, incoming.remote_address_validated(), &under_way),
             false => Verdict::Refuse,
         };
-        let (endpoint, outgoing) = (&mut self.endpoint, &mut self.wire.outgoing);
+        let (endpoint, outgoing) = (&mut self.endpoint, &mut self.socket.outgoing);
         match verdict {
             Verdict::Refuse => Some(endpoint.refuse(incoming, outgoing)),
             Verdict::AskForProof => {
@@ -261,11 +252,38 @@ impl Quic {
         }
     }
 
-    fn add_link(&mut self, now: Instant, handle: ConnectionHandle, connection: Connection) -> PeerId {
+    fn add_link(&mut self, now: Instant, handle: ConnectionHandle, connection: Connection) -> ConnectionId {
         self.links_made += 1;
-        let id = PeerId(self.links_made);
+        let id = ConnectionId(self.links_made);
         self.links.insert(handle, Link::new(now, id, connection));
         self.handles.insert(id, handle);
         id
+    }
+}
+
+impl ServerTransport for QuicEndpoint {
+    fn register(&mut self, poller: &Poller) -> io::Result<()> {
+        QuicEndpoint::register(self, poller)
+    }
+
+    fn receive(&mut self, now: Instant) {
+        QuicEndpoint::receive(self, now);
+    }
+
+    fn poll_event(&mut self) -> Option<(ConnectionId, TransportEvent)> {
+        QuicEndpoint::poll_event(self)
+    }
+
+    fn send(&mut self, now: Instant, to: ConnectionId, traffic: Traffic) {
+        QuicEndpoint::send(self, now, to, traffic);
+    }
+
+    fn flush(&mut self, now: Instant) -> Option<Instant> {
+        QuicEndpoint::flush(self, now)
+    }
+
+    /// The endpoint is under load in a flood, and while a map or a snapshot is on its way.
+    fn is_under_load(&self, now: Instant) -> bool {
+        now < self.flooded_until || self.links.values().any(|link| link.is_hurried(now))
     }
 }

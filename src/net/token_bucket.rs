@@ -10,11 +10,11 @@ pub struct Rate {
 }
 
 #[derive(Debug, Default)]
-pub struct Bucket {
+pub struct TokenBucket {
     full_again: ServerTime,
 }
 
-impl Bucket {
+impl TokenBucket {
     pub fn is_full(&self, now: ServerTime) -> bool {
         self.full_again <= now
     }

@@ -4,15 +4,15 @@ use rcgen::KeyPair;
 use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer};
 use rustls::server::ParsedCertificate;
 
-pub struct Identity(KeyPair);
+pub struct ServerKey(KeyPair);
 
-impl Identity {
-    pub fn generate() -> Identity {
-        Identity(KeyPair::generate().expect("the system has randomness"))
+impl ServerKey {
+    pub fn generate() -> ServerKey {
+        ServerKey(KeyPair::generate().expect("the system has randomness"))
     }
 
-    pub fn from_pkcs8(bytes: &[u8]) -> Result<Identity, rcgen::Error> {
-        KeyPair::try_from(bytes).map(Identity)
+    pub fn from_pkcs8(bytes: &[u8]) -> Result<ServerKey, rcgen::Error> {
+        KeyPair::try_from(bytes).map(ServerKey)
     }
 
     pub fn to_pkcs8(&self) -> Vec<u8> {
@@ -24,7 +24,7 @@ impl Identity {
     }
 
     pub(super) fn certify(&self) -> (CertificateDer<'static>, PrivatePkcs8KeyDer<'static>) {
-        let parameters = rcgen::CertificateParams::new([super::config::NAME.to_owned()]);
+        let parameters = rcgen::CertificateParams::new([super::quic_config::NAME.to_owned()]);
         (
             parameters.and_then(|parameters| parameters.self_signed(&self.0)).expect("the key signs").into(),
             self.to_pkcs8().into(),

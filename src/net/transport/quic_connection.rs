@@ -1,9 +1,10 @@
 //! One QUIC connection, carrying one stream of messages and datagrams.
 
+use super::TransportEvent;
 use super::framing::{Oversized, Reader, Writer};
-use super::quic::QuicEvent;
+use crate::net::origin::Origin;
 use crate::net::protocol::{DisconnectReason, Packet, Traffic, codec};
-use crate::net::server::PeerId;
+use crate::net::server::ConnectionId;
 use bytes::Bytes;
 use quinn_proto::{Connection, ConnectionError, Dir, Event, StreamId, TransportErrorCode};
 use std::collections::VecDeque;
@@ -18,7 +19,7 @@ const BULK_BYTES: usize = 4 << 10;
 const HANDSHAKE_WITHIN: Duration = Duration::from_secs(6);
 
 pub struct Link {
-    pub id: PeerId,
+    pub id: ConnectionId,
     /// Boxed, so that going through hundreds of links to find the few with work stays in the cache.
     pub connection: Box<Connection>,
     pub timer: Option<Instant>,
@@ -34,7 +35,7 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn new(now: Instant, id: PeerId, connection: Connection) -> Link {
+    pub fn new(now: Instant, id: ConnectionId, connection: Connection) -> Link {
         let reader =
             Reader::new(if connection.side().is_server() { codec::REQUEST_BYTES_MAX } else { codec::UPDATE_BYTES_MAX });
         Link {
@@ -73,22 +74,23 @@ impl Link {
         }
     }
 
-    pub fn read(&mut self, now: Instant, events: &mut VecDeque<(PeerId, QuicEvent)>) {
-        let canonical = |address: SocketAddr| SocketAddr::new(address.ip().to_canonical(), address.port());
+    pub fn read(&mut self, now: Instant, events: &mut VecDeque<(ConnectionId, TransportEvent)>) {
+        let canonical =
+            |address: SocketAddr| Origin::from_address(SocketAddr::new(address.ip().to_canonical(), address.port()));
         let mut lost = None;
         while let Some(event) = self.connection.poll() {
             match event {
-                Event::Connected => events.push_back((self.id, QuicEvent::Connected(canonical(self.address)))),
+                Event::Connected => events.push_back((self.id, TransportEvent::Connected(canonical(self.address)))),
                 Event::ConnectionLost { reason } => lost = Some(reason),
                 _ => {}
             }
         }
         if self.connection.remote_address() != self.address {
             self.address = self.connection.remote_address();
-            events.push_back((self.id, QuicEvent::Moved(canonical(self.address))));
+            events.push_back((self.id, TransportEvent::Moved(canonical(self.address))));
         }
         let id = self.id;
-        let mut deliver = |traffic| events.push_back((id, QuicEvent::Traffic(traffic)));
+        let mut deliver = |traffic| events.push_back((id, TransportEvent::Traffic(traffic)));
         let read = self.read_stream(|message| deliver(Traffic::Packet(Packet::Message(message))));
         while let Some(datagram) = self.connection.datagrams().recv() {
             deliver(Traffic::Packet(Packet::Datagram(datagram)));
@@ -146,11 +148,11 @@ impl Link {
         &mut self,
         now: Instant,
         farewell: Option<DisconnectReason>,
-        events: &mut VecDeque<(PeerId, QuicEvent)>,
+        events: &mut VecDeque<(ConnectionId, TransportEvent)>,
     ) {
         if !self.connection.is_closed() {
             self.close(now, farewell.as_ref());
-            events.push_back((self.id, QuicEvent::Traffic(Traffic::Close(farewell))));
+            events.push_back((self.id, TransportEvent::Traffic(Traffic::Close(farewell))));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Outside any room: finding one, logging in, and operating the server.
 
-use super::{Os, PlayerId};
+use super::{Ban, Os, PlayerId};
+use crate::engine::Mode;
 use crate::text::{ChatLine, Name};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -76,7 +77,7 @@ pub struct ServerInfo {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listing {
-    pub modes: Vec<ModeInfo>,
+    pub modes: Vec<ModePresets>,
     pub rooms: Vec<RoomInfo>,
 }
 
@@ -86,8 +87,9 @@ impl Listing {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ModeInfo {
-    pub name: Name,
+pub struct ModePresets {
+    #[serde(rename = "name")]
+    pub mode: Mode,
     pub presets: Vec<Name>,
 }
 
@@ -95,7 +97,7 @@ pub struct ModeInfo {
 pub struct RoomInfo {
     pub id: RoomId,
     pub name: Name,
-    pub mode: Name,
+    pub mode: Mode,
     /// None for rules that match no preset.
     pub preset: Option<Name>,
     /// Bots included.
@@ -123,33 +125,17 @@ pub enum AdminRequest {
     Say { room: Option<Name>, line: ChatLine },
 }
 
-impl fmt::Display for AdminRequest {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            AdminRequest::Rooms => f.write_str("list the rooms"),
-            AdminRequest::Players => f.write_str("list the players"),
-            AdminRequest::Bans => f.write_str("list the bans"),
-            AdminRequest::Create { name, preset } => write!(f, "create the room {name} ({preset})"),
-            AdminRequest::Close { room, .. } => write!(f, "close the room {room}"),
-            AdminRequest::Kick { player, ban, .. } => write!(f, "{} {player}", if *ban { "ban" } else { "kick" }),
-            AdminRequest::BanAddress { address, .. } => write!(f, "ban {address}"),
-            AdminRequest::Unban(address) => write!(f, "unban {address}"),
-            AdminRequest::Say { line, .. } => write!(f, "say: {line}"),
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AdminReply {
     Rooms(Listing),
-    Players(Vec<PlayerRecord>),
+    Players(Vec<PlayerSummary>),
     Bans(Vec<Ban>),
     Created(RoomId),
     Done,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PlayerRecord {
+pub struct PlayerSummary {
     pub room: RoomId,
     pub number: PlayerId,
     pub name: Name,
@@ -159,39 +145,4 @@ pub struct PlayerRecord {
     pub ping_ms: Option<u16>,
     /// For an admin only.
     pub address: Option<SocketAddr>,
-}
-
-/// A household, as far as addresses tell: one IPv4 address, or the /64 that an IPv6 computer picks
-/// new addresses from at will.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(from = "IpAddr", into = "IpAddr")]
-pub struct IpPrefix(IpAddr);
-
-impl IpPrefix {
-    pub fn is_loopback(self) -> bool {
-        self.0.is_loopback()
-    }
-}
-
-impl From<IpAddr> for IpPrefix {
-    fn from(address: IpAddr) -> IpPrefix {
-        IpPrefix(match address.to_canonical() {
-            IpAddr::V6(address) if !address.is_loopback() => IpAddr::V6((address.to_bits() >> 64 << 64).into()),
-            whole => whole,
-        })
-    }
-}
-
-impl From<IpPrefix> for IpAddr {
-    fn from(IpPrefix(address): IpPrefix) -> IpAddr {
-        address
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Ban {
-    pub address: IpPrefix,
-    /// Who had that address.
-    pub player: Option<Name>,
-    pub reason: Option<ChatLine>,
 }
