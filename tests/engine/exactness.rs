@@ -13,6 +13,8 @@ type Position = [f64; 2];
 const TICKS: u32 = 200;
 /// Two worms close in by at most this much between two judged instants.
 const OVERLAP_MAX_PX: f64 = 0.65;
+/// More than fixed and floating point can differ by.
+const ROUNDING_PX: f64 = 0.01;
 
 fn distance(point: Position, from: Position, to: Position) -> f64 {
     let (along, offset) = ([to[0] - from[0], to[1] - from[1]], [point[0] - from[0], point[1] - from[1]]);
@@ -21,21 +23,24 @@ fn distance(point: Position, from: Position, to: Position) -> f64 {
     (offset[0] - part * along[0]).hypot(offset[1] - part * along[1])
 }
 
-/// The room between a worm's rim after `tick` and all that can kill it.
-fn clearance(rules: &Rules, paths: &[Vec<Position>], worm: usize, tick: usize) -> f64 {
-    let (at, width) = (paths[worm][tick], f64::from(rules.worm_width_px));
-    let mut behind = 0.0;
-    let steps_back = paths[worm][..=tick].windows(2).rev().map(|piece| distance(piece[0], piece[1], piece[1]));
-    let neck_ticks = steps_back
-        .take_while(|step| {
-            let in_neck = behind < 2.0 * width - 0.01;
-            behind += step;
-            in_neck
-        })
-        .count();
+/// How many pieces of `path` end at least `neck_px` behind where the worm is after `tick`.
+fn pieces_behind(path: &[Position], tick: usize, neck_px: f64) -> usize {
+    let mut pieces = tick;
+    let mut behind_px = 0.0;
+    while pieces > 0 && behind_px < neck_px {
+        behind_px += distance(path[pieces - 1], path[pieces], path[pieces]);
+        pieces -= 1;
+    }
+    pieces
+}
+
+/// The room between a worm's rim after `tick` and the walls, the others' trails, and the first `own_pieces` of its own.
+fn clearance(rules: &Rules, paths: &[Vec<Position>], worm: usize, tick: usize, own_pieces: usize) -> f64 {
+    let at = paths[worm][tick];
+    let width = f64::from(rules.worm_width_px);
     let walls = [at[0], at[1], 320.0 - at[0], 180.0 - at[1]].map(|room| room - width / 2.0);
     let trails = paths.iter().enumerate().flat_map(|(owner, path)| {
-        let laid = if owner == worm { tick.saturating_sub(neck_ticks) } else { tick };
+        let laid = if owner == worm { own_pieces } else { tick };
         path.windows(2).take(laid).map(move |piece| distance(at, piece[0], piece[1]) - width)
     });
     trails.chain(walls).fold(f64::MAX, f64::min)
@@ -77,16 +82,26 @@ proptest! {
     #[test]
     fn worms_crash_when_they_touch_and_only_then((rules, starts, scripts) in brawl()) {
         let (paths, round) = paths(rules, &starts, &scripts);
-        // A tight curl meets its own trail all at once, as that leaves the neck.
-        let is_tight = f64::from(rules.min_speed_px_s) / f64::from(rules.turn_rate_deg_s).to_radians() < 1.5 * f64::from(rules.worm_width_px);
+        let neck_px = 2.0 * f64::from(rules.worm_width_px);
+        let turn_radius_px = f64::from(rules.min_speed_px_s) / f64::from(rules.turn_rate_deg_s).to_radians();
+        let is_tight = turn_radius_px < 1.5 * f64::from(rules.worm_width_px);
         for (worm, path) in paths.iter().enumerate() {
+            let last_tick = path.len() - 1;
             let crashed = !round.worms()[worm].alive;
-            for tick in (1..path.len()).filter(|_| !is_tight) {
-                let room = clearance(&rules, &paths, worm, tick);
+            for tick in 1..=last_tick {
+                let own_pieces = if is_tight {
+                    // A tight curl is already deep in the piece of its trail that leaves its neck. That piece
+                    // kills in the next tick, so only the depth of that one overlap has no bound.
+                    let ticks_to_kill = if crashed && tick == last_tick { 2 } else { 1 };
+                    pieces_behind(path, tick.saturating_sub(ticks_to_kill), neck_px + ROUNDING_PX)
+                } else {
+                    pieces_behind(path, tick, neck_px - ROUNDING_PX)
+                };
+                let room = clearance(&rules, &paths, worm, tick, own_pieces);
                 prop_assert!(room > -OVERLAP_MAX_PX, "worm {worm} is {room} px in at tick {tick}");
             }
-            let room = clearance(&rules, &paths, worm, path.len() - 1);
-            prop_assert!(!crashed || room < 0.01, "worm {worm} crashed {room} px clear");
+            let room = clearance(&rules, &paths, worm, last_tick, pieces_behind(path, last_tick, neck_px - ROUNDING_PX));
+            prop_assert!(!crashed || room < ROUNDING_PX, "worm {worm} crashed {room} px clear");
         }
     }
 

@@ -5,6 +5,7 @@ mod crashes;
 mod driving;
 mod exactness;
 mod fighting;
+mod golden;
 mod handling;
 mod power_ups;
 mod racing;
