@@ -19,11 +19,11 @@ struct Recording {
 fn record(rules: Rules, worms: usize, seed: u64) -> Recording {
     let setup = Setup { rules, seed, sides: (0..worms as u8).map(Side).collect() };
     let mut round = Round::new(&setup).expect("there is room");
-    let mut crew = Bots::new(WormId::first(worms).map(|worm| (worm, Level::Hard)), !seed);
+    let mut bots = Bots::new(WormId::first(worms).map(|worm| (worm, Level::Hard)), !seed);
     let (mut ticks, mut thinking) = (Vec::new(), Vec::new());
     while round.outcome().is_none() {
         let started = Instant::now();
-        ticks.push(crew.steer(&round));
+        ticks.push(bots.steer(&round));
         thinking.extend(round.worms().iter().all(|worm| worm.alive).then(|| started.elapsed()));
         round.step(&ticks[ticks.len() - 1]);
     }

@@ -139,10 +139,10 @@ struct ClientStats {
 fn duel<Y: Yardstick>(seed: u64, hard: WormId, tally: &mut ClientStats) {
     let rules = Preset::named("kurve").expect("a shipped preset").rules;
     let mut round = Round::new(&Setup { rules, seed, sides: vec![Side(0), Side(1)] }).expect("room for two");
-    let (mut crew, mut yardstick, other) = (Bots::new([(hard, Level::Hard)], !seed), Y::default(), WormId(1 - hard.0));
+    let (mut bots, mut yardstick, other) = (Bots::new([(hard, Level::Hard)], !seed), Y::default(), WormId(1 - hard.0));
     while round.outcome().is_none() {
         let started = Instant::now();
-        let mut changes = crew.steer(&round);
+        let mut changes = bots.steer(&round);
         tally.thinking += started.elapsed();
         changes.push(KeyChange { worm: other, keys: Keys::steering(yardstick.side(&View::new(&round, other))) });
         round.step(&changes);

@@ -34,10 +34,10 @@ struct ClientStats {
 
 impl ClientStats {
     fn race(&mut self, mut round: Round, level: Level, seed: u64) {
-        let mut crew = Bots::new(WormId::first(round.racers().len()).map(|worm| (worm, level)), !seed);
+        let mut bots = Bots::new(WormId::first(round.racers().len()).map(|worm| (worm, level)), !seed);
         while round.outcome().is_none() {
             let started = Instant::now();
-            let changes = crew.steer(&round);
+            let changes = bots.steer(&round);
             let thought = Instant::now();
             round.step(&changes);
             (self.thinking, self.stepping) = (self.thinking + (thought - started), self.stepping + thought.elapsed());

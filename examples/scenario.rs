@@ -89,7 +89,7 @@ fn stage(scenario: &Scenario) -> Result<Round, String> {
         walls_close_at: Tick::MAX,
         ..Tuning::new(&setup)
     };
-    Ok(Round::staged(&setup, tuning, &starts))
+    Ok(Round::with_starts(&setup, tuning, &starts))
 }
 
 fn play(scenario: &Scenario) -> Result<Played, String> {

@@ -24,9 +24,9 @@ fn main() {
             let (map, seat) = (maps[seed as usize / 2 % maps.len()].for_round(seed), seed as u8 % 2);
             let setup = Setup { rules: Preset::first_of(Mode::Arena).rules, seed, sides: vec![Side(0), Side(1)] };
             let mut round = Round::new(&setup, map.layout().arena().expect("it is an arena"));
-            let mut crew = Bots::new([(WormId(seat), better), (WormId(1 - seat), worse)], !seed);
+            let mut bots = Bots::new([(WormId(seat), better), (WormId(1 - seat), worse)], !seed);
             while round.outcome().is_none() {
-                round.step(&crew.steer(&round));
+                round.step(&bots.steer(&round));
             }
             results[if let Some(Outcome::Won(side)) = round.outcome() { usize::from(side.0 != seat) } else { 2 }] += 1;
             kills = [kills[0] + round.kills_of(Side(seat)), kills[1] + round.kills_of(Side(1 - seat))];

@@ -1,6 +1,6 @@
 //! Watching a replay: where it is, how fast it runs, and saving pictures of it.
 
-use crate::engine::film::Highlight;
+use crate::engine::recording::Highlight;
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
 use crate::render::ReplayView;
 use crate::render::export;

@@ -201,10 +201,7 @@ fn print(reply: &AdminReply, wants_modes: bool, json: bool) -> Result<(), Failur
         }
         AdminReply::Rooms(Listing { modes, .. }) if wants_modes => {
             let row = |mode: &ModePresets| {
-                vec![
-                    mode.mode.about().name.to_string(),
-                    mode.presets.iter().map(Name::as_str).collect::<Vec<_>>().join(", "),
-                ]
+                vec![mode.mode.name().to_string(), mode.presets.iter().map(Name::as_str).collect::<Vec<_>>().join(", ")]
             };
             (serde_json::to_value(modes)?, &["MODE", "PRESETS"], modes.iter().map(row).collect())
         }
@@ -215,7 +212,7 @@ fn print(reply: &AdminReply, wants_modes: bool, json: bool) -> Result<(), Failur
                 vec![
                     room.id.0.to_string(),
                     room.name.to_string(),
-                    room.mode.about().name.to_string(),
+                    room.mode.name().to_string(),
                     preset,
                     players,
                     yes(room.running),

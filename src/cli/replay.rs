@@ -55,7 +55,7 @@ pub fn run(Options { file, png, gif, round, json }: Options) -> Result<(), Failu
         let left: Vec<&Name> =
             result.players.iter().filter(|player| player.has_left).map(|player| &player.name).collect();
         let line = serde_json::json!({
-            "mode": summary.mode.about().name,
+            "mode": summary.mode.name(),
             "players": players,
             "scores": scores,
             "rounds": summary.rounds,

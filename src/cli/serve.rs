@@ -131,7 +131,7 @@ fn configure(folder: Option<&Path>, file: &ServerFile, options: &Options) -> Res
             .info
             .mode;
         if !rooms.iter().any(|room| room.maps.contains(name) && room.rules.mode == mode) {
-            let (noun, preset) = (mode.about().name, &Preset::first_of(mode).name);
+            let (noun, preset) = (mode.name(), &Preset::first_of(mode).name);
             return Err(format!(
                 "The map \u{201c}{name}\u{201d} is for {noun}. Use it with a preset such as {preset}."
             ));

@@ -1,43 +1,18 @@
 //! The rules of the game. The same inputs give the same bits on every machine, so there is no I/O,
-//! no clock, no floating point and no hash order in here.
+//! no clock, no floating point and no hash order in here. What players read is in `wording`.
+//!
+//! Each folder imports only from those before it: `core`, `rules`, `simulation`, `modes`. The rest of
+//! the program uses the short paths below.
 
-pub mod arena;
-pub mod bots;
-mod chance;
-pub mod circuit;
-mod contest;
-pub mod driving;
-pub mod film;
-pub mod geometry;
-pub mod keys;
+mod core;
 mod modes;
 pub mod rules;
-pub mod survival;
-pub mod units;
+mod simulation;
 
-pub use contest::{Goal, LogEvent, Outcome, Prediction, Setup, Simulation, TrainingResult, WormState};
-pub use film::ReplaySource;
-pub use modes::{History, Layout, Mode, RenderState, Round};
-
-use serde::{Deserialize, Serialize};
-
-/// A worm's place in a round's list of worms. It never decides anything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct WormId(pub u8);
-
-pub const WORMS_MAX: usize = 64;
-
-impl WormId {
-    pub fn index(self) -> usize {
-        usize::from(self.0)
-    }
-
-    /// The ids of the first `count` worms.
-    pub fn first(count: usize) -> impl Iterator<Item = WormId> + Clone {
-        (0..count as u8).map(WormId)
-    }
-}
-
-/// Worms of one side win and score together. Without teams, each worm is a side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Side(pub u8);
+pub use self::core::{Mode, Side, WORMS_MAX, WormId, geometry, keys, units};
+pub use modes::{History, Layout, RenderState, ReplayDecoder, Round, arena, circuit, driving, survival};
+pub use simulation::recording::ReplaySource;
+pub use simulation::{
+    Goal, LogEvent, MapKind, ModeInfo, Outcome, Prediction, ScoreUnit, Setup, Simulation, TrainingResult, WormState,
+    bots, recording,
+};

@@ -3,14 +3,16 @@
 use super::art::Art;
 use super::{Files, Library, Map};
 use crate::engine::Layout;
-use crate::engine::arena::{Plan, Tile};
-use crate::engine::driving::Ground;
+use crate::engine::arena::{FloorPlan, Tile};
+use crate::engine::driving::CollisionMap;
 use crate::engine::geometry::Point;
 
 pub fn advice(files: &Files, map: &Map) -> Vec<String> {
     let places: Vec<Point> = match map.layout() {
         Layout::Track(track) => track.route.points().to_vec(),
-        Layout::Arena(plan) => plan.cells().filter(|&cell| plan.tile(cell) == Tile::Floor).map(Plan::middle).collect(),
+        Layout::Arena(plan) => {
+            plan.cells().filter(|&cell| plan.tile(cell) == Tile::Floor).map(FloorPlan::middle).collect()
+        }
     };
     let percent =
         |is_counted: &dyn Fn(Point) -> bool| places.iter().filter(|&&at| is_counted(at)).count() * 100 / places.len();

@@ -3,8 +3,8 @@
 use super::art::Theme;
 use super::png::SIDE_MAX_PX;
 use super::{Files, MapError, MapId};
-use crate::engine::arena::{self, Plan};
-use crate::engine::circuit::{Knot, Line, Track};
+use crate::engine::arena::{self, FloorPlan};
+use crate::engine::circuit::{CentreLine, Knot, Track};
 use crate::engine::driving::Terrain;
 use crate::engine::geometry::{Point, Rect};
 use crate::engine::units::Px;
@@ -80,8 +80,8 @@ enum Seed {
 
 /// What there is to draw even of a map that cannot be played.
 pub enum Ground {
-    Track(Line, Terrain),
-    Arena(Plan),
+    Track(CentreLine, Terrain),
+    Arena(FloorPlan),
 }
 
 #[derive(Deserialize)]
@@ -131,7 +131,7 @@ impl Design {
             _ if kinds.into_iter().filter(|&is_given| is_given).count() != 1 => {
                 "map.toml needs exactly one of line (for a track), tiles or seed (for an arena)."
             }
-            Design { mode: Some(mode), .. } if !is_word(self.mode().about().name, mode) => {
+            Design { mode: Some(mode), .. } if !is_word(self.mode().name(), mode) => {
                 "The mode is \"circuit\" for a map with a line, and \"arena\" for one with tiles or a seed."
             }
             Design { seed: Some(Seed::Word(word)), .. } if !is_word("random", word) => {
@@ -192,7 +192,7 @@ impl Design {
             _ if files.collision.is_some() => {
                 return Err(MapError::Mixed("An arena has no collision.png: its tiles are its collision map."));
             }
-            (Some(tiles), _) => Plan::read(tiles)?,
+            (Some(tiles), _) => FloorPlan::read(tiles)?,
             (None, Some(seed)) => arena::generate(if let Seed::Fixed(seed) = seed { *seed } else { 0 }),
         };
         self.size(files, Some(super::art::arena_size(&plan)))?;

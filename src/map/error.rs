@@ -1,7 +1,7 @@
 //! What can be wrong with a map, in words for its author.
 
 use crate::engine::arena;
-use crate::engine::circuit::Flaw;
+use crate::engine::circuit::TrackFlaw;
 use crate::engine::geometry::Point;
 use crate::text::Name;
 
@@ -26,11 +26,11 @@ pub enum MapError {
     #[error("The line leaves the map at ({x}, {y}); the map is {w} x {h} px. The curve swings wide of its points, so move them inward or add one there.", x = .0.x.floor(), y = .0.y.floor(), w = .1[0], h = .1[1])]
     Outside(Point, [u32; 2]),
     #[error("{0}")]
-    Track(#[from] Flaw),
+    Track(#[from] TrackFlaw),
     #[error("{0} In collision.png, black is road and grey is slow; white and transparent are wall.")]
-    PaintedTrack(Flaw),
+    PaintedTrack(TrackFlaw),
     #[error("{0}")]
-    Arena(#[from] arena::Flaw),
+    Arena(#[from] arena::ArenaFlaw),
     #[error("{0}")]
     Mixed(&'static str),
     #[error("There are 64 other maps in the folder already.")]

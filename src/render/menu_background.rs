@@ -3,7 +3,7 @@
 use crate::engine::bots::{Bots, Level};
 use crate::engine::rules::{Preset, Rules};
 use crate::engine::survival::Round;
-use crate::engine::{History, Setup, Side, Simulation, WormId};
+use crate::engine::{Setup, Side, Simulation, WormId};
 use crate::net::colour::Colour;
 use crate::net::protocol::PlayerId;
 use crate::render::Discs;
@@ -55,7 +55,7 @@ impl MenuBackground {
         }
         let looks: Vec<WormStyle> =
             (0..WORMS).map(|nth| WormStyle::of(PlayerId(0), Colour::PALETTE[nth % 7], false)).collect();
-        let History::Survival(past) = self.round.past() else { return };
+        let past = self.round.history();
         let view = Rect::from_min_max(egui::Pos2::ZERO, past.field.to_f32().into());
         let batch = self.trails.collect(Subject { view, size: SIZE, looks: looks.clone() }, past, Effort::Brisk);
         if part < 1.0 || !batch.is_last {

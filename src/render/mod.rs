@@ -131,7 +131,7 @@ impl FieldView {
             if self.view.as_ref().is_some_and(|&(known, _)| known != snapshots) {
                 self.following = Following::default();
             }
-            self.gather(frame, &sight, snapshots, (play.round().past(), play.events_missed));
+            self.gather(frame, &sight, snapshots, (play.round().history(), play.events_missed));
             Some(sight)
         })?;
         self.sound_countdown(&sight, frame.play_sound);

@@ -54,7 +54,7 @@ pub fn arc(painter: &Painter, centre: Pos2, radius: f32, share: f32, stroke: Str
 /// Its shape says whom it acts on, as its colour does: round for you, pointed for the others,
 /// square for all.
 pub fn power_up(painter: &Painter, power_up: PowerUp, at: Pos2, radius: f32, grown: f32) {
-    let target = power_up.about().target;
+    let target = power_up.info().target;
     let (colour, size) = (theme::target_colour(target), radius * grown);
     painter.circle_filled(at, size * 1.4, colour.gamma_multiply(0.1));
     painter.add(match target {

@@ -80,7 +80,9 @@ impl ServerFile {
         {
             let rules = rules_of(preset.as_deref().unwrap_or(default_preset))?;
             let fault = |cause: &dyn std::fmt::Display| format!("The room \u{201c}{name}\u{201d}: {cause}");
-            rules.check(fill_with_bots_to.unwrap_or(0).max(2).into()).map_err(|cause| fault(&cause))?;
+            rules
+                .check(fill_with_bots_to.unwrap_or(0).max(2).into())
+                .map_err(|cause| fault(&crate::wording::unplayable(&cause)))?;
             if fill_with_bots_to.is_some_and(|players| u32::from(players) > rules.player_limit) {
                 return Err(fault(&format!("fill_with_bots_to is above the player limit of {}.", rules.player_limit)));
             }

@@ -71,6 +71,6 @@ pub fn refusal(refusal: &Refusal) -> String {
         Refusal::NotBanned => "That address is not banned.".into(),
         Refusal::TooManyBans => "There are 256 bans already. Lift one first.".into(),
         Refusal::KeptOut(reason) => disconnect_reason(reason),
-        Refusal::Unplayable(cause) => cause.to_string(),
+        Refusal::Unplayable(cause) => super::unplayable(cause),
     }
 }

@@ -6,9 +6,9 @@ use networmrace::engine::{Outcome, Side, Simulation, WormId};
 
 fn play(rules: Rules, levels: &[Level], seed: u64) -> Round {
     let mut round = Round::new(&each_for_itself(rules, levels.len(), seed)).unwrap();
-    let mut crew = Bots::new(WormId::first(levels.len()).zip(levels.iter().copied()), !seed);
+    let mut bots = Bots::new(WormId::first(levels.len()).zip(levels.iter().copied()), !seed);
     while round.outcome().is_none() {
-        round.step(&crew.steer(&round));
+        round.step(&bots.steer(&round));
     }
     round
 }

@@ -3,7 +3,7 @@
 use crate::stage::*;
 use networmrace::engine::WormId;
 use networmrace::engine::circuit::HANDLING;
-use networmrace::engine::driving::{self, Flight, Ground, Knock, RADIUS, Shot, Surface, Terrain, Worm};
+use networmrace::engine::driving::{self, CollisionMap, Flight, RADIUS, Shot, Surface, Terrain, WallHit, Worm};
 use networmrace::engine::geometry::{Point, Segment};
 use networmrace::engine::keys::Keys;
 use networmrace::engine::units::{Angle, Px};
@@ -25,7 +25,7 @@ fn flat_out(x: u32, y: u32, heading_deg: i32) -> Worm {
     worm
 }
 
-fn drive(worm: &mut Worm, keys: Keys, ticks: u32, ground: &Terrain) -> Vec<Knock> {
+fn drive(worm: &mut Worm, keys: Keys, ticks: u32, ground: &Terrain) -> Vec<WallHit> {
     worm.hold(keys);
     (0..ticks).filter_map(|_| worm.drive(&HANDLING, ground)).collect()
 }
@@ -63,8 +63,8 @@ fn a_glancing_hit_slides_along_a_wall_of_any_slant_and_a_hard_one_stops() {
             (Point::new(x as u32, y as u32) - Point::new(300, 300)).along(normal) > Px::new(25)
         });
         let (mut glancing, mut square) = (flat_out(300, 300, wall_deg + 15), flat_out(300, 300, wall_deg + 70));
-        let knocks = drive(&mut glancing, Keys::GAS, 60, &ground);
-        assert!(!knocks.is_empty() && !knocks.iter().any(|knock| knock.is_big()), "{wall_deg}°");
+        let wall_hits = drive(&mut glancing, Keys::GAS, 60, &ground);
+        assert!(!wall_hits.is_empty() && !wall_hits.iter().any(|wall_hit| wall_hit.is_big()), "{wall_deg}°");
         assert!(px_s(&glancing) > 300.0, "{wall_deg}°: {} px/s", px_s(&glancing));
         assert!(drive(&mut square, Keys::GAS, 3, &ground)[0].is_big() && px_s(&square) < 10.0, "{wall_deg}°");
     }

@@ -129,7 +129,7 @@ proptest! {
             (0..12).for_each(|ahead| guess.step(&changes_at((tick * 7 + ahead) % 600, &scripts)));
             drop(guess);
             prop_assert_eq!(plain.step(&changes_at(tick, &scripts)), rolled.step(&changes_at(tick, &scripts)));
-            prop_assert_eq!((plain.checksum(), plain.picture(), plain.events()), (rolled.checksum(), rolled.picture(), rolled.events()));
+            prop_assert_eq!((plain.checksum(), plain.render_state(), plain.events()), (rolled.checksum(), rolled.render_state(), rolled.events()));
         }
         prop_assert!(WormId::first(6).all(|worm| plain.trails().of(worm) == rolled.trails().of(worm)));
     }

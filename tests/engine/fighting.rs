@@ -1,9 +1,9 @@
 //! Arena's rules and bots.
 
 use crate::stage::*;
-use networmrace::engine::arena::{Blocks, EventKind, Fighter, Life, PickUp, Plan, Round, Weapon, generate};
+use networmrace::engine::arena::{Blocks, EventKind, Fighter, FloorPlan, Life, PickUp, Round, Weapon, generate};
 use networmrace::engine::bots::{Bots, Level};
-use networmrace::engine::driving::{Ground, RADIUS};
+use networmrace::engine::driving::{CollisionMap, RADIUS};
 use networmrace::engine::geometry::Start;
 use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::{Preset, Rules};
@@ -20,12 +20,12 @@ fn arena() -> Rules {
 }
 
 /// `row` is the first, whose middles are at y = 24. It can be left at its right end.
-fn plan(row: &str) -> Arc<Plan> {
-    Arc::new(Plan::read(&format!("{row:.<20}\n{:#<19}.\n{}", "", "....................\n".repeat(5))).unwrap())
+fn plan(row: &str) -> Arc<FloorPlan> {
+    Arc::new(FloorPlan::read(&format!("{row:.<20}\n{:#<19}.\n{}", "", "....................\n".repeat(5))).unwrap())
 }
 
 fn fight(row: &str, starts: &[Start]) -> Round {
-    Round::staged(&each_for_itself(arena(), starts.len(), 0), &plan(row), starts)
+    Round::with_starts(&each_for_itself(arena(), starts.len(), 0), &plan(row), starts)
 }
 
 fn hold(round: &mut Round, held: &[(WormId, Keys)], ticks: u32) {
@@ -38,9 +38,9 @@ fn tap_fire(round: &mut Round, ticks: u32) {
 }
 
 fn play_out(round: &mut Round, levels: &[Level], seed: u64, mut watch: impl FnMut(&Round)) {
-    let mut crew = Bots::new(WormId::first(levels.len()).zip(levels.iter().copied()), !seed);
+    let mut bots = Bots::new(WormId::first(levels.len()).zip(levels.iter().copied()), !seed);
     while round.outcome().is_none() {
-        round.step(&crew.steer(round));
+        round.step(&bots.steer(round));
         watch(round);
     }
 }
@@ -49,7 +49,7 @@ fn play_out(round: &mut Round, levels: &[Level], seed: u64, mut watch: impl FnMu
 fn five_hits_kill_and_the_worm_comes_back_hidden_and_protected_until_it_fires() {
     let mut round = fight("", &[worm_at(24, 24, EAST), worm_at(200, 24, WEST)]);
     hold(&mut round, &[(A, Keys::FIRE)], 4 * 18 + 25);
-    assert!(matches!(round.fighter(B).life, Life::Dead { .. }) && round.body(A).points == 1);
+    assert!(matches!(round.fighter(B).life, Life::Dead { .. }) && round.worm_state(A).points == 1);
     hold(&mut round, &[(A, Keys::NONE)], 150);
     let back = *round.fighter(B);
     assert!(
@@ -111,7 +111,7 @@ fn a_rocket_breaks_tiles_at_once_and_its_blast_does_not_go_through_a_wall() {
 #[test]
 fn health_is_left_for_those_who_need_it_and_returns() {
     let mut round = fight("....H", &[worm_at(24, 24, EAST), worm_at(4 * 48 + 24, 24, WEST)]);
-    let is_there = |round: &Round| round.pick_ups().any(|(.., pick_up)| pick_up == PickUp::Health);
+    let is_there = |round: &Round| round.stocked_pads().any(|pad| pad.pick_up == PickUp::Health);
     hold(&mut round, &[], 10);
     assert!(is_there(&round));
     tap_fire(&mut round, 30);
@@ -125,16 +125,19 @@ fn shots_pass_teammates_and_a_team_wins_by_its_kills_together() {
     let setup =
         Setup { rules: Rules { teams: 2, kills_to_win: 1, ..arena() }, seed: 0, sides: [0, 0, 1].map(Side).into() };
     let mut round =
-        Round::staged(&setup, &plan(""), &[worm_at(24, 24, EAST), worm_at(100, 24, EAST), worm_at(200, 24, EAST)]);
+        Round::with_starts(&setup, &plan(""), &[worm_at(24, 24, EAST), worm_at(100, 24, EAST), worm_at(200, 24, EAST)]);
     hold(&mut round, &[(A, Keys::FIRE)], 100);
-    assert_eq!((round.fighter(B).health, round.body(B).points, round.outcome()), (100, 1, Some(Outcome::Won(Side(0)))));
+    assert_eq!(
+        (round.fighter(B).health, round.worm_state(B).points, round.outcome()),
+        (100, 1, Some(Outcome::Won(Side(0))))
+    );
 }
 
 #[test]
 fn at_the_time_limit_the_leader_wins_and_a_tie_plays_on_for_a_minute() {
     let ends = |firing_ticks: u32| {
         let setup = each_for_itself(Rules { time_limit_min: 1, ..arena() }, 2, 0);
-        let mut round = Round::staged(&setup, &plan(""), &[worm_at(24, 24, EAST), worm_at(200, 24, EAST)]);
+        let mut round = Round::with_starts(&setup, &plan(""), &[worm_at(24, 24, EAST), worm_at(200, 24, EAST)]);
         hold(&mut round, &[(A, Keys::FIRE)], firing_ticks);
         hold(&mut round, &[(A, Keys::NONE)], 1);
         play_out(&mut round, &[], 0, |_| {});
@@ -146,12 +149,12 @@ fn at_the_time_limit_the_leader_wins_and_a_tie_plays_on_for_a_minute() {
 #[test]
 fn a_prediction_breaks_tiles_but_hurts_nobody_and_leaves_no_trace() {
     let mut round = fight("..+", &[worm_at(24, 24, EAST), worm_at(200, 24, WEST)]);
-    let before = round.picture();
+    let before = round.render_state();
     let mut guess = round.predict(&[A]);
     (0..110).for_each(|_| guess.step(&[KeyChange { worm: A, keys: Keys::FIRE }]));
     assert_eq!((guess.blocks().strength([2, 0]), guess.fighter(B).health), (0, 100));
     drop(guess);
-    assert_eq!((round.picture(), round.event_count()), (before, 0));
+    assert_eq!((round.render_state(), round.event_count()), (before, 0));
 }
 
 #[test]
@@ -162,7 +165,11 @@ fn a_worm_that_is_admitted_changes_nothing_until_its_first_keys() {
     [&mut plain, &mut early].into_iter().for_each(|round| hold(round, &[(A, Keys::FIRE)], 300));
     plain.admit(Side(2));
     [&mut plain, &mut early].into_iter().for_each(|round| hold(round, &[(C, Keys::NONE)], 10));
-    assert!(plain.checksum() == early.checksum() && plain.picture() == early.picture() && plain.fighter(C).is_alive());
+    assert!(
+        plain.checksum() == early.checksum()
+            && plain.render_state() == early.render_state()
+            && plain.fighter(C).is_alive()
+    );
 }
 
 proptest! {
@@ -207,9 +214,9 @@ fn in_a_game_of_eight_everyone_comes_back_unseen_and_the_bots_use_the_whole_aren
 #[test]
 fn a_bot_shoots_its_way_to_an_enemy_behind_weak_tiles() {
     let mut round = fight("..++", &[worm_at(24, 24, EAST), worm_at(600, 216, WEST)]);
-    let mut crew = Bots::new([(A, Level::Hard)], 0);
+    let mut bots = Bots::new([(A, Level::Hard)], 0);
     while round.fighter(B).deaths == 0 {
-        round.step(&crew.steer(&round));
+        round.step(&bots.steer(&round));
         assert!(round.tick() < 40 * 60);
     }
 }

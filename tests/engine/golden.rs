@@ -3,8 +3,8 @@
 
 use crate::stage::*;
 use networmrace::engine::bots::{Bots, Level};
-use networmrace::engine::film::Recordable;
 use networmrace::engine::keys::{KeyChange, Keys};
+use networmrace::engine::recording::Recordable;
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::engine::units::Tick;
 use networmrace::engine::{Layout, Mode, Round, Side, Simulation, WormId, arena, circuit, survival};
@@ -95,7 +95,7 @@ impl Run {
         let mut bots = Bots::new(WormId::first(WORMS).skip(WORMS - bot_count).zip(levels), !seed);
         let mut scripted: Vec<WormId> = WormId::first(WORMS - bot_count).collect();
         while round.outcome().is_none() {
-            if round.tick() == DROP_IN_TICK && rules.mode.about().takes_drop_ins {
+            if round.tick() == DROP_IN_TICK && rules.mode.info().takes_drop_ins {
                 round.admit(Side(WORMS as u8));
                 scripted.push(WormId(WORMS as u8));
             }
@@ -105,22 +105,22 @@ impl Run {
             self.checksum = mix(self.checksum, round.checksum() ^ u64::from(is_urgent));
             self.record_tick(&round);
         }
-        self.checksum = mix_all(self.checksum, WormId::first(WORMS).map(|worm| round.body(worm).points as i32));
+        self.checksum = mix_all(self.checksum, WormId::first(WORMS).map(|worm| round.worm_state(worm).points as i32));
         self.record_events(&round);
         self.rounds.push(round);
     }
 
     fn record_tick(&mut self, round: &Round) {
-        let sample = round.still();
+        let sample = round.sample();
         self.recorded = mix_all(self.recorded, sample.round.into_iter().chain(sample.worms.into_iter().flatten()));
-        for entity in sample.things {
+        for entity in sample.entities {
             self.recorded = mix(self.recorded, entity.kind.into());
             self.recorded = mix_all(self.recorded, entity.values.into_iter().chain(entity.at).chain(entity.velocity));
         }
     }
 
     fn record_events(&mut self, round: &Round) {
-        for event in (0..round.event_count()).map(|index| round.note(index)) {
+        for event in (0..round.event_count()).map(|index| round.recorded_event(index)) {
             self.recorded =
                 mix_all(self.recorded, [event.kind.into(), event.worm.0.into(), event.at.x.0, event.at.y.0]);
             self.recorded = mix_all(self.recorded, event.values);

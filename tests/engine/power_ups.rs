@@ -16,7 +16,7 @@ fn taking(power_ups: &[PowerUp], starts: &[Start]) -> Round {
         ..classic()
     };
     let mut round = stage(rules, starts);
-    power_ups.iter().for_each(|&power_up| round.lay(power_up, starts[0].at));
+    power_ups.iter().for_each(|&power_up| round.drop_power_up(power_up, starts[0].at));
     round.wait(1);
     round
 }
@@ -72,15 +72,15 @@ fn mirror_reverses_and_corners_squares_the_others_steering() {
 #[test]
 fn swap_lends_each_worm_another_colour_for_a_while() {
     let mut round = abreast(&[PowerUp::Swap]);
-    assert_eq!([round.worm(A).look, round.worm(B).look], [B, A]);
+    assert_eq!([round.worm(A).colour_of, round.worm(B).colour_of], [B, A]);
     round.wait(360);
-    assert_eq!([round.worm(A).look, round.worm(B).look], [A, B]);
+    assert_eq!([round.worm(A).colour_of, round.worm(B).colour_of], [A, B]);
 }
 
 #[test]
 fn an_erased_trail_no_longer_kills() {
     let mut round = taking(&[], &[worm_at(100, 300, EAST), worm_at(150, 50, SOUTH)]);
-    round.lay(PowerUp::Erase, Point::new(250, 300));
+    round.drop_power_up(PowerUp::Erase, Point::new(250, 300));
     round.wait(300);
     assert_eq!((round.erasures(), round.hit_by(B)), (1, None));
 }
@@ -104,7 +104,7 @@ fn a_ghost_that_curves_towards_a_trail_or_meets_another_has_time_to_react() {
     assert!(round.worm(A).alive && round.worm(A).at.y > Px::new(312));
 
     let mut round = taking(&[], &[worm_at(100, 300, EAST), worm_at(1070, 300, WEST)]);
-    [A, B].into_iter().for_each(|worm| round.lay(PowerUp::Ghost, round.worm(worm).at));
+    [A, B].into_iter().for_each(|worm| round.drop_power_up(PowerUp::Ghost, round.worm(worm).at));
     round.wait(340);
     assert_eq!([round.hit_by(A), round.hit_by(B)], [None, None]);
 }
@@ -115,8 +115,8 @@ fn wrap_runs_out_before_the_walls_close_in() {
         Rules { walls_close_after_s: 10, power_up_every_s: 30, ..steady(6, 10) },
         &[worm_at(100, 300, EAST), worm_at(100, 200, EAST)],
     );
-    round.lay(PowerUp::Wrap, round.worm(A).at);
-    round.lay(PowerUp::Wrap, Point::new(500, 300));
+    round.drop_power_up(PowerUp::Wrap, round.worm(A).at);
+    round.drop_power_up(PowerUp::Wrap, Point::new(500, 300));
     round.wait(419);
     assert!(round.worm(B).wraps() && round.drops().is_empty());
     round.wait(2);
@@ -147,7 +147,7 @@ fn wrapping_walls_let_a_worm_through_and_never_shut_on_it() {
 #[test]
 fn worms_that_reach_a_power_up_together_both_get_it() {
     let mut round = taking(&[], &[worm_at(100, 290, EAST), worm_at(100, 310, EAST)]);
-    round.lay(PowerUp::Slim, Point::new(200, 300));
+    round.drop_power_up(PowerUp::Slim, Point::new(200, 300));
     round.wait(120);
     assert_eq!(speeds_and_widths(&round), [(96, 3), (96, 3)]);
 }
@@ -159,9 +159,9 @@ fn power_ups_appear_on_free_ground_and_only_those_switched_on() {
     let mut seen = 0;
     for seed in 0..8 {
         let mut round = Round::new(&each_for_itself(rules, 8, seed)).unwrap();
-        let mut crew = Bots::new(WormId::first(8).map(|worm| (worm, Level::Normal)), seed);
+        let mut bots = Bots::new(WormId::first(8).map(|worm| (worm, Level::Normal)), seed);
         while round.outcome().is_none() {
-            round.step(&crew.steer(&round));
+            round.step(&bots.steer(&round));
             for drop in round.drops().iter().filter(|drop| drop.since == round.tick()) {
                 assert!(!round.trails().touch(drop.at, DROP_RADIUS, None) && drop.power_up as usize >= 6);
                 seen += 1;
@@ -175,7 +175,7 @@ fn power_ups_appear_on_free_ground_and_only_those_switched_on() {
 fn blast_opens_one_trail_ahead_and_a_guess_of_it_is_taken_back() {
     let rules = Rules { power_up_every_s: 30, ..steady(6, 96) };
     let mut round = stage(rules, &[worm_at(100, 200, EAST), worm_at(300, 170, SOUTH), worm_at(400, 170, SOUTH)]);
-    round.lay(PowerUp::Blast, Point::new(130, 200));
+    round.drop_power_up(PowerUp::Blast, Point::new(130, 200));
     round.wait(80);
     let mut guess = round.predict(&[A]);
     (0..60).for_each(|_| guess.step(&[]));

@@ -28,7 +28,7 @@ fn oval() -> Arc<Track> {
 }
 
 fn race(rules: Rules, starts: &[Start]) -> Round {
-    Round::staged(&each_for_itself(rules, starts.len(), 0), &oval(), starts)
+    Round::with_starts(&each_for_itself(rules, starts.len(), 0), &oval(), starts)
 }
 
 fn hold(round: &mut Round, held: &[(WormId, Keys)], ticks: u32) {
@@ -49,9 +49,9 @@ fn go_to(round: &mut Round, x: u32, y: u32) {
 }
 
 fn let_bots_race(round: &mut Round, bots: impl IntoIterator<Item = (WormId, Level)>, seed: u64) {
-    let mut crew = Bots::new(bots, seed);
+    let mut bots = Bots::new(bots, seed);
     while round.outcome().is_none() {
-        round.step(&crew.steer(round));
+        round.step(&bots.steer(round));
     }
 }
 
@@ -118,17 +118,17 @@ fn lap_from(start: Start, script: &[Vec<KeyChange>]) -> u32 {
 #[test]
 fn a_head_start_of_a_tenth_of_a_pixel_shows_in_the_finish_time() {
     let start = worm_at(1450, 900, EAST);
-    let (mut round, mut crew, mut script) =
+    let (mut round, mut bots, mut script) =
         (race(Rules { laps: 1, ..circuit() }, &[start]), Bots::new([(A, Level::Easy)], 0), Vec::new());
     while round.outcome().is_none() {
-        script.push(crew.steer(&round));
+        script.push(bots.steer(&round));
         round.step(&script[script.len() - 1]);
     }
     let ahead = Start { at: start.at + Point { x: Px::ONE / 10, y: Px::ZERO }, ..start };
     let gained_micros = lap_from(start, &script) - lap_from(ahead, &script);
     assert!((300..600).contains(&gained_micros), "{gained_micros}");
     assert!(
-        matches!(round.solo(), Some(TrainingResult::Raced { total: Some(total), best_lap: Some(lap) }) if total == lap)
+        matches!(round.training_result(), Some(TrainingResult::Raced { total: Some(total), best_lap: Some(lap) }) if total == lap)
     );
 }
 
@@ -142,9 +142,9 @@ fn a_shot_spins_a_rival_out_and_the_supply_runs_out_until_the_next_lap() {
     }
     let hits = happened(&round, B, EventKind::ShotBy(A));
     assert_eq!((happened(&round, A, EventKind::Fired), hits, round.racer(A).shots), (3, 1, 0), "one mishap at a time");
-    let mut crew = Bots::new([(A, Level::Hard)], 0);
+    let mut bots = Bots::new([(A, Level::Hard)], 0);
     while round.racer(A).laps_done == 0 {
-        round.step(&crew.steer(&round));
+        round.step(&bots.steer(&round));
     }
     assert_eq!(round.racer(A).shots, 3);
 }
@@ -209,10 +209,10 @@ fn swapping_the_slots_swaps_the_whole_race_and_rollbacks_change_nothing() {
     let (track, setup) = (oval(), each_for_itself(Rules { laps: 1, ..circuit() }, 6, 0));
     let reversed: Vec<Start> = track.grid[..6].iter().rev().copied().collect();
     let (mut plain, mut swapped) =
-        (Round::staged(&setup, &track, &track.grid[..6]), Round::staged(&setup, &track, &reversed));
-    let mut crew = Bots::new(WormId::first(6).map(|worm| (worm, Level::Hard)), 1);
+        (Round::with_starts(&setup, &track, &track.grid[..6]), Round::with_starts(&setup, &track, &reversed));
+    let mut bots = Bots::new(WormId::first(6).map(|worm| (worm, Level::Hard)), 1);
     while plain.outcome().is_none() {
-        let changes = crew.steer(&plain);
+        let changes = bots.steer(&plain);
         plain.step(&changes);
         let mut guess = swapped.predict(&[A]);
         (0..8).for_each(|_| guess.step(&[KeyChange { worm: A, keys: Keys::from(plain.tick() as u8) }]));
@@ -276,7 +276,7 @@ fn there_are_at_most_48_slicks_and_a_race_that_nobody_finishes_ends() {
     while round.outcome().is_none() {
         let keys = if round.tick() % 2 == 0 { Keys::OIL } else { Keys::NONE };
         hold(&mut round, &WormId::first(8).map(|worm| (worm, keys)).collect::<Vec<_>>(), 1);
-        most = most.max(round.picture().circuit().unwrap().slicks.len());
+        most = most.max(round.render_state().slicks.len());
     }
     assert_eq!((most, round.tick() / 60), (48, 60 + round.track().route.length_px() / 50 + 6));
 }

@@ -7,7 +7,7 @@ use networmrace::engine::{Goal, Outcome, Setup, Side, Simulation};
 fn race(sides: &[u8], runs_px: &[u32]) -> (Option<Outcome>, Vec<u32>) {
     let starts: Vec<_> = (1..).zip(runs_px).map(|(lane, run)| worm_at(960 - run, lane * 50, EAST)).collect();
     let setup = Setup { rules: classic(), seed: 0, sides: sides.iter().copied().map(Side).collect() };
-    let mut round = Round::staged(&setup, Tuning::new(&setup), &starts);
+    let mut round = Round::with_starts(&setup, Tuning::new(&setup), &starts);
     round.finish();
     (round.outcome(), round.worms().iter().map(|worm| worm.points).collect())
 }

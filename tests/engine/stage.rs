@@ -38,7 +38,7 @@ pub fn each_for_itself(rules: Rules, worms: usize, seed: u64) -> Setup {
 
 pub fn stage(rules: Rules, starts: &[Start]) -> Round {
     let setup = each_for_itself(rules, starts.len(), 0);
-    Round::staged(&setup, Tuning::new(&setup), starts)
+    Round::with_starts(&setup, Tuning::new(&setup), starts)
 }
 
 pub trait Play {

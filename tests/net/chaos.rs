@@ -120,7 +120,7 @@ fn survive(seed: u64) {
         };
         let (round, truth) = (play.round(), live.round());
         assert_eq!((&**play.header(), play.pace()), (live.header(), live.pace()), "node {node}");
-        let state = |round: &Round| (round.tick(), round.picture(), round.event_count(), round.checksum());
+        let state = |round: &Round| (round.tick(), round.render_state(), round.event_count(), round.checksum());
         assert_eq!(state(round), state(truth), "node {node}");
         if let Some((round, truth)) = round.survival().zip(truth.survival()) {
             assert!(WormId::first(truth.worms().len()).all(|worm| round.trails().of(worm) == truth.trails().of(worm)));

@@ -50,11 +50,12 @@ fn a_latecomer_drops_in_at_once_among_the_same_broken_tiles_and_nobody_needs_a_s
         *truth(&sim).blocks() != Blocks::new(&truth(&sim).blocks().plan)
             && truth(&sim).fighters().iter().all(|fighter| fighter.is_present())
     );
-    assert_eq!((truth(&sim).fighters().len(), truth(&sim).body(WormId(2)).keys), (5, Keys::BRAKE));
+    assert_eq!((truth(&sim).fighters().len(), truth(&sim).worm_state(WormId(2)).keys), (5, Keys::BRAKE));
     for node in [HOST, ANN, late] {
         let tally = sim.nodes[node].client.tally();
         assert!(
-            seen_by(&sim, node).picture() == truth(&sim).picture() && (tally.snapshots, tally.desyncs) == (1, 0),
+            seen_by(&sim, node).render_state() == truth(&sim).render_state()
+                && (tally.snapshots, tally.desyncs) == (1, 0),
             "node {node}"
         );
     }

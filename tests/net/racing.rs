@@ -122,7 +122,7 @@ fn the_start_waits_for_a_map_which_then_never_travels_again() {
     assert_eq!(server_tick(&sim), 0);
     sim.hold(ANN, Keys::GAS);
     sim.run(2.0);
-    assert_eq!(sim.room().live().unwrap().round().body(WormId(1)).keys, Keys::GAS);
+    assert_eq!(sim.room().live().unwrap().round().worm_state(WormId(1)).keys, Keys::GAS);
 
     let files: Vec<_> = std::fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().file_name()).collect();
     assert_eq!(files, [&*format!("{}.wormmap", info.id)]);

@@ -34,7 +34,7 @@ fn play(preset: &str, bots: usize, seconds: f64) -> (Vec<PlayEvent>, Truth) {
     let end = sim.after(seconds);
     sim.run_until(seconds + 1.0, |sim| {
         if let Some(live) = sim.room().live() {
-            let bodies = || WormId::first(bots + 2).map(|worm| live.round().body(worm)).collect();
+            let bodies = || WormId::first(bots + 2).map(|worm| live.round().worm_state(worm)).collect();
             truth.entry((live.header().number, live.round().tick())).or_insert_with(bodies);
         }
         sim.now >= end
@@ -72,7 +72,7 @@ fn a_replay_shows_what_the_server_played_in_under_30_kb_a_minute() {
             let (film, within_px): (&dyn ReplaySource, _) = (&**reel, if reel.map.is_some() { 1.0 } else { 0.2 });
             for (&(_, tick), bodies) in truth.range((reel.header.number, 0)..=(reel.header.number, reel.ticks())) {
                 for (worm, real) in film.worms().zip(bodies) {
-                    let shown = film.body(worm, tick);
+                    let shown = film.worm_state(worm, tick);
                     let off_px = (shown.at.x - real.at.x).to_f32().abs().max((shown.at.y - real.at.y).to_f32().abs());
                     assert!(off_px < within_px, "{preset}, tick {tick}: {off_px} px");
                     assert_eq!((shown.alive, shown.points), (real.alive, real.points), "{preset}, tick {tick}");

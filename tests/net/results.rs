@@ -63,7 +63,7 @@ fn lines(result: &GameResult) -> Vec<String> {
 fn points_of(sim: &Sim, name: &str) -> u32 {
     let live = sim.room().live().unwrap();
     let (worm, entrant) = live.header().worms().find(|(_, entrant)| entrant.profile.name.as_str() == name).unwrap();
-    entrant.score_before + live.round().body(worm).points
+    entrant.score_before + live.round().worm_state(worm).points
 }
 
 fn arena() -> Rules {

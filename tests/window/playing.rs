@@ -8,7 +8,7 @@ use networmrace::net::client::Client;
 use winit::keyboard::KeyCode;
 
 fn hosts_keys(client: &Client) -> Option<Keys> {
-    Some(client.play()?.round().body(WormId(0)).keys)
+    Some(client.play()?.round().worm_state(WormId(0)).keys)
 }
 
 #[test]

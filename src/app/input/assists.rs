@@ -15,7 +15,7 @@ impl Assists {
     /// The keys that the worm gets, given those that are `down`.
     pub fn apply(&mut self, down: Keys, map: &KeyMap, rules: &Rules) -> Keys {
         let (lacks, mut keys) = (|control| map.get(control) == Binding::None, down);
-        if rules.mode.about().needs_gas {
+        if rules.mode.info().needs_gas {
             if lacks(Control::Brake) && down.has(Keys::LEFT) && down.has(Keys::RIGHT) {
                 keys = keys.without(Keys::TURNING).with(Keys::BRAKE);
             }

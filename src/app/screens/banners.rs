@@ -30,7 +30,7 @@ pub fn over_field(ui: &Ui, lens: Viewport, visit: &GameSession, sight: &FrameSta
                 .filter(|player| player.in_game)
                 .filter_map(|player| Some((player.loading_percent?, player)));
             if let Some((percent, player)) = slowest.min_by_key(|&(percent, _)| percent) {
-                let noun = sight.mode().about().map_noun.unwrap_or_default();
+                let noun = sight.mode().info().map_kind.map(crate::wording::map_noun).unwrap_or_default();
                 banner(
                     context,
                     clearing,

@@ -76,7 +76,13 @@ fn layout(entry: &LogEntry) -> LayoutJob {
         LogEntry::News(news) => ((news.subject(), crate::wording::news_after_name(news)), theme::FAINT),
         LogEntry::InRound(header, event) => {
             let profile = |worm: crate::engine::WormId| &header.entrants[worm.index()].profile;
-            ((Some(profile(event.worm)), event.tell(|other| profile(other).name.as_str())), theme::FAINT)
+            (
+                (
+                    Some(profile(event.subject())),
+                    crate::wording::log_event_after_name(*event, |other| profile(other).name.as_str()),
+                ),
+                theme::FAINT,
+            )
         }
         LogEntry::Refused(refusal) => ((None, crate::wording::refusal(refusal)), theme::DANGER),
     };

@@ -100,7 +100,7 @@ fn footer_row(ui: &mut Ui, env: &mut Env, visit: &GameSession) {
             None => format!("{ready} of {} are ready. Whoever is not, watches.", view.players.len()),
         };
         match unplayable {
-            Some(cause) => widgets::problem(ui, cause),
+            Some(cause) => widgets::problem(ui, crate::wording::unplayable(&cause)),
             None => widgets::note(ui, status),
         }
     });

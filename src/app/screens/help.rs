@@ -43,7 +43,7 @@ pub fn help(context: &Context, env: &mut Env, mode: &mut Mode, is_in_replay: boo
                 key_row(ui, REPLAY_KEYS.into_iter().map(|(key, meaning)| (key.to_owned(), meaning.to_owned())));
                 ui.add_space(10.0);
             }
-            let names: Vec<&str> = Mode::ALL.iter().map(|mode| mode.about().name).collect();
+            let names: Vec<&str> = Mode::ALL.iter().map(|mode| mode.name()).collect();
             *mode = widgets::choice(ui, "Mode", &names, *mode as usize).map_or(*mode, |index| Mode::ALL[index]);
             let rules = Preset::first_of(*mode).rules;
             ui.label(crate::wording::mode_texts(*mode).help);
@@ -69,7 +69,7 @@ pub fn help(context: &Context, env: &mut Env, mode: &mut Mode, is_in_replay: boo
                     widgets::caption(ui, title);
                     PowerUp::ALL
                         .into_iter()
-                        .filter(|power_up| power_up.about().target == target)
+                        .filter(|power_up| power_up.info().target == target)
                         .for_each(|power_up| entry(ui, power_up));
                 }
             });
@@ -81,8 +81,9 @@ pub fn help(context: &Context, env: &mut Env, mode: &mut Mode, is_in_replay: boo
 }
 
 fn pick_ups(ui: &mut Ui) {
-    let weapons =
-        Weapon::PICK_UPS.map(|weapon| (PickUp::Weapon(weapon), weapon.about().name, weapon.about().character));
+    let weapons = Weapon::PICK_UPS.map(|weapon| {
+        (PickUp::Weapon(weapon), crate::wording::weapon_name(weapon), crate::wording::weapon_effect(weapon))
+    });
     for (pick_up, name, character) in [(PickUp::Health, "Health", "Gives back half")].into_iter().chain(weapons) {
         ui.horizontal(|ui| {
             let (rect, _) = ui.allocate_exact_size(Vec2::splat(30.0), Sense::hover());
@@ -104,15 +105,17 @@ fn key_row(ui: &mut Ui, keys: impl Iterator<Item = (String, String)>) {
 }
 
 fn entry(ui: &mut Ui, power_up: PowerUp) {
-    let about = power_up.about();
+    let about = power_up.info();
     ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(Vec2::splat(40.0), Sense::hover());
         sprites::power_up(ui.painter(), power_up, rect.center(), 15.0, 1.0);
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             let lasts = if about.seconds > 0 { format!("{} s", about.seconds) } else { "at once".into() };
-            ui.label(RichText::new(format!("{} · {lasts}", about.name)).font(theme::bold(15.0)));
-            widgets::note(ui, about.effect);
+            ui.label(
+                RichText::new(format!("{} · {lasts}", crate::wording::power_up_name(power_up))).font(theme::bold(15.0)),
+            );
+            widgets::note(ui, crate::wording::power_up_effect(power_up));
         });
     });
 }

@@ -16,7 +16,9 @@ use egui::{Align2, Color32, Rect, Response, Sense, Stroke, StrokeKind, Ui, Vec2,
 use lucide_icons::Icon;
 
 pub fn maps(ui: &mut Ui, env: &mut Env, visit: &GameSession, is_editable: bool) {
-    let (view, Some(noun)) = (&visit.view, visit.view.rules.mode.about().map_noun) else { return };
+    let (view, Some(noun)) = (&visit.view, visit.view.rules.mode.info().map_kind.map(crate::wording::map_noun)) else {
+        return;
+    };
     let is_alone = view.players.len() == 1;
     widgets::caption(
         ui,

@@ -116,7 +116,7 @@ pub fn camera_keys(ui: &Ui, env: &mut Env, field: &mut FieldView, sight: &FrameS
 
 fn watching(ui: &mut Ui, env: &mut Env, visit: &GameSession) {
     let rules = &visit.view.rules;
-    let next = match (rules.latecomers_play, rules.mode.about().takes_drop_ins) {
+    let next = match (rules.latecomers_play, rules.mode.info().takes_drop_ins) {
         (true, true) if !visit.view.am_ready() => "at once",
         (true, false) => "from the next round",
         _ => "from the next game",

@@ -36,7 +36,7 @@ pub fn players(ui: &mut Ui, env: &mut Env, visit: &GameSession) {
         }
     });
     let crashed: Vec<PlayerId> = visit.session.look(|client| {
-        let is_out = |play: &Play, worm| !play.round().body(worm).alive;
+        let is_out = |play: &Play, worm| !play.round().worm_state(worm).alive;
         let out = client
             .play()
             .into_iter()

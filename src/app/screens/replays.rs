@@ -236,7 +236,7 @@ fn describe(summary: &Summary, name: Option<&String>) -> [String; 3] {
         format!(
             "{} · {} · {} · {}:{:02}",
             date.unwrap_or_default(),
-            summary.mode.about().name,
+            summary.mode.name(),
             wording::counted(summary.rounds as u32, "round"),
             seconds / 60,
             seconds % 60

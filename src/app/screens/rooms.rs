@@ -25,7 +25,7 @@ pub fn rooms(context: &Context, env: &mut Env, visit: &GameSession) {
 
         widgets::sunken_list(ui, "rooms", ui.available_size() - vec2(0.0, 52.0), |ui| {
             for mode in &hall.listing.modes {
-                ui.horizontal(|ui| (ui.add_space(8.0), widgets::caption(ui, mode.mode.about().name)));
+                ui.horizontal(|ui| (ui.add_space(8.0), widgets::caption(ui, mode.mode.name())));
                 hall.listing
                     .rooms
                     .iter()

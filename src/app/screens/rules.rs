@@ -36,11 +36,11 @@ impl RulesEditor {
             self.presets(ui, env, &mut rules, is_editable);
             super::maps::maps(ui, env, visit, is_editable);
             let shown = |group| {
-                Rule::all().iter().filter(move |rule| rule.group == group && rule.key != "mode" && before.use_for(rule))
+                Rule::all().iter().filter(move |rule| rule.group == group && rule.key != "mode" && before.uses(rule))
             };
             let groups: BTreeSet<Group> = Rule::all().iter().map(|rule| rule.group).collect();
             for group in groups.into_iter().filter(|&group| shown(group).next().is_some()) {
-                let heading = RichText::new(title(group)).font(theme::bold(15.0));
+                let heading = RichText::new(wording::rule_group_title(group)).font(theme::bold(15.0));
                 let fold = CollapsingHeader::new(heading).show(ui, |ui| {
                     ui.spacing_mut().item_spacing.y = 2.0;
                     for rule in shown(group) {
@@ -134,30 +134,19 @@ impl RulesEditor {
 fn modes(ui: &mut Ui, rules: &mut Rules, is_editable: bool) {
     ui.spacing_mut().item_spacing.x = 4.0;
     for &mode in Mode::ALL.iter().rev().filter(|&&mode| is_editable || mode == rules.mode).collect::<Vec<_>>() {
-        let tab = button(theme::mode_icon(mode), mode.about().name).primary(mode == rules.mode).size(0.0, 30.0);
-        if ui.add(tab).accessible_name(format!("Mode: {}", mode.about().name)).clicked() && mode != rules.mode {
+        let tab = button(theme::mode_icon(mode), mode.name()).primary(mode == rules.mode).size(0.0, 30.0);
+        if ui.add(tab).accessible_name(format!("Mode: {}", mode.name())).clicked() && mode != rules.mode {
             *rules = Preset::first_of(mode).rules;
         }
     }
 }
 
-fn title(group: Group) -> &'static str {
-    match group {
-        Group::Race => "Race",
-        Group::Fight => "Fight",
-        Group::Game => "Game",
-        Group::Field => "Field",
-        Group::Worms => "Worms",
-        Group::PowerUps => "Power-ups",
-    }
-}
-
 fn summary(group: Group, rules: &Rules) -> String {
-    let value = |key| Rule::keyed(key).map_or(String::new(), |rule| words(rule, rule.get(rules)));
+    let value = |key| Rule::keyed(key).map_or(String::new(), |rule| wording::rule_value(rule, rule.get(rules)));
     match group {
         Group::Game => {
             let length = match rules.target_score {
-                _ if rules.mode.about().map_noun.is_some() => format!("{} s countdown", rules.countdown_s),
+                _ if rules.mode.info().map_kind.is_some() => format!("{} s countdown", rules.countdown_s),
                 _ if rules.single_round => "one round".into(),
                 0 => "10 points for each opponent".into(),
                 _ => format!("first to {}", wording::counted(rules.target_score, "point")),
@@ -171,7 +160,7 @@ fn summary(group: Group, rules: &Rules) -> String {
         }
         Group::Fight if rules.kills_to_win == 0 => value("time_limit_min"),
         Group::Fight => format!("{} or {}", wording::counted(rules.kills_to_win, "kill"), value("time_limit_min")),
-        Group::Field if rules.mode.about().map_noun.is_some() => format!("{} speed", value("game_speed_percent")),
+        Group::Field if rules.mode.info().map_kind.is_some() => format!("{} speed", value("game_speed_percent")),
         Group::Field => format!("{} size, closes after {}", value("field_width_px"), value("walls_close_after_s")),
         Group::Worms if rules.has_throttle() => {
             format!("{} wide, {} to {}", value("worm_width_px"), rules.min_speed_px_s, value("max_speed_px_s"))
@@ -179,16 +168,6 @@ fn summary(group: Group, rules: &Rules) -> String {
         Group::Worms => format!("{} wide, {}", value("worm_width_px"), value("min_speed_px_s")),
         Group::PowerUps if rules.power_up_every_s == 0 => "none".into(),
         Group::PowerUps => format!("one every {}", value("power_up_every_s")),
-    }
-}
-
-fn words(rule: &Rule, value: u32) -> String {
-    match rule.kind {
-        Kind::Number { zero: Some(word), .. } if value == 0 => word.into(),
-        Kind::Number { unit, .. } if unit.starts_with(['°', '%']) => format!("{value}{unit}"),
-        Kind::Number { unit, .. } => format!("{value} {unit}"),
-        Kind::Switch => if value == 0 { "no" } else { "yes" }.into(),
-        Kind::Choice(words) => words[value as usize].into(),
     }
 }
 
@@ -201,20 +180,24 @@ fn row(ui: &mut Ui, rule: &Rule, rules: &mut Rules, is_editable: bool) {
                 let (rect, _) = ui.allocate_exact_size(vec2(26.0, 26.0), Sense::hover());
                 sprites::power_up(ui.painter(), power_up, rect.center(), 10.0, 1.0);
             }
-            ui.add(Label::new(RichText::new(rule.label).size(14.0))).on_hover_text(rule.help);
+            ui.add(Label::new(RichText::new(wording::rule_label(rule)).size(14.0)))
+                .on_hover_text(wording::rule_help(rule));
         });
         match rule.kind {
-            _ if !is_editable => drop(ui.label(RichText::new(words(rule, value)).font(theme::bold(14.0)))),
+            _ if !is_editable => {
+                drop(ui.label(RichText::new(wording::rule_value(rule, value)).font(theme::bold(14.0))))
+            }
             Kind::Number { min, max, zero, .. } => {
                 value = number(ui, rule, value, if zero.is_some() { min - 1 } else { min }..=max)
             }
             Kind::Switch => {
                 let mut is_on = value != 0;
-                ui.checkbox(&mut is_on, "").accessible_name(rule.label);
+                ui.checkbox(&mut is_on, "").accessible_name(wording::rule_label(rule));
                 value = is_on.into();
             }
             Kind::Choice(words) => {
-                value = widgets::choice(ui, rule.label, words, value as usize).map_or(value, |index| index as u32)
+                value = widgets::choice(ui, wording::rule_label(rule), words, value as usize)
+                    .map_or(value, |index| index as u32)
             }
         }
     });
@@ -232,12 +215,12 @@ fn number(ui: &mut Ui, rule: &Rule, value: u32, range: std::ops::RangeInclusive<
         .show_value(false)
         .logarithmic(range.end() - range.start() > 300)
         .smallest_positive(1.0);
-    ui.add(slider).accessible_name(rule.label);
+    ui.add(slider).accessible_name(wording::rule_label(rule));
     let typed = |text: &str| {
         text.trim().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok().or(rule.kind.allows(0).then_some(0.0))
     };
     let field = DragValue::new(&mut shown).range(range).update_while_editing(false).custom_parser(typed);
-    ui.add(field.custom_formatter(|shown, _| words(rule, meant(shown as u32))))
-        .accessible_name(format!("{}, as a number", rule.label));
+    ui.add(field.custom_formatter(|shown, _| wording::rule_value(rule, meant(shown as u32))))
+        .accessible_name(format!("{}, as a number", wording::rule_label(rule)));
     meant(shown)
 }

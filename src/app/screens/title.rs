@@ -42,7 +42,7 @@ pub fn title(ui: &mut Ui, env: &mut Env, ticket: Option<&(RejoinTicket, SystemTi
         ui.allocate_ui_with_layout(vec2(WIDTH, 36.0), Layout::left_to_right(Align::Center), |ui| {
             let width = (WIDTH + 8.0) / (Mode::ALL.len() - 1) as f32 - 8.0;
             for &mode in &Mode::ALL[1..] {
-                let name = mode.about().name;
+                let name = mode.name();
                 env.offer(
                     ui,
                     button(theme::mode_icon(mode), format!("{name} with bots")).size(width, 36.0),

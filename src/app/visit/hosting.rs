@@ -73,7 +73,7 @@ impl Hosting {
     /// Offers the host's own maps once the rules call for maps.
     pub fn follow_maps(&mut self, rules: &Rules, session: &ClientThread, config_dir: &Path, context: &Context) {
         match self.loaded_maps.as_ref().map(Receiver::try_recv) {
-            None if rules.mode.about().map_noun.is_some() => self.load_maps(config_dir, context),
+            None if rules.mode.info().map_kind.is_some() => self.load_maps(config_dir, context),
             Some(Ok((library, faults))) => {
                 session.set_local_maps(library.clone());
                 self.host.set_library(library);

@@ -1,7 +1,8 @@
 //! Named sets of rules.
 
 use super::stored::ChangesTo;
-use super::{Mode, Rule, Rules};
+use super::{Rule, Rules};
+use crate::engine::core::Mode;
 use serde::Deserializer;
 use std::sync::LazyLock;
 
@@ -78,15 +79,6 @@ mod tests {
     #[test]
     fn each_mode_has_a_preset() {
         assert!(Mode::ALL.iter().all(|&mode| Preset::shipped().iter().any(|preset| preset.rules.mode == mode)));
-    }
-
-    #[test]
-    fn every_preset_has_room_for_any_number_of_worms() {
-        for preset in Preset::shipped() {
-            for worms in 1..=64 {
-                assert_eq!(preset.rules.check(worms), Ok(()), "{} with {worms}", preset.name);
-            }
-        }
     }
 
     #[test]

@@ -1,9 +1,12 @@
-//! The description of one rule, and the macros that declare them.
+//! The description of one rule, which lets the window and the files treat all rules alike.
 
-use super::{Frequency, Mode, PowerUp, Rules};
+use super::table::{Frequency, RuleId, Rules, TABLE, choice};
+use crate::engine::core::{Mode, PowerUp};
+use std::fmt;
 use std::sync::LazyLock;
+use strum::{VariantArray, VariantNames};
 
-/// In the order that they are shown.
+/// The heading that a rule is shown under. Groups are shown in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Group {
     Race,
@@ -14,30 +17,34 @@ pub enum Group {
     PowerUps,
 }
 
+/// The values that a rule can have. Each value is handled as a number.
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
-    Number { min: u32, max: u32, unit: &'static str, zero: Option<&'static str> },
+    /// A number in `min..=max`. If there is a `zero` word, 0 is allowed too, and files store it as that word.
+    Number { min: u32, max: u32, zero: Option<&'static str> },
+    /// 0 for off, or 1 for on.
     Switch,
+    /// An index into the words that files store.
     Choice(&'static [&'static str]),
 }
 
 impl Kind {
     pub fn allows(self, value: u32) -> bool {
         match self {
-            Kind::Number { min, max, zero, .. } => (min..=max).contains(&value) || (value == 0 && zero.is_some()),
+            Kind::Number { min, max, zero } => (min..=max).contains(&value) || (value == 0 && zero.is_some()),
             Kind::Switch => value <= 1,
             Kind::Choice(words) => (value as usize) < words.len(),
         }
     }
 }
 
-/// What may be written for a rule of this kind.
-impl std::fmt::Display for Kind {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+/// Says what a file may hold for a rule of this kind, for the parser's error messages.
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Kind::Number { min, max, zero, .. } => {
-                write!(f, "a whole number from {min} to {max}")?;
-                zero.map_or(Ok(()), |word| write!(f, ", or \"{word}\""))
+            Kind::Number { min, max, zero: None } => write!(f, "a whole number from {min} to {max}"),
+            Kind::Number { min, max, zero: Some(word) } => {
+                write!(f, "a whole number from {min} to {max}, or \"{word}\"")
             }
             Kind::Switch => write!(f, "true or false"),
             Kind::Choice(words) => write!(f, "one of \"{}\"", words.join("\", \"")),
@@ -45,146 +52,95 @@ impl std::fmt::Display for Kind {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Place {
-    Field { get: fn(&Rules) -> u32, set: fn(&mut Rules, u32) },
-    FrequencyOf(PowerUp),
-}
-
+/// One thing that the gamemaster can set.
 #[derive(Clone, Copy)]
 pub struct Rule {
+    pub id: RuleId,
+    /// The rule's name in files.
     pub key: &'static str,
-    pub label: &'static str,
-    pub help: &'static str,
+    /// The modes that the rule applies to.
     pub modes: &'static [Mode],
     pub group: Group,
     pub kind: Kind,
-    pub(super) place: Place,
 }
 
 impl Rule {
+    /// Every rule, in the order that the wire sends them.
     pub fn all() -> &'static [Rule] {
         static ALL: LazyLock<Vec<Rule>> = LazyLock::new(|| {
             let frequencies = PowerUp::ALL.map(|power_up| Rule {
-                key: power_up.about().key,
-                label: power_up.about().name,
-                help: power_up.about().effect,
+                id: RuleId::Frequency(power_up),
+                key: power_up.info().key,
                 modes: &[Mode::Survival],
                 group: Group::PowerUps,
-                kind: Frequency::KIND,
-                place: Place::FrequencyOf(power_up),
+                kind: choice::<Frequency>(),
             });
-            Rules::FIELDS.iter().copied().chain(frequencies).collect()
+            TABLE.iter().copied().chain(frequencies).collect()
         });
         &ALL
     }
 
+    /// Finds the rule with that key, ignoring letter case.
     pub fn keyed(key: &str) -> Option<&'static Rule> {
         Rule::all().iter().find(|rule| rule.key.eq_ignore_ascii_case(key))
     }
 
-    /// False for those about scores and the room.
+    /// Whether the rule changes how a round plays, unlike those about scores and the room.
     pub fn affects_play(&self) -> bool {
-        self.group != Group::Game || self.key == "mode"
+        self.group != Group::Game || self.id == RuleId::Mode
     }
 
+    /// The power-up whose frequency this rule sets, if it is such a rule.
     pub fn power_up(&self) -> Option<PowerUp> {
-        match self.place {
-            Place::Field { .. } => None,
-            Place::FrequencyOf(power_up) => Some(power_up),
-        }
+        if let RuleId::Frequency(power_up) = self.id { Some(power_up) } else { None }
     }
 
     pub fn get(&self, rules: &Rules) -> u32 {
-        match self.place {
-            Place::Field { get, .. } => get(rules),
-            Place::FrequencyOf(power_up) => rules.frequencies[power_up as usize].to_number(),
-        }
+        rules.number(self.id)
     }
 
+    /// Panics unless the rule's kind allows `value`.
     pub fn set(&self, rules: &mut Rules, value: u32) {
         assert!(self.kind.allows(value), "{value} is no value for {}", self.key);
-        match self.place {
-            Place::Field { set, .. } => set(rules, value),
-            Place::FrequencyOf(power_up) => rules.frequencies[power_up as usize] = Frequency::from_number(value),
-        }
+        rules.set_number(self.id, value);
     }
 }
 
-/// Lets every rule be handled as a number that its [`Kind`] allows.
-pub(in crate::engine) trait Value {
+/// Converts a field of [`Rules`] to and from the number that its [`Kind`] describes.
+pub(super) trait RuleValue {
     fn to_number(self) -> u32;
     fn from_number(number: u32) -> Self;
 }
 
-impl Value for u32 {
+impl RuleValue for u32 {
     fn to_number(self) -> u32 {
         self
     }
+
     fn from_number(number: u32) -> u32 {
         number
     }
 }
 
-impl Value for bool {
+impl RuleValue for bool {
     fn to_number(self) -> u32 {
         self.into()
     }
+
     fn from_number(number: u32) -> bool {
         number != 0
     }
 }
 
-macro_rules! choice {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-        pub enum $name { $($variant),* }
+/// An enum that is the value of a rule. Files store its variants' names, and the wire their positions.
+pub(super) trait Choice: Copy + PartialEq + VariantArray + VariantNames {}
 
-        impl $name {
-            pub(in crate::engine) const KIND: $crate::engine::rules::Kind = $crate::engine::rules::Kind::Choice(&[$($word),*]);
-        }
+impl<T: Choice> RuleValue for T {
+    fn to_number(self) -> u32 {
+        <T as VariantArray>::VARIANTS.iter().take_while(|&&variant| variant != self).count() as u32
+    }
 
-        impl $crate::engine::rules::Value for $name {
-            fn to_number(self) -> u32 {
-                self as u32
-            }
-            fn from_number(number: u32) -> $name {
-                [$($name::$variant),*][number as usize]
-            }
-        }
-    };
+    fn from_number(number: u32) -> T {
+        <T as VariantArray>::VARIANTS[number as usize]
+    }
 }
-
-macro_rules! rules {
-    ($($modes:ident $group:ident: $key:ident: $type:ty = $kind:expr, $label:literal, $help:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub struct Rules {
-            $(#[doc = $help] pub $key: $type,)*
-            /// In the order of [`PowerUp::ALL`].
-            pub frequencies: [Frequency; PowerUp::ALL.len()],
-        }
-
-        impl Rules {
-            const FIELDS: &[Rule] = &[$(Rule {
-                key: stringify!($key),
-                label: $label,
-                help: $help,
-                modes: $modes,
-                group: Group::$group,
-                kind: $kind,
-                place: rule::Place::Field {
-                    get: |rules| rules.$key.to_number(),
-                    set: |rules, value| rules.$key = Value::from_number(value),
-                },
-            }),*];
-
-            /// Not playable: something for a complete list of values to fill in.
-            fn blank() -> Rules {
-                Rules { $($key: Value::from_number(0),)* frequencies: [Frequency::Off; PowerUp::ALL.len()] }
-            }
-        }
-    };
-}
-
-pub(in crate::engine) use {choice, rules};

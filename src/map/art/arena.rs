@@ -2,7 +2,7 @@
 
 use super::theme::{Colours, Rgb};
 use super::{Pixmap, blank, fill, ink};
-use crate::engine::arena::{Plan, Stock, TILE, Tile};
+use crate::engine::arena::{FloorPlan, Stock, TILE, Tile};
 use rand::{RngExt, SeedableRng};
 use tiny_skia::{PathBuilder, Rect, Transform};
 
@@ -22,11 +22,11 @@ fn dot(picture: &mut Pixmap, [x, y]: [f32; 2], radius: f32, colour: Rgb, opacity
     fill(picture, PathBuilder::from_circle(x, y, radius), &ink(colour, opacity));
 }
 
-pub fn size(plan: &Plan) -> [u32; 2] {
+pub fn size(plan: &FloorPlan) -> [u32; 2] {
     [plan.size().x, plan.size().y].map(|side| side.floor() as u32)
 }
 
-pub fn paint(plan: &Plan, colours: &Colours) -> Pixmap {
+pub fn paint(plan: &FloorPlan, colours: &Colours) -> Pixmap {
     const WHOLE: [f32; 4] = [0.0, 0.0, SIDE, SIDE];
     let (mut picture, mut chance) = (blank(size(plan)), rand_pcg::Pcg32::seed_from_u64(0));
     let picture_of = &mut picture;
@@ -74,7 +74,7 @@ pub fn paint(plan: &Plan, colours: &Colours) -> Pixmap {
 }
 
 /// For previews.
-pub fn props(plan: &Plan) -> Pixmap {
+pub fn props(plan: &FloorPlan) -> Pixmap {
     let mut picture = blank(size(plan));
     for cell in plan.cells().filter(|&cell| plan.tile(cell) == Tile::Weak) {
         patch(&mut picture, cell, [1.0, 1.0, SIDE - 1.0, SIDE - 1.0], WEAK_TILE, 1.0);

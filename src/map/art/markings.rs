@@ -2,7 +2,7 @@
 
 use super::theme::{Colours, Rgb};
 use super::{Pixmap, fill, ink, polyline, stroke};
-use crate::engine::circuit::{Line, Track};
+use crate::engine::circuit::{CentreLine, Track};
 use crate::engine::driving::{Surface, Terrain};
 use crate::engine::geometry::Point;
 use crate::engine::units::Px;
@@ -11,7 +11,7 @@ const WHITE: Rgb = [232, 235, 245];
 /// In knots of the line.
 const STRIPE: i32 = 4;
 
-pub fn paint(picture: &mut Pixmap, line: &Line, terrain: &Terrain, colours: &Colours) {
+pub fn paint(picture: &mut Pixmap, line: &CentreLine, terrain: &Terrain, colours: &Colours) {
     let is_road = |at: Point| terrain.surface(at) == Surface::Road;
     for index in (0..line.count() - STRIPE / 2).step_by(STRIPE as usize) {
         let beside = |index: i32, side: i32, beyond_edge_px: i32| {

@@ -17,8 +17,8 @@ pub use tiny_skia::Pixmap;
 
 use super::{Files, Map, MapError, Png};
 use crate::engine::Layout;
-use crate::engine::arena::Plan;
-use crate::engine::circuit::{Line, Track};
+use crate::engine::arena::FloorPlan;
+use crate::engine::circuit::{CentreLine, Track};
 use crate::engine::driving::Terrain;
 use crate::engine::geometry::Point;
 use tiny_skia::{
@@ -37,8 +37,8 @@ pub struct Art {
 /// What the generated art is made from.
 #[derive(Clone, Copy)]
 enum Model<'a> {
-    Road(&'a Line, &'a Terrain, Option<&'a Track>),
-    Arena(&'a Plan),
+    Road(&'a CentreLine, &'a Terrain, Option<&'a Track>),
+    Arena(&'a FloorPlan),
 }
 
 impl Art {

@@ -42,7 +42,7 @@ impl Pilot {
         let Some(server_time) = client.moment(now) else { return false };
         let Some(play) = client.play.as_mut().filter(|play| play.takes_keys(server_time)) else { return false };
         let tick = play.position(server_time) as Tick;
-        if bots.wants_to_look(tick) {
+        if bots.wants_to_plan(tick) {
             play.with_prediction(tick, |round| bots.plan(round));
         }
         let changes = bots.follow(play.round(), tick);

@@ -86,7 +86,7 @@ impl Client {
             self.events.push_back(ClientEvent::Play(PlayEvent::Ticks(progress.ticks.clone())));
         }
         for index in known_events..play.round().event_count() {
-            if let Some(event) = play.round().deed(index) {
+            if let Some(event) = play.round().log_event(index) {
                 self.events.push_back(ClientEvent::InRound(play.header().clone(), event));
             }
             self.revision += 1;

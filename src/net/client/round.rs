@@ -114,12 +114,12 @@ impl Play {
     }
 
     pub(super) fn status(&self) -> RoundStatus {
-        let crashed = self.header.worms().filter(|&(worm, _)| !self.round.body(worm).alive);
+        let crashed = self.header.worms().filter(|&(worm, _)| !self.round.worm_state(worm).alive);
         RoundStatus {
             header: self.header.clone(),
             map: self.map.clone(),
             crashed: crashed.map(|(_, entrant)| entrant.player).collect(),
-            own_training: self.round.solo().filter(|_| !self.own.is_empty()),
+            own_training: self.round.training_result().filter(|_| !self.own.is_empty()),
             is_over: self.round.outcome().is_some(),
         }
     }
@@ -147,7 +147,7 @@ impl Play {
     }
 
     pub fn is_steerable(&self) -> bool {
-        self.round.outcome().is_none() && self.own.iter().any(|own| self.round.body(own.worm).alive)
+        self.round.outcome().is_none() && self.own.iter().any(|own| self.round.worm_state(own.worm).alive)
     }
 
     pub fn has_diverged(&self) -> bool {
@@ -203,9 +203,9 @@ impl Play {
         let last_tick = self.pending.changes.back().map_or(0, |last| last.tick);
         let tick = last_tick.clamp(drawn_tick, drawn_tick.saturating_add(AHEAD_MAX));
         let known = self.pending.changes.len();
-        for own in self.own.iter_mut().filter(|own| self.round.body(own.worm).alive) {
+        for own in self.own.iter_mut().filter(|own| self.round.worm_state(own.worm).alive) {
             let keys = held[usize::from(own.slot)];
-            let keys_before = own.keys.replace(keys).unwrap_or(self.round.body(own.worm).keys);
+            let keys_before = own.keys.replace(keys).unwrap_or(self.round.worm_state(own.worm).keys);
             if keys_before != keys {
                 self.pending.changes.push_back(SlotChange { tick, slot: own.slot, keys });
             }
@@ -304,7 +304,7 @@ impl Play {
                 break;
             }
             let is_change_due = self.pending.changes.front().is_some_and(|oldest| oldest.tick <= tick);
-            for own in self.own.iter_mut().filter(|own| self.round.body(own.worm).alive) {
+            for own in self.own.iter_mut().filter(|own| self.round.worm_state(own.worm).alive) {
                 own.alive_until = tick;
                 if is_change_due {
                     let own_changes = changes.iter().filter(|change| change.worm == own.worm);

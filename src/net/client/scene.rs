@@ -106,8 +106,9 @@ impl Smoothing {
         prediction: &mut Prediction<Round>,
         mut step: impl FnMut(&mut Prediction<Round>),
     ) -> Scene {
-        let bodies =
-            |round: &Round| -> Vec<WormState> { WormId::first(worm_count).map(|worm| round.body(worm)).collect() };
+        let bodies = |round: &Round| -> Vec<WormState> {
+            WormId::first(worm_count).map(|worm| round.worm_state(worm)).collect()
+        };
         let confirmed = bodies(prediction);
 
         // Plays up to the tick around `position`, and gives the worms' places within it.
@@ -151,6 +152,6 @@ impl Smoothing {
             self.glides[id.index()] = Glide { predicted, offset };
             heads.push(Head { id, body, at: shifted(predicted, offset, 1.0), heading_rad, offset });
         }
-        Scene { position, heads, picture: prediction.picture() }
+        Scene { position, heads, picture: prediction.render_state() }
     }
 }

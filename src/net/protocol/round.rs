@@ -68,7 +68,7 @@ impl RoundHeader {
 
     /// None if the round takes no more.
     pub fn admit(&mut self, entrant: Entrant, side: Side) -> Option<WormId> {
-        (self.setup.rules.mode.about().takes_drop_ins && self.entrants.len() < WORMS_MAX).then(|| {
+        (self.setup.rules.mode.info().takes_drop_ins && self.entrants.len() < WORMS_MAX).then(|| {
             self.entrants.push(entrant);
             self.setup.sides.push(side);
             self.drop_ins = self.drop_ins.saturating_add(1);
@@ -78,7 +78,7 @@ impl RoundHeader {
 
     /// The round at its start. `map` is the one that the header names.
     pub fn round(&self, map: Option<&Map>) -> Result<Round, Unplayable> {
-        let drop_ins = if self.setup.rules.mode.about().takes_drop_ins { self.drop_ins.into() } else { 0 };
+        let drop_ins = if self.setup.rules.mode.info().takes_drop_ins { self.drop_ins.into() } else { 0 };
         let (starters, late) = self.setup.sides.split_at(self.setup.sides.len().saturating_sub(drop_ins));
         let mut round = Round::new(&Setup { sides: starters.to_vec(), ..self.setup }, map.map(Map::layout))?;
         late.iter().for_each(|&side| round.admit(side));

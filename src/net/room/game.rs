@@ -98,7 +98,7 @@ impl Game {
         };
         let participant =
             Participant { profile: entrant.profile.clone(), team: team_of(header, worm), scores, has_left: true };
-        let total = entrant.score_before + self.live.round().body(worm).points;
+        let total = entrant.score_before + self.live.round().worm_state(worm).points;
         self.leavers.retain(|earlier| earlier.participant.profile.name != participant.profile.name);
         self.leavers.push(Leaver { participant, total });
         self.leavers.sort_by_key(|leaver| std::cmp::Reverse(leaver.total));
@@ -129,7 +129,7 @@ impl Game {
             self.add_points();
         }
         if self.live.round().outcome().is_some() && self.break_ends.is_none() {
-            self.break_ends = Some(now + Duration::from_millis(self.live.round().rules().mode.about().break_ms));
+            self.break_ends = Some(now + Duration::from_millis(self.live.round().rules().mode.info().break_ms));
             self.add_points();
             self.results = self.is_goal_reached(roster).then(|| self.decide());
         }
@@ -165,7 +165,7 @@ impl Game {
     /// Lets latecomers into the round that is running, in a mode that takes them. Returns the news.
     pub fn drop_in(&mut self, roster: &Roster) -> Vec<Update> {
         let (mut news, round) = (Vec::new(), self.live.round());
-        if !round.rules().mode.about().takes_drop_ins || round.outcome().is_some() {
+        if !round.rules().mode.info().takes_drop_ins || round.outcome().is_some() {
             return news;
         }
         // Nobody is put in front of the guns before their screen shows the round.
@@ -227,7 +227,7 @@ impl Game {
     fn add_points(&mut self) {
         for (worm, entrant) in self.live.header().latest_worms() {
             if let Some(scores) = self.scores.get_mut(&entrant.player) {
-                scores.push(entrant.score_before + self.live.round().body(worm).points);
+                scores.push(entrant.score_before + self.live.round().worm_state(worm).points);
             }
         }
         for leaver in &mut self.leavers {
@@ -239,7 +239,7 @@ impl Game {
     fn is_goal_reached(&self, roster: &Roster) -> bool {
         let header = self.live.header();
         match header.goal {
-            _ if self.live.round().solo().is_some() => true,
+            _ if self.live.round().training_result().is_some() => true,
             Goal::Points(target) => {
                 let best = self.scores.values().map(ScoreHistory::total).max().unwrap_or(0);
                 let leading = self.scores.iter().filter(|(_, scores)| scores.total() == best);
@@ -260,7 +260,7 @@ impl Game {
 
     fn decide(&self) -> Results {
         let header = self.live.header();
-        if let Some(solo) = self.live.round().solo() {
+        if let Some(solo) = self.live.round().training_result() {
             return Results::Training { by: header.entrants[0].driver, solo };
         }
         let mut participants = Vec::new();

@@ -158,7 +158,7 @@ impl LiveRound {
         let Some(worm) = Arc::make_mut(&mut self.header).admit(entrant, side) else { return false };
         self.round.admit(side);
         match driver {
-            Driver::Bot(level) => self.crew.hire(worm, level),
+            Driver::Bot(level) => self.crew.add(worm, level),
             Driver::Person { member, .. } => {
                 _ = self.inboxes.insert(member, Inbox::new(self.header.worms_of(member).collect()))
             }
@@ -171,7 +171,7 @@ impl LiveRound {
         let Some(index) = self.header.entrants.iter().rposition(|entrant| entrant.player == player) else { return };
         let worm = WormId(index as u8);
         self.header.entrants[index].driver.member().and_then(|member| self.inboxes.remove(&member));
-        self.crew.dismiss(worm);
+        self.crew.remove(worm);
         self.planned.push(KeyChange { worm, keys: Keys::GONE });
     }
 
@@ -209,7 +209,8 @@ impl LiveRound {
     /// Fast while only bots contend.
     fn set_speed(&mut self, now: ServerTime) {
         let (tick, plain) = (self.round.tick(), self.round.rules().game_speed_percent as u16);
-        let contenders = || self.header.worms().map(|(worm, _)| worm).filter(|&worm| self.round.body(worm).contends);
+        let contenders =
+            || self.header.worms().map(|(worm, _)| worm).filter(|&worm| self.round.worm_state(worm).contends);
         if contenders().any(|worm| !self.crew.drives(worm)) {
             self.person_last_contended = tick;
         }
@@ -225,7 +226,7 @@ impl LiveRound {
         self.has_thought = false;
         let (tick, mut changes) = (self.round.tick(), std::mem::take(&mut self.planned));
         self.inboxes.values_mut().for_each(|inbox| inbox.take_due(tick, &mut changes));
-        changes.retain(|change| self.round.body(change.worm).alive);
+        changes.retain(|change| self.round.worm_state(change.worm).alive);
         let is_eventful = self.round.step(&changes);
         if is_eventful || !changes.is_empty() {
             self.last_news = Some(tick);

@@ -1,7 +1,7 @@
 //! A laser's shot is over within a frame or two, so its path is left glowing.
 
 use crate::engine::arena::{Event, EventKind, RenderState, Weapon};
-use crate::engine::driving::Ground;
+use crate::engine::driving::CollisionMap;
 use crate::engine::geometry::Point;
 use crate::engine::units::Px;
 use crate::render::FrameState;
@@ -20,7 +20,7 @@ impl Beams {
         if event.kind != EventKind::Fired(Weapon::Laser) {
             return;
         }
-        let (shooter, about) = (&picture.fighters[event.worm.index()], Weapon::Laser.about());
+        let (shooter, about) = (&picture.fighters[event.worm.index()], Weapon::Laser.info());
         let enemies = || picture.fighters.iter().filter(|other| other.is_alive() && other.side != shooter.side);
         let is_free = |at: &Point| {
             !picture.blocks.blocks(*at, Px::ONE) && !enemies().any(|enemy| enemy.worm.at.is_within(Px::ONE * 10, *at))

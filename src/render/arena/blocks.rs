@@ -1,6 +1,6 @@
 //! An arena's tiles as they stand: from above, on the minimap, and with height.
 
-use crate::engine::arena::{Blocks, Plan, TILE};
+use crate::engine::arena::{Blocks, FloorPlan, TILE};
 use crate::map::art::{Colours, WEAK_TILE};
 use crate::render::Viewport;
 use crate::render::chase::Mesh;
@@ -20,7 +20,7 @@ const CRACKS: [[Vec2; 4]; 3] = [
 ];
 
 fn area(cell: [i32; 2]) -> Rect {
-    Rect::from_center_size(place(Plan::middle(cell)), Vec2::splat(TILE.to_f32()))
+    Rect::from_center_size(place(FloorPlan::middle(cell)), Vec2::splat(TILE.to_f32()))
 }
 
 fn on_screen(lens: Viewport, cell: [i32; 2]) -> Rect {

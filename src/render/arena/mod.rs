@@ -11,7 +11,7 @@ use super::chase::{Pass, World};
 use super::driving::{self, Camera, Cast, Decal, Effects, News, Streak, Tails, hud, place};
 use super::{FrameContext, FrameState, Pane, View, Viewport, sprites};
 use crate::engine::arena::{Bullet, EventKind, RenderState, Weapon};
-use crate::engine::driving::Ground;
+use crate::engine::driving::CollisionMap;
 use crate::engine::geometry::Point;
 use crate::engine::units::{Px, Tick};
 use crate::engine::{History, WormId};
@@ -67,7 +67,7 @@ impl View for Arena {
 
     fn overlay(&mut self, frame: &FrameContext, sight: &FrameState, panes: &[Pane]) {
         let Some(picture) = sight.scene.picture.arena() else { return };
-        for event in self.news.take(sight, &picture.guessed) {
+        for event in self.news.take(sight, &picture.predicted_events) {
             self.effects.add(frame, panes, news::effect(event, sight));
             self.feed.note(frame.now, event);
             self.beams.note(frame.now, event, sight, picture);

@@ -22,7 +22,7 @@ impl Telling for EventKind {
 
     fn same_within(self) -> Tick {
         match self {
-            EventKind::Fired(weapon) => weapon.about().reload - 1,
+            EventKind::Fired(weapon) => weapon.info().reload - 1,
             EventKind::Missed => 3,
             EventKind::Exploded | EventKind::BrokeTile | EventKind::Took(_) => 10,
             EventKind::Hurt { .. } | EventKind::Killed { .. } | EventKind::Spawned => 0,
@@ -60,7 +60,9 @@ pub fn effect(Event { worm, at, kind, .. }: Event, sight: &FrameState) -> Effect
         EventKind::Took(pick_up) => {
             let words = match pick_up {
                 PickUp::Health => "Health".into(),
-                PickUp::Weapon(weapon) => format!("{}! {}", weapon.about().name, weapon.about().character),
+                PickUp::Weapon(weapon) => {
+                    format!("{}! {}", crate::wording::weapon_name(weapon), crate::wording::weapon_effect(weapon))
+                }
             };
             (
                 theme::pick_up_colour(pick_up),

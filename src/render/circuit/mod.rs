@@ -8,7 +8,7 @@ use super::chase::{Mesh, Pass, World};
 use super::driving::{self, Camera, Cast, Creature, Decal, Effects, News, Streak, Tails, hud, place};
 use super::{FrameContext, FrameState, Pane, View, Viewport, sprites};
 use crate::engine::circuit::{EventKind, Guidance, Racer, RenderState, Slick, Track};
-use crate::engine::driving::Ground;
+use crate::engine::driving::CollisionMap;
 use crate::engine::geometry::Point;
 use crate::engine::{History, WormId};
 use crate::render::SoundCue;
@@ -67,7 +67,7 @@ impl View for Circuit {
         else {
             return;
         };
-        for event in self.news.take(sight, &picture.guessed) {
+        for event in self.news.take(sight, &picture.predicted_events) {
             self.effects.add(frame, panes, news::effect(event, sight, picture));
         }
         let (warned, racer) = (std::mem::take(&mut self.warned), |worm: WormId| &picture.racers[worm.index()]);

@@ -24,7 +24,7 @@ pub struct LiveDetails<'a> {
 pub fn scoreboard(ui: &mut Ui, visit: Option<LiveDetails>, sight: &FrameState, is_lively: bool) -> Option<WormId> {
     let header = &sight.header;
     ui.spacing_mut().item_spacing.y = 2.0;
-    if header.setup.is_training() && !sight.mode().about().takes_drop_ins {
+    if header.setup.is_training() && !sight.mode().info().takes_drop_ins {
         training(ui, visit, sight);
         return None;
     }
@@ -33,10 +33,8 @@ pub fn scoreboard(ui: &mut Ui, visit: Option<LiveDetails>, sight: &FrameState, i
         Goal::Points(target) => {
             (format!("{round} {}", header.number), format!("First to {}", wording::counted(target, "point")))
         }
-        Goal::Kills(0) => (sight.mode().about().name.into(), "The most kills win".into()),
-        Goal::Kills(kills) => {
-            (sight.mode().about().name.into(), format!("First to {}", wording::counted(kills, "kill")))
-        }
+        Goal::Kills(0) => (sight.mode().name().into(), "The most kills win".into()),
+        Goal::Kills(kills) => (sight.mode().name().into(), format!("First to {}", wording::counted(kills, "kill"))),
         Goal::Rounds(1) => (format!("{round} 1"), format!("One {} decides", round.to_lowercase())),
         Goal::Rounds(rounds) => (format!("{round} {} of {rounds}", header.number), "The most points win".into()),
     };

@@ -31,7 +31,7 @@ pub fn clear_spot(lens: Viewport, sight: &FrameState) -> egui::Pos2 {
 /// Who won, in a mode that stands still to say so.
 pub fn verdict(ui: &Ui, lens: Viewport, sight: &FrameState) {
     let is_game = matches!(sight.header.goal, Goal::Kills(_));
-    let (words, colour) = match sight.outcome.filter(|_| sight.mode().about().break_ms > 0) {
+    let (words, colour) = match sight.outcome.filter(|_| sight.mode().info().break_ms > 0) {
         None => return,
         Some(Outcome::TrainingOver) => (format!("Survived {}", wording::stopwatch(sight.played_s)), theme::TEXT),
         Some(Outcome::Draw) => ("Nobody wins".into(), theme::TEXT),

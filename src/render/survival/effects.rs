@@ -47,7 +47,7 @@ impl Effects {
                     pan(at),
                 ),
                 Event::Took { worm, drop } => play_sound(
-                    match drop.power_up.about().target {
+                    match drop.power_up.info().target {
                         Target::All => SoundCue::Sweep,
                         Target::Others if sight.slot_of(worm).is_none() => SoundCue::Curse,
                         _ => SoundCue::PowerUp,
@@ -79,11 +79,11 @@ impl Effects {
                 Event::Crashed { worm, at, .. } | Event::Blasted { worm, at, .. } => {
                     (worm, at, sight.looks[worm.index()].colour)
                 }
-                Event::Took { worm, drop } => (worm, drop.at, theme::target_colour(drop.power_up.about().target)),
+                Event::Took { worm, drop } => (worm, drop.at, theme::target_colour(drop.power_up.info().target)),
             };
             // What is done to us is told even if it is done out of view.
             let is_told_anyway =
-                matches!(event, Event::Took { drop, .. } if drop.power_up.about().target != Target::You);
+                matches!(event, Event::Took { drop, .. } if drop.power_up.info().target != Target::You);
             let Some((at, scale)) = lens.see(at.to_f32()).or(is_told_anyway.then_some((lens.rect.center_top(), 1.0)))
             else {
                 continue;
@@ -130,15 +130,19 @@ impl Effects {
 fn describe(event: Event, sight: &FrameState) -> String {
     match event {
         Event::Crashed { worm, hit, .. } => {
-            format!("{}{}", sight.profile(worm).name, hit.deed(worm).tell(|other| sight.profile(other).name.as_str()))
+            crate::wording::log_event(hit.log_event(worm), |other| sight.profile(other).name.as_str())
         }
         Event::Blasted { .. } => "Blast!".into(),
         Event::Took { worm, drop } => {
-            let about = drop.power_up.about();
+            let about = drop.power_up.info();
             if about.target == Target::You && !(sight.own.len() == 1 && sight.slot_of(worm).is_some()) {
-                format!("{} took {}", sight.profile(worm).name, about.name)
+                format!("{} took {}", sight.profile(worm).name, crate::wording::power_up_name(drop.power_up))
             } else {
-                format!("{}! {}", about.name, about.effect)
+                format!(
+                    "{}! {}",
+                    crate::wording::power_up_name(drop.power_up),
+                    crate::wording::power_up_effect(drop.power_up)
+                )
             }
         }
     }

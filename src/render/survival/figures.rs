@@ -29,7 +29,7 @@ pub fn timers(painter: &Painter, lens: Viewport, sight: &FrameState, picture: &R
         let radius = worm.radius.to_f32() * scale * if lens.chased().is_some() { 2.2 } else { 1.0 };
         for (ring, effect) in worm.effects.iter().rev().take(4).enumerate() {
             let left = (f64::from(effect.until) - sight.scene.position) / f64::from(effect.until - effect.from);
-            let stroke = Stroke::new(2.0, theme::target_colour(effect.power_up.about().target));
+            let stroke = Stroke::new(2.0, theme::target_colour(effect.power_up.info().target));
             sprites::arc(painter, at, radius + 7.0 + 3.5 * ring as f32, (left as f32).clamp(0.02, 1.0), stroke);
         }
     }
@@ -38,7 +38,7 @@ pub fn timers(painter: &Painter, lens: Viewport, sight: &FrameState, picture: &R
 fn colour_and_gaze(sight: &FrameState, head: &Head, worm: &Worm) -> (Color32, Option<f32>) {
     let opacity = if worm.is_ghost() && head.body.alive { 0.55 } else { 1.0 };
     let gaze = (worm.keys().side() * worm.handedness()) as f32 * 1.2;
-    (sight.looks[worm.look.index()].colour.gamma_multiply(opacity), head.body.alive.then_some(gaze))
+    (sight.looks[worm.colour_of.index()].colour.gamma_multiply(opacity), head.body.alive.then_some(gaze))
 }
 
 /// Tips go into `walls`.
@@ -46,7 +46,12 @@ pub fn add_to(world: &mut World, walls: &mut Mesh, sight: &FrameState, picture: 
     let (mut heads, mut ground) = (Mesh::default(), Mesh::default());
     for ((head, worm), marks) in sight.scene.heads.iter().zip(&picture.worms).zip(&picture.tips) {
         for Piece { from, to, mark } in strokes(head, worm, marks) {
-            super::ridges::add_wall(walls, [from, to], mark.radius.to_f32(), sight.looks[mark.look.index()].colour);
+            super::ridges::add_wall(
+                walls,
+                [from, to],
+                mark.radius.to_f32(),
+                sight.looks[mark.colour_of.index()].colour,
+            );
         }
         let (colour, gaze) = colour_and_gaze(sight, head, worm);
         heads.head(head.at.into(), worm.radius.to_f32() * 1.25 + 2.0, head.heading_rad, colour, gaze);
@@ -55,7 +60,7 @@ pub fn add_to(world: &mut World, walls: &mut Mesh, sight: &FrameState, picture: 
         ground.disc(
             drop.at.to_f32().into(),
             DROP_RADIUS.to_f32(),
-            theme::target_colour(drop.power_up.about().target).gamma_multiply(0.3),
+            theme::target_colour(drop.power_up.info().target).gamma_multiply(0.3),
         );
     }
     world.add(Pass::Ground, ground);
@@ -115,10 +120,12 @@ fn strokes(head: &Head, worm: &Worm, marks: &[Mark]) -> Vec<Piece> {
 /// Each unbroken stretch of the predicted trail is one line.
 fn tip(painter: &Painter, lens: Viewport, sight: &FrameState, pieces: &[Piece]) {
     for stretch in pieces.chunk_by(|a, b| {
-        a.mark.path.to == b.mark.path.from && (a.mark.radius, a.mark.look) == (b.mark.radius, b.mark.look)
+        a.mark.path.to == b.mark.path.from && (a.mark.radius, a.mark.colour_of) == (b.mark.radius, b.mark.colour_of)
     }) {
-        let (radius, colour) =
-            ((stretch[0].mark.radius.to_f32() * lens.scale).max(0.7), sight.looks[stretch[0].mark.look.index()].colour);
+        let (radius, colour) = (
+            (stretch[0].mark.radius.to_f32() * lens.scale).max(0.7),
+            sight.looks[stretch[0].mark.colour_of.index()].colour,
+        );
         let mut points: Vec<Pos2> = std::iter::once(stretch[0].from)
             .chain(stretch.iter().map(|stroke| stroke.to))
             .map(|at| lens.at(at))

@@ -21,7 +21,7 @@ impl Joiner {
                 span.dot(direction.rot90()).abs() < 4.0 * slack_px && span.length_sq() < length_max_px.powi(2);
             is_straight
                 && *direction != Vec2::ZERO
-                && (joined.path.to, joined.radius, joined.look) == (mark.path.from, mark.radius, mark.look)
+                && (joined.path.to, joined.radius, joined.colour_of) == (mark.path.from, mark.radius, mark.colour_of)
                 && (place(mark.path.to) - place(mark.path.from)).normalized().dot(*direction) > 0.9
         };
         match self.growing.as_mut().filter(goes_on) {

@@ -82,5 +82,10 @@ impl Ridges {
 }
 
 fn add_mark(mesh: &mut Mesh, mark: &Mark, looks: &[WormStyle]) {
-    add_wall(mesh, [mark.path.from, mark.path.to].map(place), mark.radius.to_f32(), looks[mark.look.index()].colour)
+    add_wall(
+        mesh,
+        [mark.path.from, mark.path.to].map(place),
+        mark.radius.to_f32(),
+        looks[mark.colour_of.index()].colour,
+    )
 }

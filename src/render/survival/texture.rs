@@ -140,7 +140,7 @@ impl TrailTexture {
                 let (from, to, radius) =
                     (place(mark.path.from), place(mark.path.to), (mark.radius.to_f32() * batch.scale).max(0.7));
                 let along = (mark.odometer.0 as f64 / f64::from(Px::ONE.0)) as f32 * batch.scale - from.distance(to);
-                let WormStyle { colour, pattern } = looks[mark.look.index()];
+                let WormStyle { colour, pattern } = looks[mark.colour_of.index()];
                 changed.union(canvas.stroke(from, to, &Brush { radius, glow: glow(radius), colour, pattern, along }))
             })
         };

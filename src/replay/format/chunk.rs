@@ -6,10 +6,10 @@
 use super::ReplayError;
 use super::curve::CurveKind;
 use super::round::{EntityLifetime, RecordedRound};
-use crate::engine::film::{
-    CHANNELS, Entity, HEADING, RecordedEvent, Row, TickSample, X, Y, eighths, from_eighths, turned_on,
-};
 use crate::engine::geometry::Point;
+use crate::engine::recording::{
+    CHANNELS, Entity, HEADING, RecordedEvent, Row, TickSample, X, Y, eighths, from_eighths, unwrap_heading,
+};
 use crate::engine::units::Tick;
 use crate::engine::{Mode, ReplaySource, Round, Simulation, WormId};
 
@@ -84,12 +84,12 @@ impl Chunk {
 
     /// Adds one tick. `events` happened in the step that led to `sample`.
     pub fn add_tick(&mut self, sample: TickSample, events: impl Iterator<Item = RecordedEvent>) {
-        let TickSample { round, mut worms, things } = sample;
+        let TickSample { round, mut worms, entities: things } = sample;
         let tick = self.ticks();
         // A heading that wrapped round would put a jump in its curve.
         self.headings.resize(worms.len(), 0);
         for (row, heading) in worms.iter_mut().zip(&mut self.headings) {
-            *heading = turned_on(*heading, row[HEADING]);
+            *heading = unwrap_heading(*heading, row[HEADING]);
             row[HEADING] = *heading;
         }
         self.rows.push([round].into_iter().chain(worms).collect());

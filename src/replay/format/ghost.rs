@@ -7,7 +7,7 @@ use super::curve::{Curve, CurveKind};
 use super::file::{FileFormat, Record, RecordReader};
 use super::metadata::Metadata;
 use crate::engine::circuit::RaceTime;
-use crate::engine::film::TURN;
+use crate::engine::recording::TURN;
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
 use crate::engine::{Round, Simulation};
 use std::f32::consts::TAU;

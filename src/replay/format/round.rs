@@ -3,11 +3,11 @@
 use super::ReplayError;
 use super::curve::Curve;
 use super::metadata::{RoundEnd, RoundInfo};
-use crate::engine::film::{CHANNELS, Entity, Highlight, POINTS, RecordedEvent, from_eighths};
 use crate::engine::geometry::Point;
+use crate::engine::recording::{CHANNELS, Entity, Highlight, POINTS, RecordedEvent, from_eighths};
 use crate::engine::rules::Rules;
 use crate::engine::units::Tick;
-use crate::engine::{Layout, Mode, Outcome, ReplaySource, Setup, Side, WORMS_MAX, WormId};
+use crate::engine::{Mode, Outcome, ReplaySource, Setup, Side, WORMS_MAX, WormId};
 use crate::map::Map;
 use crate::net::colour::Colour;
 use crate::net::protocol::{Driver, Entrant, MemberId, Os, PlayerId, Profile, RoundHeader};
@@ -151,26 +151,29 @@ impl RecordedRound {
     }
 }
 
+impl RecordedRound {
+    /// A decoder that stands at the start of this round.
+    pub fn replay_decoder(&self) -> Box<dyn crate::engine::ReplayDecoder> {
+        self.mode().replay_decoder(self.map.as_deref().map(Map::layout))
+    }
+}
+
 impl ReplaySource for RecordedRound {
     fn setup(&self) -> &Setup {
         &self.header.setup
-    }
-
-    fn layout(&self) -> Option<&Layout> {
-        self.map.as_deref().map(Map::layout)
     }
 
     fn value(&self, worm: Option<WormId>, channel: usize, tick: Tick) -> i32 {
         self.curves[worm.map_or(0, |worm| 1 + worm.index())][channel].at(tick + 1)
     }
 
-    fn things(&self, tick: Tick) -> Vec<Entity> {
+    fn entities(&self, tick: Tick) -> Vec<Entity> {
         let appeared = &self.entities[..self.entities.partition_point(|lifetime| lifetime.ticks.start <= tick)];
         let live = appeared.iter().filter(|lifetime| lifetime.ticks.contains(&tick));
         live.map(|lifetime| lifetime.entity_at(tick)).collect()
     }
 
-    fn notes(&self) -> &[(Tick, RecordedEvent)] {
+    fn events(&self) -> &[(Tick, RecordedEvent)] {
         &self.events
     }
 }

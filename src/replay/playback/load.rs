@@ -98,7 +98,7 @@ impl ReplayBuilder {
         let previous_rules = self.rounds.last().map(|round| round.header.setup.rules);
         let rules = info.rules.or(previous_rules).ok_or(ReplayError::Damaged)?;
         let map = self.map_for_round(info)?;
-        let needs_map = rules.mode.about().map_noun.is_some();
+        let needs_map = rules.mode.info().map_kind.is_some();
         let suits_mode = match &map {
             Some(map) => map.info.mode == rules.mode,
             None => !needs_map,

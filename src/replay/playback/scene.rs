@@ -1,8 +1,8 @@
 //! Rebuilds any moment of a recorded round as a [`Scene`], which is also what a live round is drawn from.
 
-use crate::engine::film::{Highlight, ReplayDecoder};
 use crate::engine::units::Tick;
 use crate::engine::{History, ReplaySource};
+use crate::engine::{ReplayDecoder, recording::Highlight};
 use crate::net::client::{Head, Scene, between};
 use crate::replay::format::RecordedRound;
 use std::sync::Arc;
@@ -23,7 +23,7 @@ pub struct Playback {
 
 impl Playback {
     pub fn new(round: Arc<RecordedRound>) -> Playback {
-        Playback { decoder: round.mode().darkroom(), round, tick: 0, seek_count: 0, events_skipped: 0 }
+        Playback { decoder: round.replay_decoder(), round, tick: 0, seek_count: 0, events_skipped: 0 }
     }
 
     /// Moves to `position`, which is in ticks and is clamped to the round, and returns the scene there.
@@ -35,29 +35,29 @@ impl Playback {
 
         let source = self.round.as_source();
         let heads = source.worms().map(|id| {
-            let body = source.body(id, tick);
-            let (at, heading_rad) = between(&body, &source.body(id, next_tick), position.fract() as f32);
+            let body = source.worm_state(id, tick);
+            let (at, heading_rad) = between(&body, &source.worm_state(id, next_tick), position.fract() as f32);
             Head { id, body, at, heading_rad, offset: [0.0; 2] }
         });
-        Some(Scene { position, heads: heads.collect(), picture: self.decoder.picture(source, next_tick)? })
+        Some(Scene { position, heads: heads.collect(), picture: self.decoder.render_state(source, next_tick)? })
     }
 
     /// The round's history up to the last scene.
     pub fn history(&self) -> History<'_> {
-        self.decoder.past()
+        self.decoder.history()
     }
 
     /// The moments of `round` that a timeline marks, such as crashes and kills.
     pub fn marks(round: &RecordedRound) -> Vec<Highlight> {
-        let decoder = round.mode().darkroom();
-        let marked = round.notes().iter().filter(|(_, event)| decoder.is_marked(event.kind));
+        let decoder = round.replay_decoder();
+        let marked = round.events().iter().filter(|(_, event)| decoder.is_marked(event.kind));
         marked.map(|&(tick, event)| Highlight { tick, worm: event.worm, at: event.at }).collect()
     }
 
     fn move_to(&mut self, tick: Tick) {
         // A decoder only goes forward.
         if tick < self.tick {
-            self.decoder = self.round.mode().darkroom();
+            self.decoder = self.round.replay_decoder();
         }
         self.decoder.advance_to(self.round.as_source(), tick);
         let is_seek = !(self.tick..self.tick + SEEK_TICKS_MIN).contains(&tick);

@@ -107,5 +107,5 @@ fn side_of(round: &RecordedRound, worm: WormId) -> Side {
 
 /// A worm in an arena comes back after each death, so it is out only if its player has left.
 fn has_left_arena(round: &RecordedRound, worm: WormId) -> bool {
-    round.mode() == Mode::Arena && !round.as_source().body(worm, round.ticks()).alive
+    round.mode() == Mode::Arena && !round.as_source().worm_state(worm, round.ticks()).alive
 }

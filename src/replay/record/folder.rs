@@ -64,7 +64,7 @@ impl ReplayFolder {
         self.delete_oldest_over_budget();
 
         let now = jiff::ZonedDateTime::now();
-        let stem = format!("{} {}", now.strftime("%Y-%m-%d %H.%M.%S"), mode.about().name);
+        let stem = format!("{} {}", now.strftime("%Y-%m-%d %H.%M.%S"), mode.name());
         let (path, mut file) = crate::disk::create_new(&self.folder, &stem, REPLAY_EXTENSION)?;
         let mut bytes = FileFormat::REPLAY.file_header();
         let info = ReplayInfo { recorded_at: now.timestamp().as_second() };

@@ -4,7 +4,7 @@ use super::events::{EventSender, RecorderEvent};
 use super::round::RoundRecorder;
 use crate::engine::Simulation;
 use crate::engine::circuit::{self, RaceTime};
-use crate::engine::film::{eighths, turned_on};
+use crate::engine::recording::{eighths, unwrap_heading};
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::replay::format::{Ghost, GhostSample};
 use std::path::{Path, PathBuf};
@@ -72,7 +72,7 @@ impl GhostRecorder {
 
     fn add_sample(&mut self, racer: &circuit::Racer) {
         let previous_heading = self.samples.last().map_or(0, |&[_, _, heading]| heading);
-        let heading = turned_on(previous_heading, racer.worm.heading.0 >> HEADING_SHIFT);
+        let heading = unwrap_heading(previous_heading, racer.worm.heading.0 >> HEADING_SHIFT);
         self.samples.push([eighths(racer.worm.at.x), eighths(racer.worm.at.y), heading]);
     }
 }

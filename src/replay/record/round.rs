@@ -1,7 +1,7 @@
 //! Records one round. The round is simulated again from the players' keys, on the recorder's thread, so that
 //! recording costs the game nothing.
 
-use crate::engine::film::{Recordable, eighths};
+use crate::engine::recording::{Recordable, eighths};
 use crate::engine::rules::Rules;
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
 use crate::engine::{Outcome, Round, Simulation};
@@ -41,7 +41,7 @@ impl RoundRecorder {
         let info = round_info(&live_header, map.as_deref(), viewer, changed_rules);
         let recorded = RecordedRound::new(&info, rules, map).ok()?;
         let mut chunk = Chunk::default();
-        chunk.add_tick(simulation.still(), std::iter::empty());
+        chunk.add_tick(simulation.sample(), std::iter::empty());
         let records = vec![Record::Metadata(Metadata::RoundInfo(info))];
         Some(RoundRecorder { live_header, simulation, recorded, chunk, viewer, records })
     }
@@ -105,8 +105,9 @@ impl RoundRecorder {
             if is_recorded_already {
                 continue;
             }
-            let events = (events_before..self.simulation.event_count()).map(|index| self.simulation.note(index));
-            self.chunk.add_tick(self.simulation.still(), events);
+            let events =
+                (events_before..self.simulation.event_count()).map(|index| self.simulation.recorded_event(index));
+            self.chunk.add_tick(self.simulation.sample(), events);
             on_new_tick(&self.simulation);
 
             let has_ended = self.simulation.outcome().is_some();
