@@ -1,4 +1,4 @@
-//! Saving a file so that nothing is lost: neither half of it in a crash, nor another of its name.
+//! File system helpers that lose nothing: a crash never leaves half a file, and a new file never replaces another.
 
 use crate::text::Text;
 use std::fs::{self, File};
@@ -6,13 +6,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// The start of the name of a file that is being written, and that then takes the real file's place.
+/// A draft is a temporary file that takes the real file's place once it is complete. Its name starts with this.
 const DRAFT_PREFIX: &str = ".networmrace-draft-";
-/// On Windows a virus scanner holds a new file for a moment, and it cannot be renamed meanwhile.
+/// Renaming is tried again because a virus scanner on Windows briefly locks each new file.
 const RENAME_ATTEMPTS: u32 = 10;
 const RENAME_PAUSE: Duration = Duration::from_millis(50);
 
-/// All or nothing, and readable by its owner alone. A link keeps pointing at the file.
+/// Replaces a file's content atomically, and makes it readable by its owner alone. If `path` is a symbolic
+/// link, the link stays and its target is replaced.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().unwrap_or(Path::new("."));
@@ -54,25 +55,37 @@ pub fn remove_old_files(folder: &Path, is_temporary: impl Fn(&str) -> bool) {
     }
 }
 
-/// A file named `stem.ending` in `folder`, or with a number after the stem if that is taken.
-pub fn create_new(folder: &Path, stem: &str, ending: &str) -> io::Result<(PathBuf, File)> {
+/// Creates `stem.extension` in `folder`. If that name is taken, a number is added after the stem.
+pub fn create_new(folder: &Path, stem: &str, extension: &str) -> io::Result<(PathBuf, File)> {
     fs::create_dir_all(folder)?;
-    let names = (1..).map(|nth| if nth == 1 { format!("{stem}.{ending}") } else { format!("{stem} ({nth}).{ending}") });
-    let mut attempts = names.map(|name| folder.join(name)).map(|path| File::create_new(&path).map(|file| (path, file)));
-    attempts
-        .find(|made| !made.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists))
-        .expect("it never ends")
+    let mut path = folder.join(format!("{stem}.{extension}"));
+    let mut number = 1;
+    loop {
+        match File::create_new(&path) {
+            Ok(file) => return Ok((path, file)),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                number += 1;
+                path = folder.join(format!("{stem} ({number}).{extension}"));
+            }
+            Err(error) => return Err(error),
+        }
+    }
 }
 
-/// A typed name that is safe to give a file on any system, or why it is not.
+/// Checks that a typed name of at most `MAX` characters is safe as a file name on every system. The error is a
+/// sentence for the player.
 pub fn file_stem<const MAX: usize>(typed: &str) -> Result<String, String> {
-    let name = Text::<MAX>::new(typed).map_err(|bad| format!("That name will not do. {bad}"))?.to_string();
-    let before_dots = name.split('.').next().unwrap_or_default().trim().to_uppercase();
-    let is_device = ["", "CON", "PRN", "AUX", "NUL", "COM", "LPT"]
-        .contains(&before_dots.trim_end_matches(|c: char| c.is_ascii_digit()))
-        && !before_dots.starts_with(|c: char| c.is_ascii_digit());
-    if is_device || !name.chars().all(|c| c.is_alphanumeric() || " -_'.()".contains(c)) {
+    let name = Text::<MAX>::new(typed).map_err(|error| format!("That name will not do. {error}"))?.to_string();
+    let has_only_safe_characters = name.chars().all(|c| c.is_alphanumeric() || " -_'.()".contains(c));
+    if !has_only_safe_characters || is_reserved_name(&name) {
         return Err("Use only letters, digits, spaces and dashes, since the name becomes a file name.".into());
     }
     Ok(name)
+}
+
+/// Whether `name` starts with a dot, or is one that Windows keeps for a device, such as `NUL` or `COM1.txt`.
+fn is_reserved_name(name: &str) -> bool {
+    let before_dot = name.split('.').next().unwrap_or_default().trim().to_uppercase();
+    let without_number = before_dot.trim_end_matches(|c: char| c.is_ascii_digit());
+    before_dot.is_empty() || ["CON", "PRN", "AUX", "NUL", "COM", "LPT"].contains(&without_number)
 }

@@ -1,4 +1,4 @@
-//! Saves the latest state of something on a thread: not too often, and again after a failure.
+//! Saves the latest state of something on a background thread, at a limited rate and with retries.
 
 use crate::worker::Worker;
 use crossbeam_channel::{Receiver, RecvTimeoutError};
@@ -11,8 +11,10 @@ const PAUSE_MAX: Duration = Duration::from_secs(8);
 /// A failure is reported only once it has happened this many times in a row.
 const FAILURES_TO_REPORT: u32 = 2;
 
-/// Dropping it waits for one last attempt at whatever is still unsaved.
-pub struct Saver<State>(Worker<State>);
+/// The handle to a saving thread. Dropping it waits for one last attempt at whatever is still unsaved.
+pub struct Saver<State> {
+    worker: Worker<State>,
+}
 
 impl<State: Send + 'static> Saver<State> {
     /// `report` is called with the cause when saving keeps failing, once until a save succeeds again.
@@ -20,14 +22,16 @@ impl<State: Send + 'static> Saver<State> {
         save: impl FnMut(&State) -> Result<(), String> + Send + 'static,
         report: impl Fn(String) + Send + 'static,
     ) -> Saver<State> {
-        Saver(Worker::start(move |states| keep_saving(&states, save, report)))
+        Saver { worker: Worker::start(move |states| keep_saving(&states, save, report)) }
     }
 
+    /// Queues `state` for saving, in place of any older state that is still waiting.
     pub fn save(&self, state: State) {
-        self.0.give(state);
+        self.worker.give(state);
     }
 }
 
+/// The body of the thread.
 fn keep_saving<State>(
     states: &Receiver<State>,
     mut save: impl FnMut(&State) -> Result<(), String>,

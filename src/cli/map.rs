@@ -56,7 +56,7 @@ fn map_folder(path: &Path) -> Result<&Path, String> {
     if metadata.is_dir() {
         return Ok(path);
     }
-    if Files::is_named_as_part(path) {
+    if Files::is_map_file_name(path) {
         return Ok(path.parent().filter(|parent| parent != &"").unwrap_or(Path::new(".")));
     }
     let ending = path.extension().unwrap_or_default().to_ascii_lowercase();

@@ -1,4 +1,4 @@
-//! Maps as their authors write them, through `map check` and as they arrive.
+//! Tests of reading maps as authors write them, of `networmrace map check`, and of packing and unpacking.
 
 use flate2::{Compression, read::DeflateEncoder};
 use image::{DynamicImage, GrayImage, Luma, Rgba, RgbaImage};
@@ -12,18 +12,20 @@ use std::process::Command;
 use std::sync::Arc;
 use tempfile::TempDir;
 
+/// A round track with a radius of 300 px about the point (400, 400).
 const RING: &str = "name = 'Ring'\nwidth = 100\nline = [[400, 700], [700, 400], [400, 100], [100, 400]]\n";
 
+/// A map's folder. Each layer is saved as a PNG, whatever its name.
 fn folder(toml: &str, layers: &[(&str, DynamicImage)]) -> TempDir {
     let folder = TempDir::new().unwrap();
     std::fs::write(folder.path().join("map.toml"), toml).unwrap();
-    layers
-        .iter()
-        .for_each(|(name, image)| image.save_with_format(folder.path().join(name), image::ImageFormat::Png).unwrap());
+    for (name, image) in layers {
+        image.save_with_format(folder.path().join(name), image::ImageFormat::Png).unwrap();
+    }
     folder
 }
 
-/// Nine rows of twelve, and then `rows`.
+/// An arena of nine rows of twelve floor tiles, followed by `rows`.
 fn arena(rows: &str) -> TempDir {
     folder(&format!("name = 'A'\ntiles = '''\n{}{rows}'''", "............\n".repeat(9)), &[])
 }
@@ -36,7 +38,7 @@ fn terrain(folder: &TempDir) -> Terrain {
     load(folder).unwrap().layout().track().unwrap().terrain.clone()
 }
 
-/// A road between grey verges, with `is_wall` painted over it.
+/// A collision layer for [`RING`]: a road between grey verges, with extra walls wherever `is_wall` holds.
 fn ring(is_wall: impl Fn(u32, u32) -> bool) -> GrayImage {
     GrayImage::from_fn(800, 800, |x, y| match ((x as f32 - 400.0).hypot(y as f32 - 400.0) - 300.0).abs() {
         _ if is_wall(x, y) => Luma([255]),
@@ -46,6 +48,7 @@ fn ring(is_wall: impl Fn(u32, u32) -> bool) -> GrayImage {
     })
 }
 
+/// Runs `networmrace map check`. Returns its standard output if it succeeds, and its standard error if not.
 fn check(folder: &Path, png: &Path) -> Result<String, String> {
     let output = Command::new(env!("CARGO_BIN_EXE_networmrace"))
         .args(["map", "check"])
@@ -83,11 +86,8 @@ fn a_collision_layer_reads_the_same_however_it_was_saved() {
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(&[9, 9, 9, 195, 195, 195, 0, 0, 0][..]);
     encoder.set_trns(&[255, 255, 0][..]);
-    encoder
-        .write_header()
-        .unwrap()
-        .write_image_data(&grey.as_bytes().iter().map(|shade| shade.div_ceil(128)).collect::<Vec<_>>())
-        .unwrap();
+    let indices: Vec<u8> = grey.as_bytes().iter().map(|shade| shade.div_ceil(128)).collect();
+    encoder.write_header().unwrap().write_image_data(&indices).unwrap();
     assert!(terrain(&indexed) == clean);
 }
 
@@ -130,16 +130,13 @@ fn likely_mistakes_are_pointed_out() {
         &[("collision.png", dark_grey.clone().into()), ("foreground.png", dark_grey.into())],
     );
     let advice = networmrace::map::advice(&Files::read(folder.path()).unwrap(), &load(&folder).unwrap()).join(" ");
-    assert!(
-        ["100% of a lap is slow", "hides the worms in 100%", "named Meadow too"]
-            .iter()
-            .all(|words| advice.contains(words)),
-        "{advice}"
-    );
+    for warning in ["100% of a lap is slow", "hides the worms in 100%", "named Meadow too"] {
+        assert!(advice.contains(warning), "{advice}");
+    }
 }
 
 #[test]
-fn each_fault_is_named() {
+fn each_error_is_named() {
     let painted = |is_wall: fn(u32, u32) -> bool| folder(RING, &[("collision.png", ring(is_wall).into())]);
     let blank = |width, height| DynamicImage::new_luma8(width, height);
     let cases = [
@@ -187,16 +184,16 @@ fn each_fault_is_named() {
 }
 
 #[test]
-fn the_check_draws_a_map_with_or_without_a_fault_and_never_over_a_layer() {
-    let (good, out) = (folder(RING, &[]), TempDir::new().unwrap());
+fn the_check_draws_a_map_with_or_without_an_error_and_never_over_a_layer() {
+    let good = folder(RING, &[]);
+    let out = TempDir::new().unwrap();
     let png = out.path().join("out.png");
     assert!(check(good.path(), &png).unwrap().starts_with("Ring is fit to play: 84"));
     let bad = folder(RING, &[("collision.png", ring(|x, y| x.abs_diff(400) < 40 && y > 600).into())]);
     assert!(check(bad.path(), &png).unwrap_err().contains("inside a wall"));
     assert_eq!(image::open(&png).unwrap().to_rgb8()[(450, 700)].0, [255, 40, 60]);
-    assert!(
-        check(bad.path(), &bad.path().join("collision.png")).unwrap_err().contains("would become a part of the map")
-    );
+    let message = check(bad.path(), &bad.path().join("collision.png")).unwrap_err();
+    assert!(message.contains("would become a part of the map"));
 
     let cut_short = folder(RING, &[("background.png", ring(|_, _| false).into())]);
     std::fs::File::options().write(true).open(cut_short.path().join("background.png")).unwrap().set_len(900).unwrap();
@@ -263,7 +260,7 @@ fn painted_layers_replace_the_generated_art_where_they_are_not_transparent() {
 }
 
 #[test]
-fn a_map_survives_its_journey_and_what_is_not_as_announced_is_refused() {
+fn a_packed_map_unpacks_and_what_is_not_as_announced_is_refused() {
     let map = load(&folder(RING, &[("collision.png", ring(|_, _| false).into())])).unwrap();
     assert_eq!(Map::unpack(map.info.id, map.packed().clone()).unwrap().info, map.info);
     assert!(matches!(Map::unpack(MapId([0; 16]), map.packed().clone()), Err(MapError::Damaged)));
@@ -283,22 +280,20 @@ fn a_folder_of_maps_gives_the_good_ones_and_says_why_not_the_others() {
         std::fs::create_dir(maps.path().join(name)).unwrap();
         std::fs::write(maps.path().join(name).join("map.toml"), toml).unwrap();
     }
-    let (library, faults) = Library::load(maps.path());
+    let (library, errors) = Library::load(maps.path());
     let own: Vec<&str> =
         library.maps()[Library::shipped().maps().len()..].iter().map(|map| map.info.name.as_str()).collect();
     assert_eq!(own, ["My track", "Ring"]);
-    assert!(matches!(faults[..], [(_, MapError::NameTaken(_)), (_, MapError::Toml(1, _))]));
+    assert!(matches!(errors[..], [(_, MapError::NameTaken(_)), (_, MapError::Toml { line: 1, .. })]));
 }
 
 #[test]
 fn the_65th_map_of_ones_own_is_left_out() {
     let folder = TempDir::new().unwrap();
-    for map in (100..165).map(|nth| folder.path().join(nth.to_string())) {
-        std::fs::create_dir(&map).and_then(|()| std::fs::write(map.join("map.toml"), "seed = 1")).unwrap();
+    for map in (100..165).map(|number| folder.path().join(number.to_string())) {
+        std::fs::create_dir(&map).unwrap();
+        std::fs::write(map.join("map.toml"), "seed = 1").unwrap();
     }
-    let faults = Library::load(folder.path()).1;
-    assert!(
-        matches!(&faults[..], [(last, networmrace::map::MapError::TooMany)] if last.ends_with("164")),
-        "{faults:?}"
-    );
+    let (_, errors) = Library::load(folder.path());
+    assert!(matches!(&errors[..], [(last, MapError::TooMany)] if last.ends_with("164")), "{errors:?}");
 }

@@ -1,18 +1,19 @@
-//! A map's pictures, one pixel to a pixel of the map. What its author has not painted is generated
-//! from the collision map, so what looks solid is.
+//! A map's images, with one pixel for each px of the map.
+//!
+//! Whatever the author has not painted is generated from the collision map, so what looks solid is solid.
 
 mod arena;
+mod drawing;
 mod ground;
 mod markings;
 mod outline;
 mod preview;
 mod scenery;
-mod theme;
 
-pub use arena::{WEAK_TILE, size as arena_size};
+pub use super::theme::{Colours, Rgb, Theme};
+pub use arena::WEAK_TILE;
 pub use outline::outline;
 pub use preview::preview;
-pub use theme::{Colours, Rgb, Theme};
 pub use tiny_skia::Pixmap;
 
 use super::{Files, Map, MapError, Png};
@@ -20,141 +21,128 @@ use crate::engine::Layout;
 use crate::engine::arena::FloorPlan;
 use crate::engine::circuit::{CentreLine, Track};
 use crate::engine::driving::Terrain;
-use crate::engine::geometry::Point;
-use tiny_skia::{
-    ColorU8, FillRule, FilterQuality, IntSize, LineCap, Paint, Path, PathBuilder, PixmapPaint, Stroke, Transform,
-};
+use drawing::{halved, overlay};
+use tiny_skia::{ColorU8, IntSize};
 
+/// The finished images of one map.
 pub struct Art {
+    /// The opaque image that worms drive on.
     pub ground: Pixmap,
-    /// What worms pass under.
+    /// The image that worms pass under.
     pub foreground: Option<Pixmap>,
-    /// What a round draws by itself, since it changes.
-    props: Option<Pixmap>,
+    /// An arena's crates and pick-ups, for thumbnails and previews. A round draws its own, since they change.
+    items: Option<Pixmap>,
     pub colours: &'static Colours,
 }
 
 /// What the generated art is made from.
 #[derive(Clone, Copy)]
-enum Model<'a> {
-    Road(&'a CentreLine, &'a Terrain, Option<&'a Track>),
+enum ArtSource<'a> {
+    Track {
+        line: &'a CentreLine,
+        terrain: &'a Terrain,
+        /// Gives the start line and the grid. A map that failed its checks has none.
+        track: Option<&'a Track>,
+    },
     Arena(&'a FloorPlan),
 }
 
 impl Art {
+    /// Decodes the map's painted layers, and generates the rest.
     pub fn of(map: &Map) -> Result<Art, MapError> {
-        Art::with(&map.files(), map)
+        Art::with_layers(map, &map.files())
     }
 
-    /// For a map whose pictures cannot be read.
+    /// Generates everything. This is the fallback for a map whose layers cannot be decoded.
     pub fn generated(map: &Map) -> Art {
-        Art::with(&Files::default(), map).expect("there is no picture to read")
+        Art::with_layers(map, &Files::default()).expect("there is no layer to decode")
     }
 
-    fn with(files: &Files, map: &Map) -> Result<Art, MapError> {
-        let model = match map.layout() {
-            Layout::Track(track) => Model::Road(&track.line, &track.terrain, Some(track)),
-            Layout::Arena(plan) => Model::Arena(plan),
+    fn with_layers(map: &Map, files: &Files) -> Result<Art, MapError> {
+        let source = match map.layout() {
+            Layout::Track(track) => ArtSource::Track { line: &track.line, terrain: &track.terrain, track: Some(track) },
+            Layout::Arena(plan) => ArtSource::Arena(plan),
         };
-        Art::paint(files, map.design.theme, model)
+        Art::paint(files, map.manifest.theme, source)
     }
 
-    fn paint(files: &Files, theme: Theme, model: Model) -> Result<Art, MapError> {
-        let (colours, read) = (theme.colours(), |layer: &Option<Png>| layer.as_ref().map(pixmap).transpose());
+    fn paint(files: &Files, theme: Theme, source: ArtSource) -> Result<Art, MapError> {
+        let decode = |layer: &Option<Png>| layer.as_ref().map(decode_layer).transpose();
         let (background, foreground) = std::thread::scope(|scope| {
-            let foreground = scope.spawn(|| read(&files.foreground));
-            (read(&files.background), foreground.join().expect("a bad picture is a fault, not a panic"))
+            let foreground = scope.spawn(|| decode(&files.foreground));
+            let background = decode(&files.background);
+            (background, foreground.join().expect("a bad image gives an error, not a panic"))
         });
+        let colours = theme.colours();
         let ground = match background? {
-            Some(painted) if painted.pixels().iter().all(|pixel| pixel.is_opaque()) => painted,
-            painted => {
-                let mut ground = match model {
-                    Model::Road(line, terrain, track) => {
-                        let mut ground = ground::paint(terrain, colours);
-                        scenery::paint(&mut ground, terrain, colours);
-                        markings::paint(&mut ground, line, terrain, colours);
-                        track.inspect(|track| markings::paint_start(&mut ground, track));
-                        ground
-                    }
-                    Model::Arena(plan) => arena::paint(plan, colours),
-                };
-                painted.inspect(|painted| overlay(&mut ground, painted));
+            Some(background) if background.pixels().iter().all(|pixel| pixel.is_opaque()) => background,
+            Some(background) => {
+                let mut ground = generate_ground(source, colours);
+                overlay(&mut ground, &background);
                 ground
             }
+            None => generate_ground(source, colours),
         };
-        let props = if let Model::Arena(plan) = model { Some(arena::props(plan)) } else { None };
-        Ok(Art { ground, foreground: foreground?, props, colours })
+        let items = match source {
+            ArtSource::Track { .. } => None,
+            ArtSource::Arena(plan) => Some(arena::paint_items(plan)),
+        };
+        Ok(Art { ground, foreground: foreground?, items, colours })
     }
 
-    /// All layers, made smaller by halves until they are at most this wide and high.
+    /// All layers in one image, halved in size until neither side is longer than `side_max`.
     pub fn thumbnail(&self, side_max: u32) -> Pixmap {
-        let shrunk = |layer: &Pixmap| {
+        let shrink = |layer: &Pixmap| {
             let mut small = halved(layer);
             while small.width().max(small.height()) > side_max {
                 small = halved(&small);
             }
             small
         };
-        let mut small = shrunk(&self.ground);
-        self.props.iter().chain(&self.foreground).for_each(|layer| overlay(&mut small, &shrunk(layer)));
-        small
-    }
-}
-
-fn blank([width, height]: [u32; 2]) -> Pixmap {
-    Pixmap::new(width.max(1), height.max(1)).expect("its size is limited")
-}
-
-fn halved(large: &Pixmap) -> Pixmap {
-    let mut small = blank([large.width() / 2, large.height() / 2]);
-    let (large_row, small_row) = (large.width() as usize * 4, small.width() as usize * 4);
-    for (row, two) in small.data_mut().chunks_mut(small_row).zip(large.data().chunks_exact(2 * large_row)) {
-        let pairs = two[..large_row].as_chunks::<8>().0.iter().zip(two[large_row..].as_chunks::<8>().0);
-        for (pixel, (above, below)) in row.as_chunks_mut().0.iter_mut().zip(pairs) {
-            let sum =
-                |channel: usize| [above, below].map(|pair| u16::from(pair[channel]) + u16::from(pair[channel + 4]));
-            *pixel = [0, 1, 2, 3].map(|channel| (sum(channel).iter().sum::<u16>() / 4) as u8);
+        let mut thumbnail = shrink(&self.ground);
+        for layer in self.items.iter().chain(&self.foreground) {
+            overlay(&mut thumbnail, &shrink(layer));
         }
+        thumbnail
     }
-    small
+
+    /// All layers in one image of full size.
+    fn flatten(mut self) -> Pixmap {
+        for layer in self.items.iter().chain(&self.foreground) {
+            overlay(&mut self.ground, layer);
+        }
+        self.ground
+    }
 }
 
-fn overlay(below: &mut Pixmap, above: &Pixmap) {
-    let paint = PixmapPaint { quality: FilterQuality::Nearest, ..PixmapPaint::default() };
-    below.draw_pixmap(0, 0, above.as_ref(), &paint, Transform::identity(), None);
+fn generate_ground(source: ArtSource, colours: &Colours) -> Pixmap {
+    match source {
+        ArtSource::Track { line, terrain, track } => {
+            let mut image = ground::paint(terrain, colours);
+            scenery::paint(&mut image, terrain, colours);
+            markings::paint_road(&mut image, line, terrain, colours);
+            if let Some(track) = track {
+                markings::paint_start_line(&mut image, track);
+                markings::paint_grid(&mut image, track);
+            }
+            image
+        }
+        ArtSource::Arena(plan) => arena::paint(plan, colours),
+    }
 }
 
-fn pixmap(png: &Png) -> Result<Pixmap, MapError> {
+/// Decodes a layer into the premultiplied form that tiny-skia needs.
+fn decode_layer(png: &Png) -> Result<Pixmap, MapError> {
     let image = png.pixels()?;
     let size = IntSize::from_wh(image.width(), image.height()).expect("a PNG is never empty");
     let mut bytes = image.into_raw();
-    for pixel in bytes.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[3] < 255) {
+    let (pixels, _) = bytes.as_chunks_mut::<4>();
+    for pixel in pixels {
         let [red, green, blue, alpha] = *pixel;
-        let colour = ColorU8::from_rgba(red, green, blue, alpha).premultiply();
-        *pixel = [colour.red(), colour.green(), colour.blue(), alpha];
+        if alpha < u8::MAX {
+            let colour = ColorU8::from_rgba(red, green, blue, alpha).premultiply();
+            *pixel = [colour.red(), colour.green(), colour.blue(), alpha];
+        }
     }
     Ok(Pixmap::from_vec(bytes, size).expect("the sizes agree"))
-}
-
-fn ink([red, green, blue]: Rgb, opacity: f32) -> Paint<'static> {
-    let mut paint = Paint::default();
-    paint.set_color_rgba8(red, green, blue, (opacity * 255.0) as u8);
-    paint
-}
-
-fn polyline(points: impl IntoIterator<Item = Point>) -> Option<Path> {
-    let mut path = PathBuilder::new();
-    for [x, y] in points.into_iter().map(Point::to_f32) {
-        if path.is_empty() { path.move_to(x, y) } else { path.line_to(x, y) }
-    }
-    path.finish()
-}
-
-fn fill(picture: &mut Pixmap, path: Option<Path>, paint: &Paint) {
-    path.inspect(|path| picture.fill_path(path, paint, FillRule::Winding, Transform::identity(), None));
-}
-
-fn stroke(picture: &mut Pixmap, path: Option<Path>, width: f32, paint: &Paint) {
-    let stroke = Stroke { width, line_cap: LineCap::Butt, ..Stroke::default() };
-    path.inspect(|path| picture.stroke_path(path, paint, &stroke, Transform::identity(), None));
 }

@@ -1,7 +1,9 @@
-//! The colours of generated art. All are dusky, so that worms stand out.
+//! The themes that a map can choose for its generated art. All their colours are dark, so that worms stand out.
 
+/// A colour as red, green and blue.
 pub type Rgb = [u8; 3];
 
+/// The value of `theme` in map.toml.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(try_from = "String")]
 pub enum Theme {
@@ -12,6 +14,7 @@ pub enum Theme {
     Snow,
 }
 
+/// What stands on the land around a track.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scenery {
     Trees,
@@ -20,22 +23,25 @@ pub enum Scenery {
     Firs,
 }
 
+/// The colours and the scenery of one theme.
 pub struct Colours {
     pub road: Rgb,
     pub verge: Rgb,
     pub barrier: Rgb,
-    /// Beyond the barrier.
+    /// The land beyond the barrier.
     pub land: Rgb,
     pub kerb: Rgb,
     pub scenery: Scenery,
-    /// Its shaded and its lit side.
-    pub scenery_tones: [Rgb; 2],
+    pub scenery_shaded: Rgb,
+    pub scenery_lit: Rgb,
 }
 
 impl Colours {
-    /// The top of a solid tile.
+    /// The colour of the top of an arena's solid tile.
     pub fn block(&self) -> Rgb {
-        std::array::from_fn(|nth| ((u16::from(self.land[nth]) * 2 + u16::from(self.barrier[nth])) / 3) as u8)
+        std::array::from_fn(|channel| {
+            ((u16::from(self.land[channel]) * 2 + u16::from(self.barrier[channel])) / 3) as u8
+        })
     }
 }
 
@@ -49,7 +55,8 @@ impl Theme {
                 land: [20, 52, 46],
                 kerb: [214, 72, 72],
                 scenery: Scenery::Trees,
-                scenery_tones: [[26, 76, 58], [52, 118, 74]],
+                scenery_shaded: [26, 76, 58],
+                scenery_lit: [52, 118, 74],
             },
             Theme::City => &Colours {
                 road: [38, 41, 60],
@@ -58,7 +65,8 @@ impl Theme {
                 land: [15, 15, 32],
                 kerb: [236, 84, 176],
                 scenery: Scenery::Roofs,
-                scenery_tones: [[28, 27, 58], [46, 43, 90]],
+                scenery_shaded: [28, 27, 58],
+                scenery_lit: [46, 43, 90],
             },
             Theme::Desert => &Colours {
                 road: [54, 46, 56],
@@ -67,7 +75,8 @@ impl Theme {
                 land: [78, 42, 42],
                 kerb: [44, 150, 160],
                 scenery: Scenery::Rocks,
-                scenery_tones: [[100, 54, 48], [138, 78, 58]],
+                scenery_shaded: [100, 54, 48],
+                scenery_lit: [138, 78, 58],
             },
             Theme::Snow => &Colours {
                 road: [40, 50, 74],
@@ -76,7 +85,8 @@ impl Theme {
                 land: [58, 80, 124],
                 kerb: [240, 120, 60],
                 scenery: Scenery::Firs,
-                scenery_tones: [[24, 54, 76], [130, 166, 198]],
+                scenery_shaded: [24, 54, 76],
+                scenery_lit: [130, 166, 198],
             },
         }
     }
@@ -86,8 +96,12 @@ impl TryFrom<String> for Theme {
     type Error = &'static str;
 
     fn try_from(typed: String) -> Result<Theme, &'static str> {
-        let mut all = [Theme::Meadow, Theme::City, Theme::Desert, Theme::Snow].into_iter();
-        all.find(|theme| format!("{theme:?}").eq_ignore_ascii_case(typed.trim()))
-            .ok_or("expected \"meadow\", \"city\", \"desert\" or \"snow\"")
+        match typed.trim().to_ascii_lowercase().as_str() {
+            "meadow" => Ok(Theme::Meadow),
+            "city" => Ok(Theme::City),
+            "desert" => Ok(Theme::Desert),
+            "snow" => Ok(Theme::Snow),
+            _ => Err("expected \"meadow\", \"city\", \"desert\" or \"snow\""),
+        }
     }
 }
