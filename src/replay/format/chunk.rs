@@ -84,7 +84,7 @@ impl Chunk {
 
     /// Adds one tick. `events` happened in the step that led to `sample`.
     pub fn add_tick(&mut self, sample: TickSample, events: impl Iterator<Item = RecordedEvent>) {
-        let TickSample { round, mut worms, entities: things } = sample;
+        let TickSample { round, mut worms, entities } = sample;
         let tick = self.ticks();
         // A heading that wrapped round would put a jump in its curve.
         self.headings.resize(worms.len(), 0);
@@ -94,7 +94,7 @@ impl Chunk {
         }
         self.rows.push([round].into_iter().chain(worms).collect());
         self.events.extend(events.map(|event| (tick, event)));
-        self.track_entities(tick, things);
+        self.track_entities(tick, entities);
     }
 
     /// Finds out which entities are new and which are gone. Entities have no ids, so one counts as the same

@@ -7,7 +7,7 @@ use crate::engine::geometry::Point;
 use crate::engine::recording::{CHANNELS, Entity, Highlight, POINTS, RecordedEvent, from_eighths};
 use crate::engine::rules::Rules;
 use crate::engine::units::Tick;
-use crate::engine::{Mode, Outcome, ReplaySource, Setup, Side, WORMS_MAX, WormId};
+use crate::engine::{Mode, Outcome, ReplayDecoder, ReplaySource, Setup, Side, WORMS_MAX, WormId};
 use crate::map::Map;
 use crate::net::colour::Colour;
 use crate::net::protocol::{Driver, Entrant, MemberId, Os, PlayerId, Profile, RoundHeader};
@@ -112,6 +112,11 @@ impl RecordedRound {
         self
     }
 
+    /// A decoder that stands at the start of this round.
+    pub(in crate::replay) fn new_decoder(&self) -> Box<dyn ReplayDecoder> {
+        self.mode().replay_decoder(self.map.as_deref().map(Map::layout))
+    }
+
     pub fn mode(&self) -> Mode {
         self.header.setup.rules.mode
     }
@@ -148,13 +153,6 @@ impl RecordedRound {
     pub fn score(&self, worm: WormId) -> u32 {
         let points = self.value(Some(worm), POINTS, self.ticks()).max(0) as u32;
         self.header.entrants[worm.index()].score_before.saturating_add(points)
-    }
-}
-
-impl RecordedRound {
-    /// A decoder that stands at the start of this round.
-    pub fn replay_decoder(&self) -> Box<dyn crate::engine::ReplayDecoder> {
-        self.mode().replay_decoder(self.map.as_deref().map(Map::layout))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Rebuilds any moment of a recorded round as a [`Scene`], which is also what a live round is drawn from.
 
+use crate::engine::recording::Highlight;
 use crate::engine::units::Tick;
-use crate::engine::{History, ReplaySource};
-use crate::engine::{ReplayDecoder, recording::Highlight};
+use crate::engine::{History, ReplayDecoder, ReplaySource};
 use crate::net::client::{Head, Scene, between};
 use crate::replay::format::RecordedRound;
 use std::sync::Arc;
@@ -23,7 +23,7 @@ pub struct Playback {
 
 impl Playback {
     pub fn new(round: Arc<RecordedRound>) -> Playback {
-        Playback { decoder: round.replay_decoder(), round, tick: 0, seek_count: 0, events_skipped: 0 }
+        Playback { decoder: round.new_decoder(), round, tick: 0, seek_count: 0, events_skipped: 0 }
     }
 
     /// Moves to `position`, which is in ticks and is clamped to the round, and returns the scene there.
@@ -49,7 +49,7 @@ impl Playback {
 
     /// The moments of `round` that a timeline marks, such as crashes and kills.
     pub fn marks(round: &RecordedRound) -> Vec<Highlight> {
-        let decoder = round.replay_decoder();
+        let decoder = round.new_decoder();
         let marked = round.events().iter().filter(|(_, event)| decoder.is_marked(event.kind));
         marked.map(|&(tick, event)| Highlight { tick, worm: event.worm, at: event.at }).collect()
     }
@@ -57,7 +57,7 @@ impl Playback {
     fn move_to(&mut self, tick: Tick) {
         // A decoder only goes forward.
         if tick < self.tick {
-            self.decoder = self.round.replay_decoder();
+            self.decoder = self.round.new_decoder();
         }
         self.decoder.advance_to(self.round.as_source(), tick);
         let is_seek = !(self.tick..self.tick + SEEK_TICKS_MIN).contains(&tick);

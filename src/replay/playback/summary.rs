@@ -49,7 +49,7 @@ impl Replay {
                 players.push(FinalScore {
                     name: name.clone(),
                     score: round.score(worm),
-                    has_left: has_forfeited || has_left_arena(round, worm),
+                    has_left: has_forfeited || has_dropped_out(round, worm),
                 });
             }
         }
@@ -84,7 +84,7 @@ fn format_1_ending(last: &RecordedRound) -> Format1Ending {
         // The only round is the game, and it was decided among those who were still there.
         Goal::Kills(_) => {
             let Some(Outcome::Won(side)) = last.outcome() else { return Format1Ending::NoWinner };
-            let stayed = only_side(last, worms().filter(|&worm| !has_left_arena(last, worm)));
+            let stayed = only_side(last, worms().filter(|&worm| !has_dropped_out(last, worm)));
             return if stayed.is_some() { Format1Ending::Forfeit(side) } else { Format1Ending::Won(side) };
         }
     };
@@ -105,7 +105,8 @@ fn side_of(round: &RecordedRound, worm: WormId) -> Side {
     round.header.setup.sides[worm.index()]
 }
 
-/// A worm in an arena comes back after each death, so it is out only if its player has left.
-fn has_left_arena(round: &RecordedRound, worm: WormId) -> bool {
-    round.mode() == Mode::Arena && !round.as_source().worm_state(worm, round.ticks()).alive
+/// Whether the worm's player had left by the end of a game of one long round. A worm in such a game comes
+/// back after each death, so it is out only if its player has gone.
+fn has_dropped_out(round: &RecordedRound, worm: WormId) -> bool {
+    round.mode().info().is_one_long_round && !round.as_source().worm_state(worm, round.ticks()).alive
 }

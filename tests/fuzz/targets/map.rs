@@ -1,4 +1,4 @@
-//! A map.toml and, after each four bytes of 0xff, a layer. What passes the check is sent, drawn and played.
+//! Reads the input as a map.toml and up to three layers. A map that passes its checks is packed, drawn and played.
 
 use super::name;
 use networmrace::engine::bots::{Bots, Level};
@@ -6,32 +6,54 @@ use networmrace::engine::rules::Preset;
 use networmrace::engine::{Round, Setup, Side, Simulation, WormId};
 use networmrace::map::{Files, Map, MapId, Png, art};
 
-const APART: [u8; 4] = [0xff; 4];
+/// These bytes stand between the files of the input.
+const SEPARATOR: [u8; 4] = [0xff; 4];
+/// A large image takes a tenth of a second, and is drawn by the same code as a small one.
+const DRAWN_PIXELS_MAX: i32 = 500_000;
+
+fn split_into_files(mut rest: &[u8]) -> Files {
+    let mut next_file = || {
+        let end = rest.windows(SEPARATOR.len()).position(|window| window == SEPARATOR).unwrap_or(rest.len());
+        let file = rest[..end].to_vec();
+        rest = rest.get(end + SEPARATOR.len()..).unwrap_or_default();
+        file
+    };
+    let layer = |bytes: Vec<u8>| (!bytes.is_empty()).then(|| Png { name: "layer.png", bytes: bytes.into() });
+    Files {
+        folder_name: Some(name("Own")),
+        toml: String::from_utf8_lossy(&next_file()).into(),
+        collision: layer(next_file()),
+        background: layer(next_file()),
+        foreground: layer(next_file()),
+    }
+}
 
 pub fn run(bytes: &[u8]) {
     _ = Map::unpack(MapId([0; 16]), bytes.to_vec().into());
-    let mut rest = bytes;
-    let mut part = || {
-        let end = rest.windows(APART.len()).position(|window| window == APART).unwrap_or(rest.len());
-        let part = &rest[..end];
-        rest = rest.get(end + APART.len()..).unwrap_or_default();
-        part.to_vec()
+
+    let files = split_into_files(bytes);
+    let map = match Map::new(&files) {
+        Ok(map) => map,
+        Err(error) => {
+            // A message quotes the map's file, and must not pass on an escape or a direction override.
+            assert!(!error.to_string().contains(['\u{1b}', '\u{202e}']));
+            return;
+        }
     };
-    let toml = String::from_utf8_lossy(&part()).into();
-    let [collision, background, foreground] =
-        [(); 3].map(|()| Some(Png { name: "layer.png", bytes: part().into() }).filter(|png| !png.bytes.is_empty()));
-    let files = Files { folder_name: Some(name("Own")), toml, collision, background, foreground };
-    let map = Map::new(&files);
-    // A large picture takes a tenth of a second, and is drawn by the same code as a small one.
-    if map.as_ref().is_ok_and(|map| map.layout().size().x.floor() * map.layout().size().y.floor() < 500_000) {
-        _ = art::preview(&files, map.as_deref());
+    let size = map.layout().size();
+    if size.x.floor() * size.y.floor() < DRAWN_PIXELS_MAX {
+        _ = art::preview(&files, Ok(&map));
     }
-    let Ok(map) = map.map_err(|fault| assert!(!fault.to_string().contains(['\u{1b}', '\u{202e}']))) else { return };
-    assert_eq!(Files::pack(&files).0, map.info.id);
+    let (id, _) = files.pack();
+    assert_eq!(id, map.info.id);
+
     let setup = Setup { rules: Preset::first_of(map.info.mode).rules, seed: 0, sides: vec![Side(0), Side(1)] };
     let mut round = Round::new(&setup, Some(map.for_round(1).layout())).unwrap();
-    let mut crew = Bots::new(WormId::first(2).map(|worm| (worm, Level::Easy)), 0);
-    (0..60).for_each(|_| _ = round.step(&crew.steer(&round)));
+    let mut bots = Bots::new(WormId::first(2).map(|worm| (worm, Level::Easy)), 0);
+    for _ in 0..60 {
+        let changes = bots.steer(&round);
+        round.step(&changes);
+    }
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
@@ -41,6 +63,6 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let ring = |x: u32, y: u32| image::Luma([if x.abs_diff(300) + y.abs_diff(300) < 60 { 255 } else { 0 }]);
     image::GrayImage::from_fn(600, 600, ring).write_to(&mut png, image::ImageFormat::Png).unwrap();
     let painted =
-        |layers: usize| [&[track.as_bytes()][..], &vec![&png.get_ref()[..]; layers]].concat().join(&APART[..]);
+        |layers: usize| [&[track.as_bytes()][..], &vec![&png.get_ref()[..]; layers]].concat().join(&SEPARATOR[..]);
     vec![painted(0), painted(1), painted(3), tiles.into(), "format = 1\nmode = 'arena'\nseed = 'random'".into()]
 }

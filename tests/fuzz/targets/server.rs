@@ -1,6 +1,6 @@
-//! Any sequence of requests, datagrams, raw bytes and lost links, from four clients.
+//! Gives a server any sequence of requests, datagrams, raw bytes and lost links from four clients.
 
-use super::{encoded, entry, name, steps};
+use super::{decode_steps, encode_steps, join_request, name, raw_packet};
 use networmrace::engine::Side;
 use networmrace::engine::bots::Level;
 use networmrace::engine::keys::Keys;
@@ -13,130 +13,174 @@ use networmrace::net::time::ServerTime;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
+const CLIENTS: usize = 4;
+/// Ten seconds of play are enough for a round to end, and keep a run short.
+const TIME_LIMIT: ServerTime = ServerTime(10_000_000);
+
+/// One thing that happens to the server. Any number is valid as `client`, modulo [`CLIENTS`].
 #[derive(Serialize, Deserialize)]
 enum Step {
-    /// In tenths of a second.
-    Wait(u8),
-    Ask(u8, Request),
-    Steer(u8, ClientDatagram),
-    Raw(u8, bool, Vec<u8>),
-    Close(u8, bool),
-    /// With none, it rejoins.
-    Dial(u8, Option<EntryRequest>),
+    Wait {
+        tenths: u8,
+    },
+    Request {
+        client: u8,
+        request: Request,
+    },
+    Datagram {
+        client: u8,
+        datagram: ClientDatagram,
+    },
+    Raw {
+        client: u8,
+        is_message: bool,
+        bytes: Vec<u8>,
+    },
+    Close {
+        client: u8,
+        gives_reason: bool,
+    },
+    /// A client that has no `entry` rejoins with its last token.
+    Connect {
+        client: u8,
+        entry: Option<EntryRequest>,
+    },
 }
 
-pub struct Table {
+fn index_of(client: u8) -> usize {
+    usize::from(client) % CLIENTS
+}
+
+/// A server, its clock, and what its clients need to talk to it.
+pub struct ServerHarness {
     server: Server,
     now: ServerTime,
     is_embedded: bool,
-    peers: [ConnectionId; 4],
-    tokens: [RejoinToken; 4],
-    dials: u64,
-    /// All that the second client was sent.
-    pub heard: Vec<Packet>,
+    connections: [ConnectionId; CLIENTS],
+    tokens: [RejoinToken; CLIENTS],
+    connections_made: u64,
+    pub sent_to_second_client: Vec<Packet>,
 }
 
-impl Table {
-    fn new(is_embedded: bool) -> Table {
-        let hosting = if is_embedded { RoomKind::Embedded { ask_first: false } } else { RoomKind::Open };
-        let config = ServerConfig::with_room(name("Room"), hosting, Rules { countdown_s: 1, ..Rules::default() });
+impl ServerHarness {
+    /// A server with one room, which three clients have joined.
+    fn new(is_embedded: bool) -> ServerHarness {
+        let kind = if is_embedded { RoomKind::Embedded { ask_first: false } } else { RoomKind::Open };
+        let config = ServerConfig::with_room(name("Room"), kind, Rules { countdown_s: 1, ..Rules::default() });
         let mut server = Server::new(config, [0; 32]);
         server.set_accounts(vec![Account { name: name("Root"), hash: String::new(), admin: true }]);
-        let (peers, tokens) = ([ConnectionId(0); 4], [RejoinToken([0; 16]); 4]);
-        let mut table = Table { server, now: ServerTime(0), is_embedded, peers, tokens, dials: 0, heard: Vec::new() };
+        let mut harness = ServerHarness {
+            server,
+            now: ServerTime(0),
+            is_embedded,
+            connections: [ConnectionId(0); CLIENTS],
+            tokens: [RejoinToken([0; 16]); CLIENTS],
+            connections_made: 0,
+            sent_to_second_client: Vec::new(),
+        };
         for (client, nickname) in (0..).zip(["Ann", "Bob", "Cat"]) {
-            table.take(Step::Dial(client, Some(entry(nickname))));
+            harness.apply(Step::Connect { client, entry: Some(join_request(nickname)) });
         }
-        table
+        harness
+    }
+
+    fn apply(&mut self, step: Step) {
+        match step {
+            Step::Wait { tenths } => {
+                for _ in 0..tenths % 32 {
+                    self.wait_a_tenth();
+                }
+            }
+            Step::Request { client, request } => self.send(client, Packet::message(&request)),
+            Step::Datagram { client, mut datagram } => {
+                // This makes round 0 mean the current round, whose id the fuzzer cannot know.
+                if let Some(steering) = &mut datagram.steering
+                    && let Some(live) = self.server.rooms().find_map(|room| room.live())
+                {
+                    steering.round ^= live.header().id;
+                }
+                self.send(client, Packet::datagram(&datagram));
+            }
+            Step::Raw { client, is_message, bytes } => self.send(client, raw_packet(is_message, bytes)),
+            // An embedded server ends with its host, so the host connects once and never closes.
+            Step::Close { client, .. } | Step::Connect { client, .. }
+                if self.is_host(client) && self.connections_made > 0 => {}
+            Step::Close { client, gives_reason } => {
+                let reason = gives_reason.then_some(DisconnectReason::Left);
+                self.server.receive(self.now, self.connections[index_of(client)], Traffic::Close(reason));
+            }
+            Step::Connect { client, entry } => self.connect(client, entry),
+        }
+        self.check_output();
+    }
+
+    fn is_host(&self, client: u8) -> bool {
+        self.is_embedded && index_of(client) == 0
     }
 
     fn send(&mut self, client: u8, packet: Packet) {
-        self.server.receive(self.now, self.peers[usize::from(client % 4)], Traffic::Packet(packet));
+        self.server.receive(self.now, self.connections[index_of(client)], Traffic::Packet(packet));
     }
 
-    fn take(&mut self, step: Step) {
-        match step {
-            Step::Wait(tenths) => (0..tenths % 32).for_each(|_| self.wait()),
-            Step::Ask(client, request) => self.send(client, Packet::message(&request)),
-            Step::Steer(client, mut up) => {
-                let live = self.server.rooms().find_map(|room| room.live());
-                up.steering.iter_mut().zip(live).for_each(|(steering, live)| steering.round ^= live.header().id);
-                self.send(client, Packet::datagram(&up));
-            }
-            Step::Raw(client, is_message, bytes) => {
-                self.send(client, [Packet::Datagram, Packet::Message][usize::from(is_message)](bytes.into()))
-            }
-            // A server ends with its host, who is its first client and never another.
-            Step::Close(client, _) | Step::Dial(client, _) if self.is_embedded && client % 4 == 0 && self.dials > 0 => {
-            }
-            Step::Close(client, says_so) => {
-                let farewell = says_so.then_some(DisconnectReason::Left);
-                self.server.receive(self.now, self.peers[usize::from(client % 4)], Traffic::Close(farewell));
-            }
-            Step::Dial(client, entry) => {
-                let (slot, remote) = (usize::from(client % 4), Origin::from_address(([192, 0, 2, client], 1).into()));
-                self.dials += 1;
-                self.peers[slot] = ConnectionId(self.dials);
-                self.server.connect(
-                    self.now,
-                    self.peers[slot],
-                    if self.is_embedded && slot == 0 { Origin::Host } else { remote },
-                );
-                self.send(client, Packet::message(&Hello::OURS));
-                self.send(client, Packet::message(&entry.unwrap_or(EntryRequest::Rejoin(self.tokens[slot]))));
-            }
-        }
-        self.collect();
+    fn connect(&mut self, client: u8, entry: Option<EntryRequest>) {
+        self.connections_made += 1;
+        let connection = ConnectionId(self.connections_made);
+        self.connections[index_of(client)] = connection;
+        let origin =
+            if self.is_host(client) { Origin::Host } else { Origin::from_address(([192, 0, 2, client], 1).into()) };
+        self.server.connect(self.now, connection, origin);
+        self.send(client, Packet::message(&Hello::OURS));
+        let entry = entry.unwrap_or(EntryRequest::Rejoin(self.tokens[index_of(client)]));
+        self.send(client, Packet::message(&entry));
     }
 
-    fn wait(&mut self) {
+    /// Advances the clock. The first three clients keep their links alive, and the fourth falls silent.
+    fn wait_a_tenth(&mut self) {
         self.now = self.now + Duration::from_millis(100);
+        let stamp_ms = Some(self.now.millis());
+        let keep_alive = ClientDatagram { number: 0, stamp_ms, ping_ms: 0, steering: None, map_request: None };
         for client in 0..3 {
-            let up = ClientDatagram {
-                number: 0,
-                stamp_ms: Some(self.now.millis()),
-                ping_ms: 0,
-                steering: None,
-                map_request: None,
-            };
-            self.send(client, Packet::datagram(&up));
+            self.send(client, Packet::datagram(&keep_alive));
         }
         self.server.advance(self.now);
         self.server.plan_bot_moves();
     }
 
-    fn collect(&mut self) {
-        while let Some(chore) = self.server.poll_job() {
-            if let ServerJob::CheckPassword(verification) = chore {
-                self.server.finish_login(verification, true);
+    /// Accepts every password, and checks that all that the server sends decodes and that no room has crashed.
+    fn check_output(&mut self) {
+        while let Some(job) = self.server.poll_job() {
+            if let ServerJob::CheckPassword(login) = job {
+                self.server.finish_login(login, true);
             }
         }
-        while let Some((peer, traffic)) = self.server.poll_outgoing() {
+        while let Some((connection, traffic)) = self.server.poll_outgoing() {
             assert_ne!(traffic, Traffic::Close(Some(DisconnectReason::RoomFault)));
             let Traffic::Packet(packet) = traffic else { continue };
-            let slot = self.peers.iter().position(|&other| other == peer);
+            let index = self.connections.iter().position(|&other| other == connection);
             match &packet {
                 Packet::Datagram(bytes) => drop(codec::decode::<ServerDatagram>(bytes).unwrap()),
-                Packet::Message(bytes) => match (codec::decode(bytes).unwrap(), slot) {
-                    (Update::Welcome { token, .. }, Some(slot)) => self.tokens[slot] = token,
+                Packet::Message(bytes) => match (codec::decode(bytes).unwrap(), index) {
+                    (Update::Welcome { token, .. }, Some(index)) => self.tokens[index] = token,
                     (update, _) => assert_ne!(update, Update::Outside(Some(DisconnectReason::RoomFault))),
                 },
             }
-            self.heard.extend((slot == Some(1)).then_some(packet));
+            if index == Some(1) {
+                self.sent_to_second_client.push(packet);
+            }
         }
     }
 }
 
-pub fn play(bytes: &[u8]) -> Table {
+/// Runs one input. An even first byte chooses an embedded server, and the other bytes are steps.
+pub fn play(bytes: &[u8]) -> ServerHarness {
     let (first, rest) = bytes.split_first().unwrap_or((&0, &[]));
-    let mut table = Table::new(first % 2 == 0);
-    // Ten seconds of play are enough for a round to end, and keep a run short.
-    for step in steps(rest).take(200) {
-        if table.now < ServerTime(10_000_000) || !matches!(step, Step::Wait(_)) {
-            table.take(step);
+    let mut harness = ServerHarness::new(first % 2 == 0);
+    for step in decode_steps(rest).take(200) {
+        if harness.now < TIME_LIMIT || !matches!(step, Step::Wait { .. }) {
+            harness.apply(step);
         }
     }
-    table
+    harness
 }
 
 pub fn run(bytes: &[u8]) {
@@ -144,48 +188,45 @@ pub fn run(bytes: &[u8]) {
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    let game = |preset: &Preset, is_embedded: bool| {
-        let (order, hall) = (
-            |order| Step::Ask(0, Request::Gamemaster(order)),
-            |client, hall| Step::Ask(client, Request::Directory(hall)),
-        );
-        let password = || Password::try_from("p".to_owned()).unwrap();
-        let changes = vec![SlotChange { tick: 9, slot: 0, keys: Keys::LEFT.with(Keys::FIRE) }];
-        let steering = Some(Steering { round: 0, confirmed: 0, missing: true, skipped: 0, changes });
-        let up = ClientDatagram { number: 1, stamp_ms: Some(0), ping_ms: 9, steering, map_request: None };
-        let steps = [
-            hall(0, DirectoryRequest::Create { name: name("Own"), preset: name("party"), password: None }),
-            hall(1, DirectoryRequest::Enter { room: RoomId(2), password: Some(password()) }),
-            order(GamemasterRequest::Rules(Rules {
-                countdown_s: 1,
-                latecomers_play: true,
-                field_width_px: 480,
-                ..preset.rules
-            })),
-            order(GamemasterRequest::Maps(vec![name("Shuffle"), name("Meadow")])),
-            order(GamemasterRequest::AddBot(Level::Easy)),
-            Step::Ask(1, Request::Team(PlayerId(1), Side(1))),
-            order(GamemasterRequest::Start),
-            Step::Wait(12),
-            Step::Steer(1, up.clone()),
-            Step::Dial(3, Some(entry("Dee"))),
-            Step::Steer(3, up),
-            Step::Ask(1, Request::Chat("hi".parse().unwrap())),
-            Step::Wait(9),
-            Step::Close(2, false),
-            Step::Dial(2, None),
-            Step::Ask(0, Request::Pause),
-            Step::Ask(0, Request::Resume),
-            Step::Ask(1, Request::Repair),
-            order(GamemasterRequest::Kick { player: PlayerId(2), reason: None, ban: true }),
-            Step::Wait(20),
-            order(GamemasterRequest::EndGame),
-            hall(1, DirectoryRequest::LogIn { name: name("Root"), password: password() }),
-            hall(1, DirectoryRequest::Watch(true)),
-            hall(1, DirectoryRequest::Admin(AdminRequest::Players)),
-            Step::Raw(1, true, vec![0, 1]),
-        ];
-        [vec![u8::from(!is_embedded)], encoded(steps)].concat()
-    };
-    Preset::shipped().iter().flat_map(|preset| [game(preset, true), game(preset, false)]).collect()
+    Preset::shipped().iter().flat_map(|preset| [game_seed(preset, true), game_seed(preset, false)]).collect()
+}
+
+/// A short game that uses most kinds of request.
+fn game_seed(preset: &Preset, is_embedded: bool) -> Vec<u8> {
+    let request = |client, request| Step::Request { client, request };
+    let gamemaster = |order| request(0, Request::Gamemaster(order));
+    let directory = |client, query| request(client, Request::Directory(query));
+    let password = || Password::try_from("p".to_owned()).unwrap();
+    let rules = Rules { countdown_s: 1, latecomers_play: true, field_width_px: 480, ..preset.rules };
+    let changes = vec![SlotChange { tick: 9, slot: 0, keys: Keys::LEFT.with(Keys::FIRE) }];
+    let steering = Some(Steering { round: 0, confirmed: 0, missing: true, skipped: 0, changes });
+    let datagram = ClientDatagram { number: 1, stamp_ms: Some(0), ping_ms: 9, steering, map_request: None };
+    let steps = [
+        directory(0, DirectoryRequest::Create { name: name("Own"), preset: name("party"), password: None }),
+        directory(1, DirectoryRequest::Enter { room: RoomId(2), password: Some(password()) }),
+        gamemaster(GamemasterRequest::Rules(rules)),
+        gamemaster(GamemasterRequest::Maps(vec![name("Shuffle"), name("Meadow")])),
+        gamemaster(GamemasterRequest::AddBot(Level::Easy)),
+        request(1, Request::Team(PlayerId(1), Side(1))),
+        gamemaster(GamemasterRequest::Start),
+        Step::Wait { tenths: 12 },
+        Step::Datagram { client: 1, datagram: datagram.clone() },
+        Step::Connect { client: 3, entry: Some(join_request("Dee")) },
+        Step::Datagram { client: 3, datagram },
+        request(1, Request::Chat("hi".parse().unwrap())),
+        Step::Wait { tenths: 9 },
+        Step::Close { client: 2, gives_reason: false },
+        Step::Connect { client: 2, entry: None },
+        request(0, Request::Pause),
+        request(0, Request::Resume),
+        request(1, Request::Repair),
+        gamemaster(GamemasterRequest::Kick { player: PlayerId(2), reason: None, ban: true }),
+        Step::Wait { tenths: 20 },
+        gamemaster(GamemasterRequest::EndGame),
+        directory(1, DirectoryRequest::LogIn { name: name("Root"), password: password() }),
+        directory(1, DirectoryRequest::Watch(true)),
+        directory(1, DirectoryRequest::Admin(AdminRequest::Players)),
+        Step::Raw { client: 1, is_message: true, bytes: vec![0, 1] },
+    ];
+    [vec![u8::from(!is_embedded)], encode_steps(steps)].concat()
 }

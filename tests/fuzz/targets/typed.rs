@@ -1,5 +1,6 @@
-//! What people type. Whatever is accepted must read the same once it has been written again.
+//! Targets for what people type. Whatever is accepted must read the same once it has been written out again.
 
+/// Reads any text as a preset, as a server's config file, and as a settings file that is then changed and saved.
 pub mod settings {
     use networmrace::engine::rules::Preset;
     use networmrace::storage::KeyMap;
@@ -9,7 +10,9 @@ pub mod settings {
     pub fn run(bytes: &[u8]) {
         let text = file::with_plain_booleans(String::from_utf8_lossy(bytes).into());
         if let Ok(preset) = Preset::read("own", &text) {
-            _ = [1, 2, 64].map(|worms| preset.rules.check(worms));
+            for worms in [1, 2, 64] {
+                _ = preset.rules.check(worms);
+            }
         }
         if let Ok(server) = toml_edit::de::from_str::<ServerFile>(&text) {
             _ = server
@@ -20,11 +23,15 @@ pub mod settings {
         let read = |text: &str| SettingsFile::parse(text).unwrap_or_else(|error| panic!("{error}\n{text}")).settings;
         assert_eq!(read(&old.to_toml()).to_toml(), old.to_toml());
 
-        let (mut new, mut players) = (old.clone(), old.players());
-        players.iter_mut().for_each(|player| player.nickname = "Renamed".parse().unwrap());
+        let mut new = old.clone();
+        let mut players = old.players();
+        for player in &mut players {
+            player.nickname = "Renamed".parse().unwrap();
+        }
         players.push(LocalPlayer { keys: KeyMap::EMPTY, ..players[0].clone() });
         new.set_players(players);
-        (new.muted, new.rules.laps) = (!old.muted, old.rules.laps % 20 + 1);
+        new.muted = !old.muted;
+        new.rules.laps = old.rules.laps % 20 + 1;
         let saved = file.with_changes(&old, &new);
         assert_eq!(read(&saved).to_toml(), new.to_toml(), "{saved}");
     }
@@ -42,6 +49,7 @@ pub mod settings {
     }
 }
 
+/// Reads any text as a server's address and as a chat line.
 pub mod address {
     use networmrace::net::address::Address;
     use networmrace::text::ChatLine;
@@ -52,8 +60,8 @@ pub mod address {
             assert_eq!(address.to_string().parse(), Ok(address));
         }
         if let Ok(line) = ChatLine::new(&typed) {
-            let is_a_trick = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            assert!(!line.as_str().contains(is_a_trick));
+            let is_harmful = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            assert!(!line.as_str().contains(is_harmful));
             assert_eq!(ChatLine::new(line.as_str()), Ok(line));
         }
     }
