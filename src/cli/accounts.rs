@@ -1,6 +1,6 @@
-//! `networmrace accounts`.
+//! `networmrace accounts`: adds, removes and lists the accounts of a dedicated server.
 
-use super::{Failure, terminal};
+use super::{CliError, terminal};
 use crate::net::server::Account;
 use crate::net::transport::hash_password;
 use crate::storage::file;
@@ -9,12 +9,13 @@ use crate::text::Name;
 use std::io::IsTerminal;
 use std::path::Path;
 
-/// Keeps their file within what is read back.
+/// This limit keeps the accounts file below the size that can be read back.
 const ACCOUNTS_MAX: usize = 1024;
 const PASSWORD_CHARS_MIN: usize = 8;
 
+/// The commands that follow `networmrace accounts`.
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub enum AccountsCommand {
     /// Add an account. Its password is asked for, or read from standard input
     Add {
         /// The nickname that it reserves
@@ -29,48 +30,61 @@ pub enum Command {
     List,
 }
 
-pub fn run(folder: &Path, command: Command) -> Result<(), Failure> {
-    let path = server_lists::accounts_path(folder);
-    let change = |change: &dyn Fn(&mut Vec<Account>) -> Result<(), String>| -> Result<(), Failure> {
-        let _lock = file::lock(folder)?;
-        let mut accounts = server_lists::load(&path)?;
-        change(&mut accounts)?;
-        server_lists::save(&path, accounts)?;
-        eprintln!("Saved {}", path.display());
-        Ok(())
-    };
+pub fn run(config_dir: &Path, command: AccountsCommand) -> Result<(), CliError> {
     match command {
-        Command::List => {
-            let row = |account: Account| {
-                vec![account.name.to_string(), if account.admin { "admin" } else { "player" }.into()]
-            };
-            terminal::table(&["NAME", "ROLE"], server_lists::load(&path)?.into_iter().map(row))
-        }
-        Command::Remove { name } => change(&|accounts| {
-            let index = accounts.iter().position(|account| account.name.reads_like(&name));
-            index
-                .map(|index| drop(accounts.remove(index)))
-                .ok_or_else(|| format!("There is no account \u{201c}{name}\u{201d}."))
-        }),
-        Command::Add { name, admin } => {
-            let password = terminal::password(&format!("Password for {name}: "))?;
-            if password.reveal().chars().count() < PASSWORD_CHARS_MIN {
-                return Err(format!("An account's password has at least {PASSWORD_CHARS_MIN} characters.").into());
-            }
-            if std::io::stdin().is_terminal() && terminal::password("Once more: ")? != password {
-                return Err("The two passwords differ.".into());
-            }
-            let account = Account { name, hash: hash_password(&password), admin };
-            change(&|accounts| match accounts.iter().find(|other| other.name.reads_like(&account.name)) {
-                Some(other) => {
-                    Err(format!("There is already an account \u{201c}{}\u{201d}. Remove it first.", other.name))
-                }
-                None if accounts.len() >= ACCOUNTS_MAX => Err(format!("There are {ACCOUNTS_MAX} accounts already.")),
-                None => {
-                    accounts.push(account.clone());
-                    Ok(())
-                }
-            })
-        }
+        AccountsCommand::Add { name, admin } => add(config_dir, name, admin),
+        AccountsCommand::Remove { name } => remove(config_dir, &name),
+        AccountsCommand::List => list(config_dir),
     }
+}
+
+fn add(config_dir: &Path, name: Name, admin: bool) -> Result<(), CliError> {
+    let password = terminal::read_password(&format!("Password for {name}: "))?;
+    if password.reveal().chars().count() < PASSWORD_CHARS_MIN {
+        return Err(format!("An account's password has at least {PASSWORD_CHARS_MIN} characters.").into());
+    }
+    if std::io::stdin().is_terminal() && terminal::read_password("Once more: ")? != password {
+        return Err("The two passwords differ.".into());
+    }
+    let account = Account { name, hash: hash_password(&password), admin };
+    edit_accounts(config_dir, |accounts| {
+        if let Some(other) = accounts.iter().find(|other| other.name.reads_like(&account.name)) {
+            return Err(format!("There is already an account \u{201c}{}\u{201d}. Remove it first.", other.name));
+        }
+        if accounts.len() >= ACCOUNTS_MAX {
+            return Err(format!("There are {ACCOUNTS_MAX} accounts already."));
+        }
+        accounts.push(account);
+        Ok(())
+    })
+}
+
+fn remove(config_dir: &Path, name: &Name) -> Result<(), CliError> {
+    edit_accounts(config_dir, |accounts| {
+        let Some(index) = accounts.iter().position(|account| account.name.reads_like(name)) else {
+            return Err(format!("There is no account \u{201c}{name}\u{201d}."));
+        };
+        accounts.remove(index);
+        Ok(())
+    })
+}
+
+fn list(config_dir: &Path) -> Result<(), CliError> {
+    let accounts: Vec<Account> = server_lists::load(&server_lists::accounts_path(config_dir))?;
+    let row = |account: &Account| [account.name.to_string(), if account.admin { "admin" } else { "player" }.into()];
+    Ok(terminal::print_table(["NAME", "ROLE"], accounts.iter().map(row))?)
+}
+
+/// Loads the accounts, lets `edit` change them, and saves them, all under the config folder's lock.
+fn edit_accounts(
+    config_dir: &Path,
+    edit: impl FnOnce(&mut Vec<Account>) -> Result<(), String>,
+) -> Result<(), CliError> {
+    let path = server_lists::accounts_path(config_dir);
+    let _lock = file::lock(config_dir)?;
+    let mut accounts = server_lists::load(&path)?;
+    edit(&mut accounts)?;
+    server_lists::save(&path, accounts)?;
+    eprintln!("Saved {}", path.display());
+    Ok(())
 }

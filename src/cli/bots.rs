@@ -1,22 +1,28 @@
-//! `networmrace bots`: the window's own client code, with a bot at the keys.
+//! `networmrace bots`: joins a server with bots, which use the same client code as the window.
 
-use super::Failure;
+use super::{CliError, terminal};
+use crate::engine::units::TICKS_PER_SECOND;
 use crate::net::address::Address;
 use crate::net::client::{Client, ClientStats, MessageLog, Pilot, Status};
 use crate::net::colour::Colour;
 use crate::net::protocol::*;
 use crate::net::transport::{ClientThread, Destination};
 use crate::text::Name;
+use crate::wording;
 use std::time::{Duration, Instant};
 
-/// Then rooms start with whoever has come.
+/// The time that a room waits for all its bots. After that, it starts with those that have come.
 const GATHER_FOR: Duration = Duration::from_secs(10);
-
 /// Bots take turns within a tick, as people would, rather than all sending at one instant.
-const TURNS: usize = 8;
+const TURNS_PER_TICK: usize = 8;
+/// The pause between two bots' connections. Hundreds of handshakes at once would overflow the server's queue.
+const CONNECT_INTERVAL: Duration = Duration::from_millis(3);
+/// The time that a bot leaves the server to answer before it makes another request.
+const REQUEST_INTERVAL: Duration = Duration::from_secs(1);
 
+/// The arguments of `networmrace bots`.
 #[derive(clap::Args)]
-pub struct Options {
+pub struct BotsOptions {
     /// An IP address or host name, with an optional port
     address: Address,
     /// How many bots
@@ -26,207 +32,241 @@ pub struct Options {
     #[arg(long, value_name = "R", value_parser = clap::value_parser!(u16).range(1..=256))]
     rooms: Option<u16>,
     /// Leave after this long [default: on Ctrl-C]
-    #[arg(long, value_name = "S", value_parser = seconds)]
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
     seconds: Option<Duration>,
     /// End with one line of JSON
     #[arg(long)]
     json: bool,
 }
 
-fn seconds(text: &str) -> Result<Duration, Box<dyn std::error::Error + Send + Sync>> {
+fn parse_seconds(text: &str) -> Result<Duration, Box<dyn std::error::Error + Send + Sync>> {
     Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
+/// Plays until the time is up, Ctrl-C is pressed or every bot has stopped. Fails if any bot never joined.
+pub fn run(options: &BotsOptions) -> Result<(), CliError> {
+    let interrupts = terminal::catch_interrupts()?;
+    // Each bot has a socket and two more handles, and many systems allow only 1,024 by default.
+    #[cfg(unix)]
+    rlimit::increase_nofile_limit(3 * u64::from(options.count) + 64)?;
+    // The id keeps the names of this run's bots and rooms apart from those of any other run.
+    let run_id = format!("{:011x}", rand::random::<u64>() >> 20);
+    let mut bots = Vec::new();
+    for index in 0..options.count {
+        std::thread::sleep(CONNECT_INTERVAL);
+        bots.push(BotClient::connect(options, index, &run_id)?);
+    }
+
+    let started = Instant::now();
+    let turn_timer = crossbeam_channel::tick(Duration::from_secs(1) / TICKS_PER_SECOND / TURNS_PER_TICK as u32);
+    let mut turn = 0;
+    while options.seconds.is_none_or(|limit| started.elapsed() < limit) && interrupts.is_empty() {
+        turn_timer.recv()?;
+        for bot in bots.iter_mut().skip(turn).step_by(TURNS_PER_TICK) {
+            bot.play(Instant::now(), started.elapsed() > GATHER_FOR);
+        }
+        turn = (turn + 1) % TURNS_PER_TICK;
+        if bots.iter().all(|bot| bot.stop_reason().is_some()) {
+            break;
+        }
+    }
+
+    let (joined, not_joined): (Vec<&BotClient>, Vec<&BotClient>) = bots.iter().partition(|bot| bot.has_joined);
+    BotsReport::of(&joined).print(options.json)?;
+    if let Some(reason) = joined.iter().find_map(|bot| bot.stop_reason()) {
+        eprintln!("{reason}");
+    }
+    if let Some(bot) = not_joined.first() {
+        let reason = bot.why_not_joined(&options.address);
+        return Err(format!("{} of {} could not join. {reason}", not_joined.len(), bots.len()).into());
+    }
+    Ok(())
+}
+
+/// One connection to the server, with a bot at its keys.
+struct BotClient {
+    thread: ClientThread,
+    log: MessageLog,
+    pilot: Pilot,
+    room_choice: RoomChoice,
+    has_joined: bool,
+    /// Why the bot gave up on finding a room.
+    gave_up: Option<String>,
+    /// The bot makes no further request before this time.
+    next_request_at: Instant,
+}
+
+impl BotClient {
+    /// Starts connecting the bot with this `index`, which counts from 0.
+    fn connect(options: &BotsOptions, index: u16, run_id: &str) -> Result<BotClient, CliError> {
+        let profile = Profile { name: Name::new(&format!("Bot{} {run_id}", index + 1))?, colour: Colour::PALETTE[0] };
+        let join_request = JoinRequest { players: PlayerGroup::of_one(profile), os: Os::ours(), always_ready: true };
+        let room_choice = RoomChoice::for_bot(options, index, run_id)?;
+        let entry = match room_choice {
+            RoomChoice::Any => EntryRequest::Join(join_request),
+            RoomChoice::Create { .. } | RoomChoice::Enter { .. } => EntryRequest::Browse(Some(join_request)),
+        };
+        Ok(BotClient {
+            thread: ClientThread::start(Destination::Remote(options.address.clone()), entry, Default::default())?,
+            log: MessageLog::default(),
+            pilot: Pilot::new(rand::random()),
+            room_choice,
+            has_joined: false,
+            gave_up: None,
+            next_request_at: Instant::now(),
+        })
+    }
+
+    /// Takes one turn: makes any request that is due, and steers. `is_overdue` is true after [`GATHER_FOR`].
+    fn play(&mut self, now: Instant, is_overdue: bool) {
+        for event in self.thread.events().try_iter() {
+            self.log.apply(&event);
+        }
+        self.thread.steer(|client| {
+            let mut request = None;
+            if !self.has_joined && client.token().is_some() {
+                self.has_joined = true;
+                // A bot that is in a room needs no more updates of the list of rooms.
+                request = Some(Request::Directory(DirectoryRequest::Watch(false)));
+            } else if now >= self.next_request_at && self.gave_up.is_none() {
+                match self.room_choice.next_request(client, &self.log, is_overdue) {
+                    Ok(next) => request = next,
+                    Err(reason) => self.gave_up = Some(reason),
+                }
+            }
+            if let Some(request) = &request {
+                client.request(request);
+                self.next_request_at = now + REQUEST_INTERVAL;
+            }
+            let has_changed_keys = self.pilot.fly(now, client);
+            has_changed_keys || request.is_some()
+        });
+    }
+
+    /// Why the bot has stopped, if it has.
+    fn stop_reason(&self) -> Option<String> {
+        match self.thread.ending() {
+            Some(ending) => Some(wording::ending(&ending, self.thread.address())),
+            None => self.gave_up.clone(),
+        }
+    }
+
+    fn why_not_joined(&self, address: &Address) -> String {
+        self.stop_reason().unwrap_or_else(|| match self.status() {
+            Status::Waiting { .. } => "The gamemaster had not answered the request yet.".into(),
+            Status::Outside => "It was still looking for a room.".into(),
+            _ => format!("No answer yet from {} on UDP port {}.", address.host(), address.port),
+        })
+    }
+
+    fn status(&self) -> Status {
+        self.thread.look(|client| client.status().clone())
+    }
+}
+
+/// How a bot finds its room.
+enum RoomChoice {
+    /// The bot takes any room that is open.
+    Any,
+    /// The bot creates the room, and starts its games once `player_count` bots are in.
+    Create { name: Name, player_count: usize },
+    /// The bot enters the room once another bot has created it.
+    Enter { name: Name },
+}
+
+impl RoomChoice {
+    /// The bots are dealt out over the rooms in turn, and the first bot of each room creates it.
+    fn for_bot(options: &BotsOptions, index: u16, run_id: &str) -> Result<RoomChoice, CliError> {
+        let Some(room_count) = options.rooms else { return Ok(RoomChoice::Any) };
+        let name = Name::new(&format!("Bots{} {run_id}", index % room_count + 1))?;
+        if index < room_count {
+            Ok(RoomChoice::Create { name, player_count: (options.count - index).div_ceil(room_count).into() })
+        } else {
+            Ok(RoomChoice::Enter { name })
+        }
+    }
+
+    /// The request that brings the bot nearer to playing, if one is needed. An error is the reason to give up.
+    fn next_request(&self, client: &Client, log: &MessageLog, is_overdue: bool) -> Result<Option<Request>, String> {
+        match client.status() {
+            Status::Outside => match log.last_refusal() {
+                Some(refusal) => Err(wording::refusal(refusal)),
+                None => Ok(self.room_request(&client.hall().listing, is_overdue)?.map(Request::Directory)),
+            },
+            Status::Joined if client.view().am_gamemaster() && client.play().is_none() => {
+                let is_room_filling = matches!(self, RoomChoice::Create { player_count, .. } if client.view().players.len() < *player_count);
+                let should_start = !is_room_filling || is_overdue;
+                Ok(should_start.then_some(Request::Gamemaster(GamemasterRequest::Start)))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn room_request(&self, listing: &Listing, is_overdue: bool) -> Result<Option<DirectoryRequest>, String> {
+        let enter = |room: &RoomInfo| DirectoryRequest::Enter { room: room.id, password: None };
+        match self {
+            RoomChoice::Any => {
+                let open_rooms = listing.rooms.iter().filter(|room| !room.locked && has_space(room));
+                let room = open_rooms.min_by_key(|room| !room.permanent).ok_or("No room is open and has space.")?;
+                Ok(Some(enter(room)))
+            }
+            RoomChoice::Create { name, .. } => {
+                let mut presets = listing.modes.iter().flat_map(|mode| &mode.presets);
+                let preset = presets.next().ok_or("The server has no presets.")?.clone();
+                Ok(Some(DirectoryRequest::Create { name: name.clone(), preset, password: None }))
+            }
+            RoomChoice::Enter { name } => match listing.rooms.iter().find(|room| room.name == *name) {
+                None if is_overdue => Err("Its room was never created.".into()),
+                room => Ok(room.map(enter)),
+            },
+        }
+    }
+}
+
+/// Whether another player can enter `room`. A permanent room's own bots only fill it up, and give up their seats.
+fn has_space(room: &RoomInfo) -> bool {
+    let filler_bots = if room.permanent { room.bots } else { 0 };
+    room.players.saturating_sub(filler_bots) < room.limit
+}
+
+/// What the bots that joined have seen. The names of the fields are the keys of `--json`.
 #[derive(serde::Serialize)]
-struct Report {
+struct BotsReport {
     joined: usize,
     dropped: usize,
+    /// The fewest ticks that any bot saw.
     ticks: u64,
+    /// The fewest rounds that any bot saw.
     rounds: u64,
     inputs: u64,
     late_inputs: u64,
     desyncs: u64,
 }
 
-/// The room that a bot makes for, on a server of several.
-enum Goal {
-    Any,
-    /// One bot of each room creates it, and starts its games once this many are in.
-    Named {
-        room: Name,
-        creates_for: Option<usize>,
-    },
-}
-
-struct Bot {
-    session: ClientThread,
-    log: MessageLog,
-    pilot: Pilot,
-    goal: Goal,
-    has_joined: bool,
-    /// Why it gave up on finding a room.
-    refusal: Option<String>,
-    /// It asks nothing more before then.
-    patient_until: Instant,
-}
-
-impl Bot {
-    fn play(&mut self, now: Instant, is_overdue: bool) {
-        for event in self.session.events().try_iter() {
-            self.log.apply(&event);
-        }
-        self.session.steer(|client| {
-            let is_first_in = client.token().is_some() && !std::mem::replace(&mut self.has_joined, true);
-            let request = if is_first_in {
-                Some(Request::Directory(DirectoryRequest::Watch(false)))
-            } else if now >= self.patient_until && self.refusal.is_none() {
-                self.goal
-                    .next_request(client, &self.log, is_overdue)
-                    .unwrap_or_else(|refusal| self.refusal.replace(refusal).and(None))
-            } else {
-                None
-            };
-            if let Some(request) = &request {
-                client.request(request);
-                self.patient_until = now + Duration::from_secs(1);
-            }
-            self.pilot.fly(now, client) || request.is_some()
-        });
-    }
-
-    fn fault(&self) -> Option<String> {
-        let ending = self.session.ending().map(|ending| crate::wording::ending(&ending, self.session.address()));
-        ending.or(self.refusal.clone())
-    }
-}
-
-impl Goal {
-    fn next_request(&self, client: &Client, log: &MessageLog, is_overdue: bool) -> Result<Option<Request>, String> {
-        let (view, rooms) = (client.view(), &client.hall().listing.rooms);
-        let enter = |room: &RoomInfo| Request::Directory(DirectoryRequest::Enter { room: room.id, password: None });
-        match (client.status(), self) {
-            (Status::Outside, _) if let Some(refusal) = log.last_refusal() => Err(crate::wording::refusal(refusal)),
-            (Status::Outside, Goal::Any) => {
-                // The bots of a permanent room only fill it, and make way.
-                let seats_taken =
-                    |room: &RoomInfo| room.players.saturating_sub(if room.permanent { room.bots } else { 0 });
-                let open = rooms
-                    .iter()
-                    .filter(|room| !room.locked && seats_taken(room) < room.limit)
-                    .min_by_key(|room| !room.permanent);
-                open.map(|room| Some(enter(room))).ok_or_else(|| "No room is open and has space.".into())
-            }
-            (Status::Outside, Goal::Named { room, creates_for: Some(_) }) => {
-                let preset = client
-                    .hall()
-                    .listing
-                    .modes
-                    .iter()
-                    .flat_map(|mode| &mode.presets)
-                    .next()
-                    .ok_or("The server has no presets.")?
-                    .clone();
-                Ok(Some(Request::Directory(DirectoryRequest::Create { name: room.clone(), preset, password: None })))
-            }
-            (Status::Outside, Goal::Named { room, .. }) => match rooms.iter().find(|other| other.name == *room) {
-                None if is_overdue => Err("Its room was never created.".into()),
-                found => Ok(found.map(enter)),
-            },
-            (Status::Joined, _) if view.am_gamemaster() && client.play().is_none() => {
-                let awaits_others = matches!(self, Goal::Named { creates_for: Some(count), .. } if view.players.len() < *count)
-                    && !is_overdue;
-                Ok((!awaits_others).then_some(Request::Gamemaster(GamemasterRequest::Start)))
-            }
-            _ => Ok(None),
-        }
-    }
-}
-
-pub fn run(options: &Options) -> Result<(), Failure> {
-    let interruptions = super::interruptions()?;
-    // Each bot has a socket and two more handles, and many systems allow only 1,024 by default.
-    #[cfg(unix)]
-    rlimit::increase_nofile_limit(3 * u64::from(options.count) + 64)?;
-    let run_id = rand::random::<u64>() >> 20;
-    let join = |nth: u16| -> Result<Bot, Failure> {
-        let profile =
-            Profile { name: Name::new(&format!("Bot{} {run_id:011x}", nth + 1))?, colour: Colour::PALETTE[0] };
-        let application = JoinRequest { players: PlayerGroup::of_one(profile), os: Os::ours(), always_ready: true };
-        let (entry, goal) = match options.rooms {
-            None => (EntryRequest::Join(application), Goal::Any),
-            Some(rooms) => {
-                let creates_for = (nth < rooms).then(|| usize::from((options.count - nth).div_ceil(rooms)));
-                (
-                    EntryRequest::Browse(Some(application)),
-                    Goal::Named { room: Name::new(&format!("Bots{} {run_id:011x}", nth % rooms + 1))?, creates_for },
-                )
-            }
-        };
-        // Handshakes by the hundred at once would overflow the server's queue for them.
-        std::thread::sleep(Duration::from_millis(3));
-        let session = ClientThread::start(Destination::Remote(options.address.clone()), entry, Default::default())?;
-        Ok(Bot {
-            session,
-            log: MessageLog::default(),
-            pilot: Pilot::new(rand::random()),
-            goal,
-            has_joined: false,
-            refusal: None,
-            patient_until: Instant::now(),
-        })
-    };
-    let mut bots = (0..options.count).map(join).collect::<Result<Vec<_>, _>>()?;
-
-    let (started, ticks) = (Instant::now(), crossbeam_channel::tick(Duration::from_secs(1) / 60 / TURNS as u32));
-    let mut turn = 0;
-    while options.seconds.is_none_or(|limit| started.elapsed() < limit) && interruptions.is_empty() {
-        ticks.recv()?;
-        bots.iter_mut()
-            .skip(turn)
-            .step_by(TURNS)
-            .for_each(|bot| bot.play(Instant::now(), started.elapsed() > GATHER_FOR));
-        turn = (turn + 1) % TURNS;
-        if bots.iter().all(|bot| bot.fault().is_some()) {
-            break;
+impl BotsReport {
+    fn of(joined: &[&BotClient]) -> BotsReport {
+        let all_stats: Vec<ClientStats> = joined.iter().map(|bot| bot.thread.look(|client| client.tally())).collect();
+        BotsReport {
+            joined: joined.len(),
+            dropped: joined.iter().filter(|bot| bot.status() != Status::Joined).count(),
+            ticks: all_stats.iter().map(|stats| stats.ticks).min().unwrap_or(0),
+            rounds: all_stats.iter().map(|stats| stats.rounds).min().unwrap_or(0),
+            inputs: all_stats.iter().map(|stats| stats.inputs).sum(),
+            late_inputs: all_stats.iter().map(|stats| stats.late_inputs).sum(),
+            desyncs: all_stats.iter().map(|stats| stats.desyncs).sum(),
         }
     }
 
-    let (joined, outside): (Vec<&Bot>, Vec<&Bot>) = bots.iter().partition(|bot| bot.has_joined);
-    print(&report(&joined), options.json)?;
-    joined.iter().find_map(|bot| bot.fault()).inspect(|ending| eprintln!("{ending}"));
-    outside.first().map_or(Ok(()), |bot| {
-        let reason = bot.fault().unwrap_or_else(|| match bot.session.look(|client| client.status().clone()) {
-            Status::Waiting { .. } => "The gamemaster had not answered the request yet.".into(),
-            Status::Outside => "It was still looking for a room.".into(),
-            _ => format!("No answer yet from {} on UDP port {}.", options.address.host(), options.address.port),
-        });
-        Err(format!("{} of {} could not join. {reason}", outside.len(), bots.len()).into())
-    })
-}
-
-fn report(joined: &[&Bot]) -> Report {
-    let tallies: Vec<ClientStats> = joined.iter().map(|bot| bot.session.look(|client| client.tally())).collect();
-    let each = |count: fn(&ClientStats) -> u64| tallies.iter().map(count);
-    Report {
-        joined: joined.len(),
-        dropped: joined.iter().filter(|bot| bot.session.look(|client| *client.status() != Status::Joined)).count(),
-        ticks: each(|tally| tally.ticks).min().unwrap_or(0),
-        rounds: each(|tally| tally.rounds).min().unwrap_or(0),
-        inputs: each(|tally| tally.inputs).sum(),
-        late_inputs: each(|tally| tally.late_inputs).sum(),
-        desyncs: each(|tally| tally.desyncs).sum(),
+    fn print(&self, as_json: bool) -> Result<(), CliError> {
+        let BotsReport { joined, dropped, ticks, rounds, inputs, late_inputs, desyncs } = self;
+        if as_json {
+            println!("{}", serde_json::to_string(self)?);
+        } else {
+            println!(
+                "{joined} joined and {dropped} dropped. They saw {rounds} rounds and {ticks} ticks, with {desyncs} desyncs."
+            );
+            println!("{late_inputs} of {inputs} inputs were late.");
+        }
+        Ok(())
     }
-}
-
-fn print(report: &Report, json: bool) -> Result<(), Failure> {
-    let Report { joined, dropped, ticks, rounds, inputs, late_inputs, desyncs } = report;
-    if json {
-        println!("{}", serde_json::to_string(report)?);
-    } else {
-        println!(
-            "{joined} joined and {dropped} dropped. They saw {rounds} rounds and {ticks} ticks, with {desyncs} desyncs."
-        );
-        println!("{late_inputs} of {inputs} inputs were late.");
-    }
-    Ok(())
 }

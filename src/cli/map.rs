@@ -1,14 +1,16 @@
-//! `networmrace map`.
+//! `networmrace map check`: checks a map for its author, and draws a preview of it.
 
-use super::Failure;
+use super::CliError;
 use crate::engine::Layout;
 use crate::map::art::{self, Pixmap};
-use crate::map::{Files, Map};
+use crate::map::{Files, Map, MapError};
+use image::{ColorType, ImageFormat};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+/// The commands that follow `networmrace map`.
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub enum MapCommand {
     /// Name any fault in a map
     Check {
         /// The map's folder, or its map.toml
@@ -20,33 +22,43 @@ pub enum Command {
     },
 }
 
-pub fn run(Command::Check { path, png }: Command) -> Result<(), Failure> {
+pub fn run(MapCommand::Check { path, png }: MapCommand) -> Result<(), CliError> {
     let folder = map_folder(&path)?;
-    let blame = |fault| format!("{}: {fault}", folder.display());
-    let files = Files::read(folder).map_err(blame)?;
-    if let Some(png) = png.as_ref().filter(|png| Files::would_include(folder, png)) {
+    let in_folder = |error: MapError| format!("{}: {error}", folder.display());
+    let files = Files::read(folder).map_err(in_folder)?;
+    if let Some(png) = &png
+        && Files::would_include(folder, png)
+    {
         return Err(format!("{} would become a part of the map. Choose another name.", png.display()).into());
     }
+
+    // The preview is saved before any error is reported, because it shows where the error is.
     let map = Map::new(&files);
-    let picture = art::preview(&files, map.as_deref());
-    if let (Some(path), Ok(picture)) = (png, &picture) {
-        save(picture, &path).map_err(|error| format!("Could not save {}: {error}", path.display()))?;
+    let preview = art::preview(&files, map.as_deref());
+    if let Some(png) = &png
+        && let Ok(preview) = &preview
+    {
+        save_png(preview, png).map_err(|error| format!("Could not save {}: {error}", png.display()))?;
     }
-    let (map, picture) = (map.map_err(blame)?, picture.map_err(blame)?);
-    crate::map::advice(&files, &map).iter().for_each(|advice| eprintln!("Warning: {advice}"));
-    let facts = match map.layout() {
+    let map = map.map_err(in_folder)?;
+    let preview = preview.map_err(in_folder)?;
+
+    for warning in crate::map::advice(&files, &map) {
+        eprintln!("Warning: {warning}");
+    }
+    let size = format!("{} x {} px", preview.width(), preview.height());
+    let layout = describe_layout(map.layout());
+    let kilobytes = map.info.packed_bytes.div_ceil(1000);
+    Ok(writeln!(std::io::stdout(), "{} is fit to play: {size}, {layout}, {kilobytes} kB to send.", map.info.name)?)
+}
+
+fn describe_layout(layout: &Layout) -> String {
+    match layout {
         Layout::Track(track) => {
             format!("a lap of {} px with {} checkpoints", track.route.length_px(), track.gates.len() - 1)
         }
         Layout::Arena(plan) => format!("{} x {} tiles with {} pick-ups", plan.columns, plan.rows, plan.pads.len()),
-    };
-    let (name, kilobytes) = (&map.info.name, map.info.packed_bytes.div_ceil(1000));
-    Ok(writeln!(
-        std::io::stdout(),
-        "{name} is fit to play: {} x {} px, {facts}, {kilobytes} kB to send.",
-        picture.width(),
-        picture.height()
-    )?)
+    }
 }
 
 /// The folder of the map that `path` is, or is a part of. Any other file is refused, because a map
@@ -59,8 +71,8 @@ fn map_folder(path: &Path) -> Result<&Path, String> {
     if Files::is_map_file_name(path) {
         return Ok(path.parent().filter(|parent| parent != &"").unwrap_or(Path::new(".")));
     }
-    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let advice = match ending.to_str() {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let advice = match extension.to_str() {
         Some("toml") => {
             "The game reads a map only from a file named map.toml. Put it into a folder of its own under that name, \
              and check that folder."
@@ -73,7 +85,13 @@ fn map_folder(path: &Path) -> Result<&Path, String> {
     Err(format!("{} was not checked. {advice}", path.display()))
 }
 
-fn save(picture: &Pixmap, path: &Path) -> image::ImageResult<()> {
-    let (colour, format) = (image::ColorType::Rgba8, image::ImageFormat::Png);
-    image::save_buffer_with_format(path, picture.data(), picture.width(), picture.height(), colour, format)
+fn save_png(image: &Pixmap, path: &Path) -> image::ImageResult<()> {
+    image::save_buffer_with_format(
+        path,
+        image.data(),
+        image.width(),
+        image.height(),
+        ColorType::Rgba8,
+        ImageFormat::Png,
+    )
 }

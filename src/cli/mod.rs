@@ -1,4 +1,7 @@
-//! The command line.
+//! The command line: parses the arguments, and opens the window or runs a command that needs none.
+//!
+//! clap turns the doc comments on commands and their fields into `--help` and the man pages, so those comments
+//! are written for users.
 
 mod accounts;
 mod admin;
@@ -18,7 +21,8 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-type Failure = Box<dyn Error>;
+/// Any error of a command. `main` prints it as it is, so its message must be written for the user.
+type CliError = Box<dyn Error>;
 
 /// A party game: worms leave trails, and the last one alive wins. With no command, it opens the window.
 #[derive(Parser)]
@@ -31,6 +35,7 @@ pub struct Arguments {
     command: Option<Command>,
 }
 
+/// The commands that follow `networmrace`.
 #[derive(Subcommand)]
 enum Command {
     /// Open the window, hosting a game
@@ -50,61 +55,64 @@ enum Command {
     /// Print the settings in force as TOML, and their path to stderr
     Settings,
     /// Run a server with no window, by default with one open room
-    Serve(serve::Options),
+    Serve(serve::ServeOptions),
     /// Manage the accounts of the server that uses this config folder
     #[command(subcommand)]
-    Accounts(accounts::Command),
+    Accounts(accounts::AccountsCommand),
     /// Look at or operate a running server
-    Admin(admin::Options),
+    Admin(admin::AdminOptions),
     /// Watch a replay, or with no window save pictures of it or print its scores
-    Replay(replay::Options),
+    Replay(replay::ReplayOptions),
     /// Work on a map of your own
     #[command(subcommand)]
-    Map(map::Command),
+    Map(map::MapCommand),
     /// Join a game with always-ready bots, each on its own connection
-    Bots(bots::Options),
+    Bots(bots::BotsOptions),
 }
 
+/// Parses the command line, runs the command, and prints any error.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let is_server = matches!(arguments.command, Some(Command::Serve(_)));
-    let filter = if is_server { "error,networmrace=info" } else { "error,networmrace=warn,pulseaudio=off" };
-    let logger =
-        env_logger::Builder::from_env(env_logger::Env::new().default_filter_or(filter)).format_target(false).build();
-    log::set_max_level(logger.filter());
-    log::set_boxed_logger(Box::new(app::crash_report::Logbook(logger))).expect("it is set once");
+    start_logging(arguments.command.as_ref());
     match run(arguments) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => {
-            eprintln!("{failure}");
+        Err(error) => {
+            eprintln!("{error}");
             ExitCode::FAILURE
         }
     }
 }
 
-fn run(Arguments { config_dir, command }: Arguments) -> Result<(), Failure> {
-    let folder = || {
-        config_dir
-            .clone()
-            .or_else(crate::storage::default_folder)
-            .ok_or("There is no home folder for settings. Give --config-dir.")
-    };
+/// A server logs what happens on it, and other commands log only warnings. `RUST_LOG` overrides both.
+fn start_logging(command: Option<&Command>) {
+    let is_server = matches!(command, Some(Command::Serve(_)));
+    let filter = if is_server { "error,networmrace=info" } else { "error,networmrace=warn,pulseaudio=off" };
+    let environment = env_logger::Env::new().default_filter_or(filter);
+    let logger = env_logger::Builder::from_env(environment).format_target(false).build();
+    log::set_max_level(logger.filter());
+    log::set_boxed_logger(Box::new(app::crash_report::Logbook(logger))).expect("the logger is set only once");
+}
+
+fn run(Arguments { config_dir, command }: Arguments) -> Result<(), CliError> {
+    // Some commands work without a config folder, so only those that need one fail here.
+    let config_dir = config_dir.or_else(crate::storage::default_folder);
+    let config_dir = config_dir.as_deref().ok_or("There is no home folder for settings. Give --config-dir.");
     match command {
-        None => app::run(&folder()?, Launch::Title),
-        Some(Command::Host { bind, port }) => app::run(&folder()?, Launch::Host { bind, port }),
-        Some(Command::Join { address }) => app::run(&folder()?, Launch::Join(address)),
-        Some(Command::Settings) => print_settings(Store::open(&folder()?)),
-        Some(Command::Serve(options)) => serve::run(folder().ok().as_deref(), &options),
-        Some(Command::Accounts(command)) => accounts::run(&folder()?, command),
-        Some(Command::Admin(options)) => admin::run(&folder()?, options),
-        Some(Command::Replay(options)) if options.wants_window() => app::run(&folder()?, Launch::Replay(options.file)),
-        Some(Command::Replay(options)) => replay::run(options),
+        None => app::run(config_dir?, Launch::Title),
+        Some(Command::Host { bind, port }) => app::run(config_dir?, Launch::Host { bind, port }),
+        Some(Command::Join { address }) => app::run(config_dir?, Launch::Join(address)),
+        Some(Command::Settings) => print_settings(Store::open(config_dir?)),
+        Some(Command::Serve(options)) => serve::run(config_dir.ok(), &options),
+        Some(Command::Accounts(command)) => accounts::run(config_dir?, command),
+        Some(Command::Admin(options)) => admin::run(config_dir?, options),
+        Some(Command::Replay(options)) if options.wants_window() => app::run(config_dir?, Launch::Replay(options.file)),
+        Some(Command::Replay(options)) => replay::run(&options),
         Some(Command::Map(command)) => map::run(command),
         Some(Command::Bots(options)) => bots::run(&options),
     }
 }
 
-fn print_settings(store: Store) -> Result<(), Failure> {
+fn print_settings(store: Store) -> Result<(), CliError> {
     eprintln!("{}", store.path().display());
     if let Some(fault) = store.load_fault() {
         return Err(fault.into());
@@ -113,11 +121,4 @@ fn print_settings(store: Store) -> Result<(), Failure> {
         eprintln!("{faults}");
     }
     Ok(std::io::stdout().write_all(store.settings.to_toml().as_bytes())?)
-}
-
-/// Gives a message on Ctrl-C or SIGTERM.
-fn interruptions() -> Result<crossbeam_channel::Receiver<()>, ctrlc::Error> {
-    let (interrupt, interruptions) = crossbeam_channel::bounded(1);
-    ctrlc::set_handler(move || _ = interrupt.try_send(()))?;
-    Ok(interruptions)
 }

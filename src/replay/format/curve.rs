@@ -27,7 +27,7 @@ pub enum CurveKind {
 
 /// An arc of a parabola that starts where the previous segment ends.
 #[derive(Clone, Copy, Debug, Default)]
-struct Segment {
+struct CurveSegment {
     end: Tick,
     end_value: i32,
     /// How far the middle of the arc is above the straight line between its ends.
@@ -37,7 +37,7 @@ struct Segment {
 /// A value for each tick. It is 0 before the first segment, and constant after the last.
 #[derive(Clone, Debug, Default)]
 pub struct Curve {
-    segments: Vec<Segment>,
+    segments: Vec<CurveSegment>,
 }
 
 impl Curve {
@@ -47,7 +47,7 @@ impl Curve {
     /// The value at `tick`. Ticks count from 1 here, so that the first stored value can differ from 0.
     pub fn at(&self, tick: Tick) -> i32 {
         let index = self.segments.partition_point(|segment| segment.end <= tick);
-        let previous = index.checked_sub(1).map_or(Segment::default(), |index| self.segments[index]);
+        let previous = index.checked_sub(1).map_or(CurveSegment::default(), |index| self.segments[index]);
         match self.segments.get(index) {
             Some(segment) if segment.end_value != previous.end_value || segment.bulge != 0 => {
                 let elapsed = i64::from(tick - previous.end);
@@ -71,7 +71,7 @@ impl Curve {
             let end_value = values[length - 1];
             let residual = end_value.wrapping_sub(start_value).wrapping_sub(self.predicted_rise(tick, length as Tick));
             out.extend([length as i32, residual, bulge.wrapping_add(residual / 4)]);
-            self.push(tick, Segment { end, end_value, bulge });
+            self.push(tick, CurveSegment { end, end_value, bulge });
             tick = end;
             values = &values[length..];
         }
@@ -117,7 +117,7 @@ impl Curve {
                     let residual = next_number()?;
                     let bulge = next_number()?.wrapping_sub(residual / 4);
                     let end_value = start_value.wrapping_add(self.predicted_rise(tick, length)).wrapping_add(residual);
-                    self.push(tick, Segment { end, end_value, bulge });
+                    self.push(tick, CurveSegment { end, end_value, bulge });
                 }
                 CurveKind::Stepped => self.push_step(end, start_value.wrapping_add(next_number()?)),
             }
@@ -125,7 +125,7 @@ impl Curve {
         }
     }
 
-    fn last_segment(&self) -> Segment {
+    fn last_segment(&self) -> CurveSegment {
         self.segments.last().copied().unwrap_or_default()
     }
 
@@ -141,16 +141,16 @@ impl Curve {
     }
 
     /// Adds a segment that begins at `start`, after a flat one if there is a gap to fill.
-    fn push(&mut self, start: Tick, segment: Segment) {
+    fn push(&mut self, start: Tick, segment: CurveSegment) {
         let last = self.last_segment();
         if last.end < start {
-            self.segments.push(Segment { end: start, end_value: last.end_value, bulge: 0 });
+            self.segments.push(CurveSegment { end: start, end_value: last.end_value, bulge: 0 });
         }
         self.segments.push(segment);
     }
 
     fn push_step(&mut self, tick: Tick, value: i32) {
-        self.push(tick - 1, Segment { end: tick, end_value: value, bulge: 0 });
+        self.push(tick - 1, CurveSegment { end: tick, end_value: value, bulge: 0 });
     }
 }
 
