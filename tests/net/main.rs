@@ -16,3 +16,4 @@ mod results;
 mod rooms;
 mod sim;
 mod sockets;
+mod wire;
