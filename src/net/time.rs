@@ -10,10 +10,13 @@ use std::time::Duration;
 pub struct ServerTime(pub i64);
 
 impl ServerTime {
-    /// The last moment, up to this one, that lies `quarters` of a tick after a whole tick.
-    pub fn on_beat(self, quarters: u8) -> ServerTime {
-        let (per_s, quarters) = (4 * i64::from(TICKS_PER_SECOND), i64::from(quarters));
-        ServerTime(((self.0 * per_s / 1_000_000 - quarters).div_euclid(4) * 4 + quarters) * 1_000_000 / per_s)
+    /// The last time, up to this one, that lies `phase` quarters of a tick after a whole tick.
+    pub fn round_down_to_phase(self, phase: u8) -> ServerTime {
+        let quarters_per_s = 4 * i64::from(TICKS_PER_SECOND);
+        let phase = i64::from(phase);
+        let quarters = self.0 * quarters_per_s / 1_000_000;
+        let rounded = (quarters - phase).div_euclid(4) * 4 + phase;
+        ServerTime(rounded * 1_000_000 / quarters_per_s)
     }
 
     pub fn millis(self) -> i64 {
@@ -28,7 +31,7 @@ impl Add<Duration> for ServerTime {
     }
 }
 
-/// Zero if `earlier` is later.
+/// The difference is zero if `earlier` is in fact later.
 impl Sub for ServerTime {
     type Output = Duration;
     fn sub(self, earlier: ServerTime) -> Duration {
@@ -43,7 +46,7 @@ pub struct Pace {
     pub tick: Tick,
     pub at: ServerTime,
     pub percent: u16,
-    /// It goes on from play at another speed, with no countdown.
+    /// Whether the round goes straight on from play at another speed, with no countdown.
     pub is_change_of_speed: bool,
 }
 
@@ -53,7 +56,7 @@ impl Pace {
         f64::from(self.tick) + (now - self.at).as_secs_f64() * self.ticks_per_s()
     }
 
-    /// When `tick` has been played; never, while paused.
+    /// When `tick` will have been played. A paused round has no such time.
     pub fn due(self, tick: Tick) -> Option<ServerTime> {
         let ticks = f64::from(tick.saturating_sub(self.tick));
         (self.percent > 0).then(|| self.at + Duration::from_secs_f64(ticks / self.ticks_per_s()))

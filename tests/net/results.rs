@@ -137,7 +137,7 @@ fn play_random_game(seed: u64) -> Sim {
             sim.hold(node, Keys::LEFT);
         }
     }
-    sim.server.takes();
+
     sim.order(GamemasterRequest::Start);
     for step in 0..rng.random_range(0..6) {
         sim.run(rng.random_range(0.0..3.0));
@@ -178,7 +178,7 @@ fn the_results_and_both_replays_agree_on_random_games() {
         assert!(result.standings.iter().all(|it| !it.won || (!it.has_left && Some(it.total()) == best)), "seed {seed}");
         assert!(result.standings.is_sorted_by_key(|standing| standing.place), "seed {seed}");
 
-        let servers = sim.server.takes().into_iter().map(|(_, take)| take).collect();
+        let servers = sim.server_play_events;
         for takes in [sim.nodes[HOST].takes.take().unwrap(), servers] {
             let replay = summary_of(&file_of(takes));
             let recorded: Vec<_> = replay.result.players.iter().map(|it| (&it.name, it.score, it.has_left)).collect();

@@ -162,7 +162,7 @@ fn bots_fill_a_room_and_make_way_for_people() {
     let mut sim = Sim::with(config, 1);
     let is_bot = |player: &PlayerInfo| player.driver.member().is_none();
     sim.run(30.0);
-    assert!(sim.room().live().is_none() && sim.room().player_count() == 3);
+    assert!(sim.room().live().is_none() && sim.room().roster().player_count() == 3);
     for (player, bots) in [("Ann", 2), ("Bob", 1)] {
         let node = sim.join(&[player]);
         sim.ask(node, Request::Ready(true));
@@ -329,5 +329,5 @@ fn filler_bots_give_up_their_seats_and_their_names_even_in_mid_round() {
     let family = sim.join(&["Cat", "Dan", &bots_name]);
     sim.ask(family, Request::Players(party(&["Cat", "Dan", &bots_name, "Eve"])));
     assert_eq!(sim.view(family).my_players().count(), 4);
-    assert_eq!((sim.room().player_count(), sim.room().bot_count()), (64, 58));
+    assert_eq!((sim.room().roster().player_count(), sim.room().roster().bot_count()), (64, 58));
 }

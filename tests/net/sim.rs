@@ -74,6 +74,10 @@ pub struct Sim {
     pub now: ServerTime,
     pub server_frozen_until: ServerTime,
     pub rng: Pcg32,
+    /// What a recorder on the server would have been given.
+    pub server_play_events: Vec<PlayEvent>,
+    /// The lines that `serve` would have logged.
+    pub server_log: Vec<String>,
     connections: BTreeMap<ConnectionId, Connection>,
     dials: u64,
 }
@@ -165,6 +169,8 @@ impl Sim {
             now: ServerTime(0),
             server_frozen_until: ServerTime(0),
             rng,
+            server_play_events: Vec::new(),
+            server_log: Vec::new(),
             connections: BTreeMap::new(),
             dials: 0,
         };
@@ -389,6 +395,12 @@ impl Sim {
             }
         }
         self.server.plan_bot_moves();
+        while let Some((_, event)) = self.server.poll_play_event() {
+            self.server_play_events.push(event);
+        }
+        while let Some(event) = self.server.poll_event() {
+            self.server_log.push(networmrace::wording::server_event(&event));
+        }
         // Here an account's hash is its password.
         while let Some(chore) = self.server.poll_job() {
             if let ServerJob::CheckPassword(verification) = chore {

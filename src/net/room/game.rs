@@ -1,10 +1,10 @@
-//! A game: rounds, until its goal is reached.
+//! A game: one round after another, until its goal is reached.
 
-use super::live::{Draw, LiveRound};
-use super::roster::Member;
-use super::roster::Roster;
+use super::live_round::LiveRound;
+use super::roster::{Member, Roster};
+use super::seeds::RoundSeeds;
 use super::standings::{self, Participant, ScoreHistory};
-use crate::engine::rules::Rules;
+use crate::engine::rules::{Rules, Unplayable};
 use crate::engine::units::{TICKS_PER_SECOND, Tick};
 use crate::engine::{Goal, Setup, Side, Simulation, WORMS_MAX, WormId};
 use crate::map::Map;
@@ -20,33 +20,36 @@ use std::time::Duration;
 const MAP_WAIT_MAX: Duration = Duration::from_secs(90);
 /// The standings keep this many leavers. Beyond it, the one with the lowest score is forgotten.
 const LEAVERS_MAX: usize = 64;
+/// A game of one long round has its scores noted this often, for the chart.
 const SCORES_EVERY: Tick = 5 * TICKS_PER_SECOND;
 
-pub enum Step {
-    Continues,
-    NextRound,
-    Over(Results),
+/// What the room must do after advancing its game.
+pub enum GameStep {
+    Continue,
+    StartNextRound,
+    End(Results),
 }
 
+/// A running game, with its current round and its scores.
 pub struct Game {
     pub live: LiveRound,
-    /// Each player's total before the first round and after each. All are equally long.
     scores: Scores,
     leavers: Vec<Leaver>,
-    /// Set as the deciding round ends, so that leaving during the break after it changes nothing.
+    /// The results are set as the deciding round ends, so that leaving during the break after it changes nothing.
     results: Option<Results>,
     paused_by: Option<Name>,
     break_ends: Option<ServerTime>,
-    /// The rounds take them in turn.
+    /// The rounds take these maps in turn.
     maps: Vec<Arc<Map>>,
     waits_for_map_until: ServerTime,
 }
 
+/// The history of each player who is in the game. All histories are equally long.
 type Scores = BTreeMap<PlayerId, ScoreHistory>;
 
 struct Leaver {
     participant: Participant,
-    /// Their total when they left, with the points of the round that was running.
+    /// The player's total when they left, with the points of the round that was running.
     total: u32,
 }
 
@@ -57,30 +60,36 @@ impl Game {
         roster: &Roster,
         players: Vec<PlayerId>,
         maps: Vec<Arc<Map>>,
-        draw: Draw,
+        seeds: &RoundSeeds,
     ) -> Result<Game, Refusal> {
-        let scores: Scores = players.into_iter().map(|player| (player, ScoreHistory::zeros(1))).collect();
-        match (scores.len(), count_sides(&scores, roster)) {
-            (0, _) => Err(Refusal::NobodyReady),
-            (2.., 1) => Err(Refusal::OneTeam),
-            _ => Ok(Game {
-                live: line_up(now, rules, roster, &scores, (1, &maps), draw)?,
-                maps,
-                waits_for_map_until: now + MAP_WAIT_MAX,
-                scores,
-                leavers: Vec::new(),
-                results: None,
-                paused_by: None,
-                break_ends: None,
-            }),
+        if players.is_empty() {
+            return Err(Refusal::NobodyReady);
         }
+        if players.len() > 1 && count_sides(players.iter().copied(), roster) == 1 {
+            return Err(Refusal::OneTeam);
+        }
+        let scores: Scores = players.into_iter().map(|player| (player, ScoreHistory::zeros(1))).collect();
+        Ok(Game {
+            live: new_round(now, 1, rules, roster, &scores, &maps, seeds)?,
+            scores,
+            leavers: Vec::new(),
+            results: None,
+            paused_by: None,
+            break_ends: None,
+            maps,
+            waits_for_map_until: now + MAP_WAIT_MAX,
+        })
     }
 
     pub fn includes(&self, player: PlayerId) -> bool {
         self.scores.contains_key(&player)
     }
 
-    pub fn is_deserted(&self) -> bool {
+    pub fn includes_any_of(&self, member: &Member) -> bool {
+        member.players().iter().any(|&player| self.includes(player))
+    }
+
+    pub fn has_no_players(&self) -> bool {
         self.scores.is_empty()
     }
 
@@ -88,7 +97,7 @@ impl Game {
         self.paused_by.as_ref()
     }
 
-    /// The player's worm goes straight on until it crashes, and they stay in the standings as a leaver.
+    /// Takes a player out. Their worm goes straight on until it crashes, and they stay in the standings as a leaver.
     pub fn remove(&mut self, player: PlayerId) {
         let Some(scores) = self.scores.remove(&player) else { return };
         self.live.abandon(player);
@@ -105,126 +114,150 @@ impl Game {
         self.leavers.truncate(LEAVERS_MAX);
     }
 
-    pub fn set_paused(&mut self, now: ServerTime, by: Option<Name>) {
-        match (&self.paused_by, &by) {
-            (None, Some(_)) => self.live.pause(now),
-            (Some(_), None) => self.live.count_down(now),
-            _ => return,
+    pub fn pause(&mut self, now: ServerTime, by: Name) {
+        if self.paused_by.is_none() {
+            self.paused_by = Some(by);
+            self.live.pause(now);
         }
-        self.paused_by = by;
+    }
+
+    pub fn resume(&mut self, now: ServerTime) {
+        if self.paused_by.is_some() {
+            self.paused_by = None;
+            self.live.count_down(now);
+        }
     }
 
     pub fn next_wake(&self) -> Option<ServerTime> {
-        self.break_ends.or_else(|| self.live.next_tick_due()).filter(|_| self.paused_by.is_none())
+        if self.paused_by.is_some() {
+            return None;
+        }
+        self.break_ends.or_else(|| self.live.next_tick_due())
     }
 
-    pub fn advance(&mut self, now: ServerTime, roster: &Roster) -> Step {
+    /// Plays what is due by `now`.
+    pub fn advance(&mut self, now: ServerTime, roster: &Roster) -> GameStep {
         self.wait_for_map(now, roster);
         let before = self.live.round().tick();
         self.live.advance(now);
-        // A game of one long round has its scores noted as it goes, for the chart.
-        if matches!(self.live.header().goal, Goal::Kills(_))
-            && before / SCORES_EVERY != self.live.round().tick() / SCORES_EVERY
-        {
-            self.add_points();
+        let mode = self.live.round().rules().mode.info();
+        if mode.is_one_long_round && before / SCORES_EVERY != self.live.round().tick() / SCORES_EVERY {
+            self.note_scores();
         }
         if self.live.round().outcome().is_some() && self.break_ends.is_none() {
-            self.break_ends = Some(now + Duration::from_millis(self.live.round().rules().mode.info().break_ms));
-            self.add_points();
-            self.results = self.is_goal_reached(roster).then(|| self.decide());
+            self.break_ends = Some(now + Duration::from_millis(mode.break_ms));
+            self.note_scores();
+            if self.is_goal_reached(roster) {
+                self.results = Some(self.current_results());
+            }
         }
         if self.paused_by.is_some() || self.break_ends.is_none_or(|ends| now < ends) {
-            return Step::Continues;
+            return GameStep::Continue;
         }
         match self.results.take() {
-            Some(results) => Step::Over(results),
-            None if self.is_unopposed(roster) => Step::Over(self.decide()),
-            None => Step::NextRound,
+            Some(results) => GameStep::End(results),
+            None if self.is_unopposed(roster) => GameStep::End(self.current_results()),
+            None => GameStep::StartNextRound,
         }
     }
 
-    pub fn next_round(&mut self, now: ServerTime, roster: &Roster, draw: Draw) -> Result<(), Refusal> {
+    /// Starts the next round, with as many latecomers as fit.
+    pub fn start_next_round(&mut self, now: ServerTime, roster: &Roster, seeds: &RoundSeeds) -> Result<(), Unplayable> {
         let mut rules = *self.live.round().rules();
         // An automatic field shrinks when players leave, but never so far that the rest do not fit.
         if rules.check(self.scores.len()).is_err() {
             rules.field_width_px = rules.field_size(self.live.header().entrants.len()).x.floor() as u32;
         }
         for player in self.latecomers(roster) {
-            let team = roster.players[&player].team;
-            let teammate = self.scores.iter().find(|(other, _)| team.is_some() && roster.players[other].team == team);
-            let scores = teammate.map_or_else(|| self.no_points_so_far(), |(_, scores)| scores.clone());
             if rules.check(self.scores.len() + 1).is_ok() {
-                self.scores.insert(player, scores);
+                self.scores.insert(player, self.starting_scores(player, roster));
             }
         }
-        self.live = line_up(now, &rules, roster, &self.scores, (self.live.header().number + 1, &self.maps), draw)?;
-        (self.break_ends, self.waits_for_map_until) = (None, now + MAP_WAIT_MAX);
+        let number = self.live.header().number + 1;
+        self.live = new_round(now, number, &rules, roster, &self.scores, &self.maps, seeds)?;
+        self.break_ends = None;
+        self.waits_for_map_until = now + MAP_WAIT_MAX;
         Ok(())
     }
 
-    /// Lets latecomers into the round that is running, in a mode that takes them. Returns the news.
-    pub fn drop_in(&mut self, roster: &Roster) -> Vec<Update> {
-        let (mut news, round) = (Vec::new(), self.live.round());
+    /// Lets latecomers into the running round, in a mode that takes them. Returns an [`Update::DropIn`] for each.
+    pub fn admit_drop_ins(&mut self, roster: &Roster) -> Vec<Update> {
+        let mut updates = Vec::new();
+        let round = self.live.round();
         if !round.rules().mode.info().takes_drop_ins || round.outcome().is_some() {
-            return news;
+            return updates;
         }
-        // Nobody is put in front of the guns before their screen shows the round.
-        let sees_it = |member: &Member| member.follows == Some(self.live.header().id);
+        let round_id = self.live.header().id;
         let mut latecomers = self.latecomers(roster);
-        latecomers.retain(|player| roster.member_of(&roster.players[player]).is_none_or(sees_it));
-        // The players of one computer come together or not at all.
-        for player in latecomers.iter().copied() {
-            let (header, driver) = (self.live.header(), roster.players[&player].driver);
-            let is_companion =
-                |other: &&PlayerId| !self.includes(**other) && roster.players[other].driver.member() == driver.member();
-            let party = if driver.member().is_some() { latecomers.iter().filter(is_companion).count() } else { 1 };
-            let unused = (0..=u8::MAX).map(Side).find(|side| !header.setup.sides.contains(side));
-            let Some(side) =
-                roster.players[&player].team.or(unused).filter(|_| header.entrants.len() + party <= WORMS_MAX)
-            else {
+        // Nobody is put in front of the guns before their screen shows the round.
+        latecomers
+            .retain(|&player| roster.member_of(player).is_none_or(|member| member.loaded_round == Some(round_id)));
+        for &player in &latecomers {
+            let header = self.live.header();
+            // The players of one computer come together or not at all.
+            if header.entrants.len() + self.count_still_to_drop_in_with(player, &latecomers, roster) > WORMS_MAX {
                 continue;
-            };
-            let (round, entrant) = (header.id, entrant(player, roster, &header.setup.sides, 0));
+            }
+            let unused_side = (0..=u8::MAX).map(Side).find(|side| !header.setup.sides.contains(side));
+            let Some(side) = roster.player(player).team.or(unused_side) else { continue };
+            let entrant = new_entrant(player, roster, &header.setup.sides, 0);
             if self.live.admit(entrant.clone(), side) {
-                self.scores.insert(player, self.no_points_so_far());
-                news.push(Update::DropIn { round, entrant, side });
+                self.scores.insert(player, self.zero_scores());
+                updates.push(Update::DropIn { round: round_id, entrant, side });
             }
         }
-        news
+        updates
+    }
+
+    /// How many of `latecomers` sit at `player`'s computer and are not in the game yet, `player` included.
+    fn count_still_to_drop_in_with(&self, player: PlayerId, latecomers: &[PlayerId], roster: &Roster) -> usize {
+        let Some(member) = roster.member_of(player) else { return 1 };
+        member.players().iter().filter(|&other| latecomers.contains(other) && !self.includes(*other)).count()
     }
 
     /// Holds the countdown while a player lacks the round's map.
     fn wait_for_map(&mut self, now: ServerTime, roster: &Roster) {
-        let Some(map) =
-            self.live.header().map.as_ref().filter(|_| self.live.round().tick() == 0 && self.paused_by.is_none())
-        else {
+        if self.live.round().tick() > 0 || self.paused_by.is_some() {
             return;
-        };
-        let mut members = self.scores.keys().filter_map(|player| roster.member_of(&roster.players[player]));
-        let is_lacking = members.any(|member| !member.reconnecting && member.lacks.is_some_and(|(id, _)| id == map.id));
-        match (is_lacking && now < self.waits_for_map_until, self.live.pace().percent) {
-            (true, 1..) => self.live.pause(now),
-            (false, 0) => self.live.count_down(now),
-            _ => {}
+        }
+        let Some(map) = &self.live.header().map else { return };
+        let is_downloading =
+            |member: &Member| !member.is_reconnecting && member.download.is_some_and(|download| download.map == map.id);
+        let mut members = self.scores.keys().filter_map(|&player| roster.member_of(player));
+        let must_wait = members.any(is_downloading) && now < self.waits_for_map_until;
+        let is_waiting = self.live.pace().percent == 0;
+        if must_wait && !is_waiting {
+            self.live.pause(now);
+        } else if is_waiting && !must_wait {
+            self.live.count_down(now);
         }
     }
 
-    /// One who is still getting a map would hold the others up.
+    /// The ready players who may join the game. One who is still getting a map would hold the others up.
     fn latecomers(&self, roster: &Roster) -> Vec<PlayerId> {
-        let allowed = self.live.round().rules().latecomers_play;
-        let has_maps = |player| roster.member_of(&roster.players[&player]).is_none_or(|member| member.lacks.is_none());
-        roster
-            .ready_players()
-            .into_iter()
-            .filter(|&player| allowed && has_maps(player) && !self.includes(player))
-            .collect()
+        if !self.live.round().rules().latecomers_play {
+            return Vec::new();
+        }
+        let has_maps = |player| roster.member_of(player).is_none_or(|member| member.download.is_none());
+        let mut players = roster.ready_players();
+        players.retain(|&player| has_maps(player) && !self.includes(player));
+        players
     }
 
-    fn no_points_so_far(&self) -> ScoreHistory {
+    /// A latecomer starts with their team's scores, or with none.
+    fn starting_scores(&self, player: PlayerId, roster: &Roster) -> ScoreHistory {
+        let team = roster.player(player).team;
+        let teammate = self.scores.iter().find(|&(&other, _)| team.is_some() && roster.player(other).team == team);
+        teammate.map_or_else(|| self.zero_scores(), |(_, scores)| scores.clone())
+    }
+
+    /// A history with no points that is as long as the others.
+    fn zero_scores(&self) -> ScoreHistory {
         ScoreHistory::zeros(self.scores.values().next().map_or(1, ScoreHistory::len))
     }
 
-    fn add_points(&mut self) {
+    /// Adds everyone's current total to their history.
+    fn note_scores(&mut self) {
         for (worm, entrant) in self.live.header().latest_worms() {
             if let Some(scores) = self.scores.get_mut(&entrant.player) {
                 scores.push(entrant.score_before + self.live.round().worm_state(worm).points);
@@ -238,27 +271,28 @@ impl Game {
     /// Whether the round that has just ended is the last. After a tie at the target, the game goes on.
     fn is_goal_reached(&self, roster: &Roster) -> bool {
         let header = self.live.header();
+        if self.live.round().training_result().is_some() {
+            return true;
+        }
         match header.goal {
-            _ if self.live.round().training_result().is_some() => true,
             Goal::Points(target) => {
                 let best = self.scores.values().map(ScoreHistory::total).max().unwrap_or(0);
-                let leading = self.scores.iter().filter(|(_, scores)| scores.total() == best);
-                let leaders: BTreeSet<Side> = leading.map(|(&player, _)| side_of(player, roster)).collect();
-                leaders.len() == 1 && best >= target
+                let leaders = self.scores.iter().filter(|(_, scores)| scores.total() == best);
+                best >= target && count_sides(leaders.map(|(&player, _)| player), roster) == 1
             }
             Goal::Rounds(rounds) => header.number >= rounds,
+            // The round itself counts the kills, and ends when there are enough.
             Goal::Kills(_) => true,
         }
     }
 
     /// Whether the next round would have only one side.
     fn is_unopposed(&self, roster: &Roster) -> bool {
-        let players = self.scores.keys().copied().chain(self.latecomers(roster));
-        let sides: BTreeSet<Side> = players.map(|player| side_of(player, roster)).collect();
-        sides.len() < 2
+        count_sides(self.scores.keys().copied().chain(self.latecomers(roster)), roster) < 2
     }
 
-    fn decide(&self) -> Results {
+    /// The results, were the game to end now.
+    fn current_results(&self) -> Results {
         let header = self.live.header();
         if let Some(solo) = self.live.round().training_result() {
             return Results::Training { by: header.entrants[0].driver, solo };
@@ -285,42 +319,46 @@ fn team_of(header: &RoundHeader, worm: WormId) -> Option<Side> {
     (header.setup.rules.teams > 0).then(|| header.setup.sides[worm.index()])
 }
 
-fn side_of(player: PlayerId, roster: &Roster) -> Side {
-    roster.players[&player].team.unwrap_or(Side(player.0))
+fn count_sides(players: impl Iterator<Item = PlayerId>, roster: &Roster) -> usize {
+    players.map(|player| roster.side_of(player)).collect::<BTreeSet<_>>().len()
 }
 
-fn count_sides(scores: &Scores, roster: &Roster) -> usize {
-    scores.keys().map(|&player| side_of(player, roster)).collect::<BTreeSet<_>>().len()
-}
-
-/// `before` are the sides of the worms that are in the round already.
-fn entrant(id: PlayerId, roster: &Roster, before: &[Side], score_before: u32) -> Entrant {
-    let player = &roster.players[&id];
-    let shade = |team| Colour::of_team(team, before.iter().filter(|&&side| side == team).count());
-    let profile = Profile { colour: player.team.map_or(player.profile.colour, shade), ..player.profile.clone() };
+/// `earlier_sides` are the sides of the worms that are in the round already. They decide the shade of a team's colour.
+fn new_entrant(id: PlayerId, roster: &Roster, earlier_sides: &[Side], score_before: u32) -> Entrant {
+    let player = roster.player(id);
+    let mut profile = player.profile.clone();
+    if let Some(team) = player.team {
+        let teammates = earlier_sides.iter().filter(|&&side| side == team).count();
+        profile.colour = Colour::of_team(team, teammates);
+    }
     Entrant { player: id, driver: player.driver, profile, score_before }
 }
 
-fn line_up(
+/// Makes the round with this `number`, counted from 1, for the players in `scores`.
+fn new_round(
     now: ServerTime,
+    number: u32,
     rules: &Rules,
     roster: &Roster,
     scores: &Scores,
-    (number, maps): (u32, &[Arc<Map>]),
-    draw: Draw,
-) -> Result<LiveRound, Refusal> {
-    let sides: Vec<Side> = scores.keys().map(|&player| side_of(player, roster)).collect();
-    let entrants =
-        scores.iter().enumerate().map(|(index, (&id, scores))| entrant(id, roster, &sides[..index], scores.total()));
-    let map = maps.iter().cycle().nth(number as usize - 1).map(|map| map.for_round(draw.seed));
+    maps: &[Arc<Map>],
+    seeds: &RoundSeeds,
+) -> Result<LiveRound, Unplayable> {
+    let mut sides = Vec::new();
+    let mut entrants = Vec::new();
+    for (&player, history) in scores {
+        entrants.push(new_entrant(player, roster, &sides, history.total()));
+        sides.push(roster.side_of(player));
+    }
+    let map = maps.iter().cycle().nth(number as usize - 1).map(|map| map.for_round(seeds.seed));
     let header = RoundHeader {
-        id: draw.id,
+        id: seeds.round_id,
         number,
-        goal: rules.goal(count_sides(scores, roster), maps.len()),
+        goal: rules.goal(count_sides(scores.keys().copied(), roster), maps.len()),
         map: map.as_ref().map(|map| map.info.clone()),
+        setup: Setup { rules: *rules, seed: seeds.seed, sides },
+        entrants,
         drop_ins: 0,
-        entrants: entrants.collect(),
-        setup: Setup { rules: *rules, seed: draw.seed, sides },
     };
-    Ok(LiveRound::new(now, header, map, &draw)?)
+    LiveRound::new(now, header, map, seeds)
 }

@@ -4,7 +4,7 @@ use crate::engine::Side;
 use crate::net::protocol::{GameResult, Profile, Standing};
 use std::cmp::Reverse;
 
-/// Enough for a chart. Beyond it, every other score is dropped.
+/// This many scores are enough for a chart. Beyond it, every other score is dropped.
 const SCORES_KEPT_MAX: usize = 128;
 
 /// One player's total before the first round, and after each.

@@ -1,104 +1,112 @@
-//! The server: takes connections through the handshake, and passes each message on stamped with its
-//! true sender.
+//! The server: it takes connections through the handshake, decides who may enter which room, and passes each request
+//! on with its true sender.
+//!
+//! [`Server`] reads the messages and coordinates its parts, each of which owns its own data.
 
+mod accounts;
 mod admin;
+mod bans;
+mod clients;
 mod config;
-mod courier;
+mod connection;
+mod directory;
 mod events;
 mod feed;
-mod hall;
-mod logins;
-mod peer;
-mod rooms;
+mod limits;
+mod listing_publisher;
+mod map_sender;
+mod outbox;
+mod rate_limits;
 mod seats;
 
-pub use config::{Account, Limits, ServerConfig};
+pub use accounts::{Account, PasswordCheck};
+pub use config::ServerConfig;
+pub use connection::ConnectionId;
 pub use events::{ServerEvent, ServerEventListener};
-pub use logins::PasswordCheck;
-pub use peer::ConnectionId;
+pub use limits::Limits;
 
 use super::origin::Origin;
 use super::play_event::PlayEvent;
 use super::protocol::*;
-use super::rate_limiter::RateLimiter;
-use super::room::{Room, RoomConfig};
+use super::room::{Room, RoomConfig, RoomKind};
 use super::time::ServerTime;
-use super::token_bucket::Rate;
 use crate::map::Library;
-use feed::Feed;
-use peer::{ConnectionState, Peer, Seat};
+use crate::text::Name;
+use accounts::Accounts;
+use admin::AdminHandler;
+use bans::BanList;
+use clients::Clients;
+use connection::{Connection, ConnectionState, Membership};
+use directory::RoomDirectory;
+use listing_publisher::ListingPublisher;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
-use rooms::Rooms;
-use std::collections::{BTreeMap, VecDeque};
+use rate_limits::RateLimits;
+use std::collections::VecDeque;
 use std::time::Duration;
 
-const REQUESTS: Rate = Rate { burst: 200, every: Duration::from_millis(25) };
-const DATAGRAMS: Rate = Rate { burst: 400, every: Duration::from_millis(3) };
-/// An order this soon after leaving a room was meant for that room.
-const ORDERS_IN_FLIGHT_FOR: Duration = Duration::from_secs(5);
-/// Timeouts and the list of rooms are looked at no more often, however many ticks there are.
-const HOUSEKEEPING_EVERY: Duration = Duration::from_millis(100);
+/// Timeouts and the list of rooms are looked at no more often than this, however many ticks there are.
+const PERIODIC_WORK_EVERY: Duration = Duration::from_millis(100);
 
-/// Work too slow for the thread that plays the ticks.
+/// Work that is too slow for the thread that plays the ticks.
 #[derive(Debug, PartialEq, Eq)]
 pub enum ServerJob {
-    /// Answer with [`Server::finish_login`].
+    /// The answer goes to [`Server::finish_login`].
     CheckPassword(PasswordCheck),
     SaveBans(Vec<Ban>),
 }
 
+/// A server with no I/O and no clock of its own.
+///
+/// Its owner passes in what arrives, calls [`Server::advance`], and then calls each `poll_` method until it is empty.
 pub struct Server {
-    config: ServerConfig,
-    accounts: Vec<Account>,
-    rooms: Rooms,
-    peers: BTreeMap<ConnectionId, Peer>,
-    /// Of applicants too.
-    seats: BTreeMap<MemberId, Seat>,
-    members_seen: u64,
-    joins: RateLimiter,
-    knocks: RateLimiter,
-    messages: RateLimiter,
-    lists: RateLimiter,
-    guesses: RateLimiter,
-    verifying: usize,
-    /// As last sent to those who watch it, and when.
-    listed: (Listing, ServerTime),
-    last_housekeeping: ServerTime,
+    info: ServerInfo,
+    limits: Limits,
+    guests_may_join: bool,
+    guests_may_create_rooms: bool,
+    clients: Clients,
+    rooms: RoomDirectory,
+    accounts: Accounts,
+    bans: BanList,
+    rate_limits: RateLimits,
+    listing_publisher: ListingPublisher,
+    last_periodic_work: ServerTime,
+    /// The source of rejoin tokens and of the rooms' seeds.
     secrets: StdRng,
-    outbox: VecDeque<(ConnectionId, Traffic)>,
-    chores: VecDeque<ServerJob>,
+    password_checks: VecDeque<PasswordCheck>,
+    events: VecDeque<ServerEvent>,
 }
 
 impl Server {
-    /// Tokens and rounds are drawn from `secret_seed`.
+    /// Rejoin tokens and rounds are drawn from `secret_seed`.
     pub fn new(config: ServerConfig, secret_seed: [u8; 32]) -> Server {
-        let (mut secrets, mut rooms) = (StdRng::from_seed(secret_seed), Rooms::default());
-        rooms.set_library(config.library.clone());
-        config.rooms.iter().for_each(|plan| _ = rooms.open(plan.clone(), None, secrets.random()));
+        let mut secrets = StdRng::from_seed(secret_seed);
+        // An embedded server opens no room beyond the host's.
+        let rooms_max = if config.info.is_dedicated { config.limits.rooms.into() } else { 0 };
+        let mut rooms = RoomDirectory::new(rooms_max, config.presets, config.library);
+        for room in config.rooms {
+            rooms.open(room, None, secrets.random());
+        }
         Server {
-            config,
-            accounts: Vec::new(),
+            clients: Clients::new(config.info.is_dedicated),
+            info: config.info,
+            limits: config.limits,
+            guests_may_join: config.guests_may_join,
+            guests_may_create_rooms: config.guests_may_create_rooms,
             rooms,
-            peers: BTreeMap::new(),
-            seats: BTreeMap::new(),
-            members_seen: 0,
-            joins: RateLimiter::joins(),
-            knocks: RateLimiter::knocks(),
-            messages: RateLimiter::messages(),
-            lists: RateLimiter::lists(),
-            guesses: RateLimiter::guesses(),
-            verifying: 0,
-            listed: Default::default(),
-            last_housekeeping: ServerTime(0),
+            accounts: Accounts::default(),
+            bans: BanList::new(config.bans),
+            rate_limits: RateLimits::default(),
+            listing_publisher: ListingPublisher::default(),
+            last_periodic_work: ServerTime(0),
             secrets,
-            outbox: VecDeque::new(),
-            chores: VecDeque::new(),
+            password_checks: VecDeque::new(),
+            events: VecDeque::new(),
         }
     }
 
     pub fn info(&self) -> &ServerInfo {
-        &self.config.info
+        &self.info
     }
 
     pub fn rooms(&self) -> impl Iterator<Item = &Room> {
@@ -106,89 +114,89 @@ impl Server {
     }
 
     pub fn listing(&self) -> Listing {
-        self.rooms.listing(&self.config.presets)
+        self.rooms.listing()
     }
 
     pub fn set_library(&mut self, library: Library) {
         self.rooms.set_library(library);
     }
 
-    pub fn poll_outgoing(&mut self) -> Option<(ConnectionId, Traffic)> {
-        self.outbox.pop_front()
-    }
-
-    /// What has been played since the last call. Nothing is kept for a recorder until the first.
-    pub fn takes(&mut self) -> Vec<(RoomId, PlayEvent)> {
-        self.rooms.takes.replace(Vec::new()).unwrap_or_default()
-    }
-
-    pub fn poll_job(&mut self) -> Option<ServerJob> {
-        self.chores.pop_front()
+    /// Replaces the accounts. Whoever is logged in to one that is gone, or has a new password, is a guest again.
+    pub fn set_accounts(&mut self, accounts: Vec<Account>) {
+        self.accounts.replace(accounts);
     }
 
     pub fn connect(&mut self, now: ServerTime, id: ConnectionId, origin: Origin) {
-        // Connections that say nothing must not crowd others out, but a rejoin needs a little room
-        // even when its address is at its limit.
-        let is_silent = |peer: &&Peer| !peer.has_entered() && peer.origin.identity() == origin.identity();
-        let is_limited = origin.limited_identity().is_some();
-        if is_limited
-            && self.peers.values().filter(is_silent).count()
-                >= self.config.limits.connections_per_address.max(16).into()
-        {
-            return self.outbox.push_back((id, Traffic::Close(Some(DisconnectReason::Busy))));
+        match self.limits.check_handshakes(&self.clients, origin) {
+            Ok(()) => self.clients.add(now, id, origin),
+            Err(reason) => self.clients.outbox.close(id, Some(reason)),
         }
-        self.peers.insert(id, Peer::new(now, origin));
     }
 
-    /// A new address is not proved yet, so it cannot change whose limits and bans apply.
+    /// Notes a connection's new address. That is not proved yet, so it cannot change whose limits and bans apply.
     pub fn update_origin(&mut self, id: ConnectionId, origin: Origin) {
-        if let Some(peer) = self.peers.get_mut(&id).filter(|peer| peer.origin.identity() == origin.identity()) {
-            peer.origin = origin;
+        if let Some(connection) = self.clients.find_mut(id)
+            && connection.origin.identity() == origin.identity()
+        {
+            connection.origin = origin;
         }
     }
 
     pub fn receive(&mut self, now: ServerTime, from: ConnectionId, traffic: Traffic) {
-        let result = match traffic {
-            Traffic::Close(farewell) => {
-                self.forget(from, farewell.is_some());
-                Ok(())
-            }
-            Traffic::Packet(Packet::Message(bytes)) => self.read_message(now, from, &bytes),
-            Traffic::Packet(Packet::Datagram(bytes)) => self.read_datagram(now, from, &bytes),
-        };
-        if let Err(farewell) = result {
-            self.dismiss(from, farewell);
-        }
-        self.deliver_mail(now);
-    }
-
-    /// Plays what is due by `now`, and sends what members need to hear.
-    pub fn advance(&mut self, now: ServerTime) {
-        if now - self.last_housekeeping >= HOUSEKEEPING_EVERY {
-            self.last_housekeeping = now;
-            self.expire(now);
-            self.update_watchers(now);
-        }
-        self.rooms.each(|room| room.advance(now));
-        self.deliver_mail(now);
-        for (&id, peer) in &mut self.peers {
-            if peer.edits_unanswered > 0 {
-                let answer = Update::EditsHandled(std::mem::take(&mut peer.edits_unanswered));
-                self.outbox.push_back((id, Traffic::Packet(Packet::message(&answer))));
-            }
-            if let ConnectionState::Seated(room, member, feed) = &mut peer.standing {
-                let downs = self.rooms.with(*room, |room| feed.poll(now, room.live(), *member)).unwrap_or_default();
-                self.outbox.extend(downs.iter().map(|down| (id, Traffic::Packet(Packet::datagram(down)))));
-                while let Some(piece) = self.rooms.get(*room).and_then(|room| feed.poll_piece(now, room)) {
-                    self.outbox.push_back((id, Traffic::Packet(Packet::message(&piece))));
+        match traffic {
+            Traffic::Close(Some(_)) => self.clients.remove(from, &mut self.rooms),
+            Traffic::Close(None) => self.clients.remove_lost(from, &mut self.rooms),
+            Traffic::Packet(packet) => {
+                let handled = match packet {
+                    Packet::Message(bytes) => self.handle_message(now, from, &bytes),
+                    Packet::Datagram(bytes) => self.clients.handle_datagram(now, from, &bytes, &mut self.rooms),
+                };
+                if let Err(reason) = handled {
+                    self.clients.disconnect(from, reason, &mut self.rooms);
                 }
             }
         }
+        self.clients.handle_room_events(now, &mut self.rooms);
     }
 
-    /// Work that can wait until the outgoing packets have left.
+    /// Takes the answer to a [`ServerJob::CheckPassword`].
+    pub fn finish_login(&mut self, check: PasswordCheck, is_right: bool) {
+        self.accounts.end_check();
+        let Some(connection) = self.clients.find_mut(check.connection) else { return };
+        let name = check.account.name.clone();
+        if is_right {
+            connection.client.account = Some(check.account);
+            self.rate_limits.passwords.give_back(check.peer);
+            self.clients.outbox.send(check.connection, &Update::LoggedIn(name));
+        } else {
+            self.report(ServerEvent::WrongPassword { account: name });
+            self.clients.outbox.send(check.connection, &Update::Refused(Refusal::WrongLogin));
+        }
+    }
+
+    /// Plays what is due by `now`, and queues what the clients need to hear.
+    pub fn advance(&mut self, now: ServerTime) {
+        if now - self.last_periodic_work >= PERIODIC_WORK_EVERY {
+            self.last_periodic_work = now;
+            self.clients.handle_timeouts(now, &mut self.rooms);
+            self.listing_publisher.publish(now, &mut self.clients, &self.rooms);
+        }
+        self.rooms.update_all(|room| room.advance(now));
+        self.clients.handle_room_events(now, &mut self.rooms);
+        self.clients.send_due(now, &mut self.rooms);
+    }
+
+    /// Lets the bots choose their keys for the next tick. This can wait until the outgoing packets have left.
     pub fn plan_bot_moves(&mut self) {
-        self.rooms.each(Room::think);
+        self.rooms.update_all(Room::plan_bot_moves);
+    }
+
+    /// Ends every game and closes every connection.
+    pub fn stop(&mut self) {
+        self.rooms.update_all(Room::shut_down);
+        let reason =
+            if self.info.is_dedicated { DisconnectReason::ServerStopped } else { DisconnectReason::GamemasterLeft };
+        self.clients.disconnect_all(&reason);
     }
 
     /// When a room next has something to play.
@@ -196,113 +204,321 @@ impl Server {
         self.rooms.next_wake()
     }
 
+    /// When [`Server::advance`] must next be called, if nothing arrives before.
     pub fn next_wake(&self) -> Option<ServerTime> {
-        let housekeeping = self.next_expiry().map(|due| due.max(self.last_housekeeping + HOUSEKEEPING_EVERY));
-        housekeeping.into_iter().chain(self.next_tick()).min()
+        let earliest = self.last_periodic_work + PERIODIC_WORK_EVERY;
+        let timeout = self.clients.next_timeout(self.last_periodic_work).map(|due| due.max(earliest));
+        timeout.into_iter().chain(self.next_tick()).min()
     }
 
-    pub fn stop(&mut self) {
-        self.rooms.each(|room| room.wrap_film(None));
-        let farewell = if self.config.info.is_dedicated {
-            DisconnectReason::ServerStopped
-        } else {
-            DisconnectReason::GamemasterLeft
-        };
-        self.outbox
-            .extend(std::mem::take(&mut self.peers).into_keys().map(|id| (id, Traffic::Close(Some(farewell.clone())))));
+    pub fn poll_outgoing(&mut self) -> Option<(ConnectionId, Traffic)> {
+        self.clients.outbox.pop()
     }
 
-    fn read_message(&mut self, now: ServerTime, from: ConnectionId, bytes: &[u8]) -> Result<(), DisconnectReason> {
-        let Some(peer) = self.peers.get_mut(&from) else { return Ok(()) };
-        if peer.origin != Origin::Host && !peer.requests.take(REQUESTS, now) {
+    pub fn poll_job(&mut self) -> Option<ServerJob> {
+        match self.password_checks.pop_front() {
+            Some(check) => Some(ServerJob::CheckPassword(check)),
+            None => self.bans.take_unsaved().map(ServerJob::SaveBans),
+        }
+    }
+
+    /// The next event for the operator's log.
+    pub fn poll_event(&mut self) -> Option<ServerEvent> {
+        self.events.pop_front().or_else(|| self.rooms.poll_server_event())
+    }
+
+    /// The next event of the games that are being played.
+    pub fn poll_play_event(&mut self) -> Option<(RoomId, PlayEvent)> {
+        self.rooms.poll_play_event()
+    }
+
+    /// Queues an event for the operator, behind the rooms' events that came before it.
+    fn report(&mut self, event: ServerEvent) {
+        while let Some(earlier) = self.rooms.poll_server_event() {
+            self.events.push_back(earlier);
+        }
+        self.events.push_back(event);
+    }
+}
+
+// The handshake. An error from one of these methods closes the connection.
+impl Server {
+    fn handle_message(&mut self, now: ServerTime, from: ConnectionId, bytes: &[u8]) -> Result<(), DisconnectReason> {
+        let Some(connection) = self.clients.find_mut(from) else { return Ok(()) };
+        if !connection.try_take_message(now) {
             return Err(DisconnectReason::Misbehaved);
         }
-        match peer.standing {
-            ConnectionState::AwaitsHello => match codec::decode(bytes) {
-                Ok(Hello::OURS) => {
-                    peer.standing = ConnectionState::AwaitsEntry;
-                    let game_running = self.rooms().any(|room| room.live().is_some());
-                    self.send(from, &Update::Greeting { game_running, server: self.config.info.clone() });
-                    Ok(())
-                }
-                Ok(Hello { game, .. }) if game == Hello::OURS.game => {
-                    Err(DisconnectReason::OtherVersion { version: VERSION })
-                }
-                _ => Err(DisconnectReason::OtherGame),
-            },
-            ConnectionState::AwaitsEntry => {
-                peer.last_heard = now;
-                match codec::decode(bytes).or(Err(DisconnectReason::Misbehaved))? {
-                    EntryRequest::Join(application) => self.arrive(now, from, Some(application), true),
-                    EntryRequest::Browse(application) => self.arrive(now, from, application, false),
-                    EntryRequest::Rejoin(token) => self.rejoin(now, from, token),
-                }
+        match connection.state {
+            ConnectionState::AwaitsHello => {
+                check_hello(bytes)?;
+                connection.state = ConnectionState::AwaitsEntryRequest;
+                let game_running = self.rooms().any(|room| room.live().is_some());
+                self.clients.outbox.send(from, &Update::Greeting { game_running, server: self.info.clone() });
+                Ok(())
+            }
+            ConnectionState::AwaitsEntryRequest => {
+                connection.last_heard = now;
+                let request = codec::decode(bytes).or(Err(DisconnectReason::Misbehaved))?;
+                self.handle_entry_request(now, from, request)
             }
             _ => {
                 let request: Request = codec::decode(bytes).or(Err(DisconnectReason::Misbehaved))?;
-                peer.edits_unanswered += u32::from(request.is_edit());
-                let has_just_switched = peer.left_room.is_some_and(|left| now - left < ORDERS_IN_FLIGHT_FOR);
-                let is_allowed = self.messages.take(now, peer.origin.identity());
-                match if is_allowed { self.handle(now, from, request) } else { Err(Refusal::TooFast) } {
+                if request.is_edit() {
+                    connection.edits_unanswered += 1;
+                }
+                let has_just_left_a_room = connection.has_just_left_a_room(now);
+                match self.handle_request(now, from, request) {
                     Ok(()) => {}
-                    Err(Refusal::NotGamemaster) if has_just_switched => {}
+                    Err(Refusal::NotGamemaster) if has_just_left_a_room => {}
                     Err(Refusal::NotGamemaster) => return Err(DisconnectReason::Misbehaved),
-                    Err(refusal) => self.send(from, &Update::Refused(refusal)),
+                    Err(refusal) => self.clients.outbox.send(from, &Update::Refused(refusal)),
                 }
                 Ok(())
             }
         }
     }
 
-    /// A room's request from someone who is in none is merely late.
-    fn handle(&mut self, now: ServerTime, from: ConnectionId, request: Request) -> Result<(), Refusal> {
+    fn handle_entry_request(
+        &mut self,
+        now: ServerTime,
+        id: ConnectionId,
+        request: EntryRequest,
+    ) -> Result<(), DisconnectReason> {
+        let (join_request, only_room) = match request {
+            EntryRequest::Rejoin(token) => return self.clients.rejoin(now, id, token, &mut self.rooms),
+            EntryRequest::Join(join_request) => (Some(join_request), self.rooms.only_room()),
+            EntryRequest::Browse(join_request) => (join_request, None),
+        };
+        let has_players = join_request.is_some();
+        self.accept_client(id, join_request)?;
+        let mut obstacle = None;
+        if let Some(room) = only_room {
+            match self.enter_room(now, id, room, None) {
+                Ok(()) => return Ok(()),
+                // The player can mend these from the list of rooms.
+                Err(
+                    reason @ (DisconnectReason::PasswordNeeded
+                    | DisconnectReason::LoginNeeded
+                    | DisconnectReason::NameReserved(_)),
+                ) => obstacle = Some(reason),
+                Err(reason) => return Err(reason),
+            }
+        }
+        self.listing_publisher.set_watching(id, has_players, &mut self.clients, &self.rooms);
+        self.clients.move_outside(id, obstacle, &mut self.rooms);
+        Ok(())
+    }
+
+    /// Lets a client onto the server, if the limits allow it. An operator has no `join_request`.
+    fn accept_client(&mut self, id: ConnectionId, join_request: Option<JoinRequest>) -> Result<(), DisconnectReason> {
+        let connection = self.clients.connection(id);
+        self.limits.check_connections(&self.clients, connection.origin)?;
+        if let Some(request) = &join_request {
+            self.bans.check(connection.origin)?;
+            self.limits.check_players(&self.clients, connection, &request.players)?;
+        } else {
+            self.limits.check_operators(&self.clients, connection.origin)?;
+        }
+        if let Some(connection) = self.clients.find_mut(id) {
+            connection.state = ConnectionState::Outside;
+            connection.client.join_request = join_request;
+        }
+        Ok(())
+    }
+}
+
+fn check_hello(bytes: &[u8]) -> Result<(), DisconnectReason> {
+    match codec::decode(bytes) {
+        Ok(Hello::OURS) => Ok(()),
+        Ok(Hello { game, .. }) if game == Hello::OURS.game => Err(DisconnectReason::OtherVersion { version: VERSION }),
+        _ => Err(DisconnectReason::OtherGame),
+    }
+}
+
+// Requests after the handshake.
+impl Server {
+    /// A request for a room from a client that is in none is merely late, and is not refused.
+    fn handle_request(&mut self, now: ServerTime, from: ConnectionId, request: Request) -> Result<(), Refusal> {
+        let connection = self.clients.connection(from);
+        if !self.rate_limits.messages.try_take(now, connection.origin.identity()) {
+            return Err(Refusal::TooFast);
+        }
         match &request {
-            Request::Directory(request) => return self.handle_hall(now, from, request.clone()),
-            Request::Gamemaster(GamemasterRequest::AddBot(_)) => self.check_bots(from)?,
-            Request::Players(party) => {
-                self.check_numbers(from, party)?;
-                self.peers[&from].place().map_or(Ok(()), |_| self.check_names(from, party))?;
+            Request::Directory(request) => return self.handle_directory_request(now, from, request.clone()),
+            Request::Gamemaster(GamemasterRequest::AddBot(_)) => {
+                self.limits.check_bots(&self.rooms, connection.origin)?
+            }
+            Request::Players(group) => {
+                self.limits.check_players(&self.clients, connection, group)?;
+                if connection.membership().is_some() {
+                    self.accounts.check_names(connection, group)?;
+                }
             }
             _ => {}
         }
-        if let ConnectionState::Seated(room, member, _) = self.peers[&from].standing {
-            self.rooms.with(room, |room| room.handle(now, member, request.clone())).transpose()?;
+        if let ConnectionState::Seated(Membership { room, member }, _) = connection.state {
+            self.rooms.update(room, |room| room.handle_request(now, member, request.clone())).transpose()?;
         }
-        // What it will bring to its next room.
-        match (request, self.peers.get_mut(&from).and_then(|peer| peer.visitor.application.as_mut())) {
-            (Request::Players(party), Some(application)) => application.players = party,
-            (Request::AlwaysReady(always), Some(application)) => application.always_ready = always,
-            _ => {}
+        // The client brings its players and its readiness to its next room.
+        if let Some(connection) = self.clients.find_mut(from)
+            && let Some(join_request) = &mut connection.client.join_request
+        {
+            match request {
+                Request::Players(group) => join_request.players = group,
+                Request::AlwaysReady(is_always_ready) => join_request.always_ready = is_always_ready,
+                _ => {}
+            }
         }
         Ok(())
     }
 
-    fn read_datagram(&mut self, now: ServerTime, from: ConnectionId, bytes: &[u8]) -> Result<(), DisconnectReason> {
-        let Some(peer) = self.peers.get_mut(&from).filter(|peer| peer.has_entered()) else { return Ok(()) };
-        if !peer.datagrams.take(DATAGRAMS, now) {
+    fn handle_directory_request(
+        &mut self,
+        now: ServerTime,
+        id: ConnectionId,
+        request: DirectoryRequest,
+    ) -> Result<(), Refusal> {
+        let connection = self.clients.connection(id);
+        let asks_for_a_list = matches!(request, DirectoryRequest::Watch(true) | DirectoryRequest::Admin(_));
+        let is_admin = self.accounts.logged_in_admin(connection).is_some();
+        if asks_for_a_list && !is_admin && !self.rate_limits.lists.try_take(now, connection.origin.identity()) {
+            return Err(Refusal::TooFast);
+        }
+        match request {
+            DirectoryRequest::Watch(watches) => {
+                self.listing_publisher.set_watching(id, watches, &mut self.clients, &self.rooms);
+            }
+            DirectoryRequest::Enter { room, password } => self.enter_room(now, id, room, password)?,
+            DirectoryRequest::Create { name, preset, password } => {
+                self.create_room(now, id, name, &preset, password)?
+            }
+            DirectoryRequest::LeaveRoom if self.info.is_dedicated => {
+                self.clients.move_outside(id, None, &mut self.rooms)
+            }
+            DirectoryRequest::LeaveRoom => {}
+            DirectoryRequest::LogIn { name, password } => self.begin_login(now, id, &name, password)?,
+            DirectoryRequest::Admin(request) => {
+                let reply = self.handle_admin_request(id, request)?;
+                self.clients.outbox.send(id, &Update::Admin(reply));
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks what keeps someone out of every room, and from seeing who is in them.
+    fn check_ban_and_login(&self, connection: &Connection) -> Result<(), DisconnectReason> {
+        self.bans.check(connection.origin)?;
+        let may_join = self.guests_may_join || self.accounts.logged_in(connection).is_some();
+        if may_join { Ok(()) } else { Err(DisconnectReason::LoginNeeded) }
+    }
+
+    /// Makes the checks that hold for any room, counts the attempt, and returns the client's request to join.
+    fn begin_join(&mut self, now: ServerTime, id: ConnectionId) -> Result<JoinRequest, DisconnectReason> {
+        let connection = self.clients.connection(id);
+        let request = connection.client.join_request.clone().ok_or(DisconnectReason::Misbehaved)?;
+        self.check_ban_and_login(connection)?;
+        self.accounts.check_names(connection, &request.players)?;
+        if !self.rate_limits.joins.try_take(now, connection.origin.identity()) {
+            return Err(DisconnectReason::Busy);
+        }
+        Ok(request)
+    }
+
+    fn enter_room(
+        &mut self,
+        now: ServerTime,
+        id: ConnectionId,
+        room_id: RoomId,
+        password: Option<Password>,
+    ) -> Result<(), DisconnectReason> {
+        let connection = self.clients.connection(id);
+        if connection.membership().is_some_and(|present| present.room == room_id) {
             return Ok(());
         }
-        let up: ClientDatagram = codec::decode(bytes).or(Err(DisconnectReason::Misbehaved))?;
-        peer.last_heard = now;
-        match &mut peer.standing {
-            ConnectionState::Seated(room, member, feed) => {
-                self.rooms.with(*room, |room| {
-                    feed.hear(now, &up, room.live());
-                    room.hear(*member, peer.origin, &up);
-                });
+        let origin = connection.origin;
+        let request = self.begin_join(now, id)?;
+        let room = self.rooms.get(room_id).ok_or(DisconnectReason::RoomClosed(None))?;
+        if room.access().is_locked() && origin != Origin::Host {
+            let password = password.ok_or(DisconnectReason::PasswordNeeded)?;
+            if !self.rate_limits.passwords.try_take(now, origin.identity()) {
+                return Err(DisconnectReason::TooManyGuesses);
             }
-            // It learns from the answer that the server is still there.
-            _ => self.outbox.push_back((from, Traffic::Packet(Packet::datagram(&Feed::default().down(now, None))))),
+            if !room.access().opens_with(&password) {
+                return Err(DisconnectReason::WrongPassword);
+            }
+            self.rate_limits.passwords.give_back(origin.identity());
         }
+        room.check_join(origin, &request)?;
+        if room.access().asks_first() && !self.rate_limits.applications.try_take(now, origin.identity()) {
+            return Err(DisconnectReason::Busy);
+        }
+        self.clients.join_room(id, room_id, request, &mut self.rooms, &mut self.secrets);
         Ok(())
     }
 
-    fn dismiss(&mut self, id: ConnectionId, farewell: DisconnectReason) {
-        self.outbox.push_back((id, Traffic::Close(Some(farewell))));
-        self.forget(id, true);
+    fn create_room(
+        &mut self,
+        now: ServerTime,
+        id: ConnectionId,
+        name: Name,
+        preset: &Name,
+        password: Option<Password>,
+    ) -> Result<(), Refusal> {
+        let request = self.begin_join(now, id)?;
+        let connection = self.clients.connection(id);
+        if !self.guests_may_create_rooms && self.accounts.logged_in(connection).is_none() {
+            return Err(DisconnectReason::LoginNeeded.into());
+        }
+        let rules = self.rooms.check_new_room(&name, preset)?;
+        let creator = connection.origin.identity().ok_or(Refusal::TooManyRooms)?;
+        self.limits.check_rooms_of_peer(&self.rooms, connection.origin)?;
+        let config = RoomConfig { password, ..RoomConfig::new(name, RoomKind::Created { ask_first: false }, rules) };
+        let room = self.rooms.open(config, Some(creator), self.secrets.random());
+        self.clients.join_room(id, room, request, &mut self.rooms, &mut self.secrets);
+        Ok(())
     }
 
-    fn send(&mut self, to: ConnectionId, update: &Update) {
-        self.outbox.push_back((to, Traffic::Packet(Packet::message(update))));
+    fn begin_login(
+        &mut self,
+        now: ServerTime,
+        id: ConnectionId,
+        name: &Name,
+        password: Password,
+    ) -> Result<(), Refusal> {
+        let peer = self.clients.connection(id).origin.identity();
+        if self.accounts.has_too_many_checks_pending() {
+            return Err(Refusal::TooFast);
+        }
+        if !self.rate_limits.passwords.try_take(now, peer) {
+            return Err(DisconnectReason::TooManyGuesses.into());
+        }
+        let account = self.accounts.begin_check(name)?;
+        self.password_checks.push_back(PasswordCheck { connection: id, peer, account, password });
+        Ok(())
+    }
+
+    /// Whatever changes anything, or shows an address, needs an admin account.
+    fn handle_admin_request(&mut self, id: ConnectionId, request: AdminRequest) -> Result<AdminReply, Refusal> {
+        let connection = self.clients.connection(id);
+        let admin = self.accounts.logged_in_admin(connection).map(|account| account.name.clone());
+        if admin.is_none() {
+            match request {
+                AdminRequest::Rooms => {}
+                AdminRequest::Players => self.check_ban_and_login(connection)?,
+                _ => return Err(Refusal::NotAdmin),
+            }
+        }
+        let mut handler = AdminHandler {
+            rooms: &mut self.rooms,
+            bans: &mut self.bans,
+            secrets: &mut self.secrets,
+            is_admin: admin.is_some(),
+        };
+        let result = handler.carry_out(request.clone());
+        let only_reads = matches!(request, AdminRequest::Rooms | AdminRequest::Players | AdminRequest::Bans);
+        if !only_reads && let Some(admin) = admin {
+            self.report(ServerEvent::AdminRequest { admin, request, refusal: result.as_ref().err().cloned() });
+        }
+        result
     }
 }

@@ -1,4 +1,4 @@
-//! Which newcomers get a handshake.
+//! Deciding which incoming QUIC connections get a handshake.
 
 use crate::net::protocol::PeerIdentity;
 use crate::net::rate_limiter::RateLimiter;
@@ -7,14 +7,19 @@ use crate::net::token_bucket::{Rate, TokenBucket};
 use std::time::Duration;
 
 pub const HANDSHAKES_MAX: usize = 128;
-const HANDSHAKES_AN_ADDRESS_MAX: usize = 24;
-/// With more handshakes than this under way, a newcomer must first prove its address.
+const HANDSHAKES_PER_PEER_MAX: usize = 24;
+/// Once this many handshakes are under way, a newcomer must first prove its address.
 const PROOF_FROM: usize = 16;
 /// Anyone can put another's address on a packet, so one that is not proved counts against nobody.
 const UNPROVED: Rate = Rate { burst: 16, every: Duration::from_millis(100) };
 
+/// Each handshake costs the thread that plays the ticks a signature.
+const PROVED_PER_PEER: Rate = Rate::per_second(160, 16);
+const PROVED_IN_TOTAL: Rate = Rate::per_second(2048, 512);
+
+/// What to do with a connection's first packet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum AdmissionDecision {
     Accept,
     AskForProof,
     /// QUIC sends its first packet again, so an honest crowd behind one router only waits a little.
@@ -22,34 +27,43 @@ pub enum Verdict {
     Refuse,
 }
 
-pub struct Admission {
+/// The rate limits on handshakes.
+pub struct HandshakeAdmission {
     unproved: TokenBucket,
     proved: RateLimiter,
 }
 
-impl Default for Admission {
-    fn default() -> Admission {
-        Admission { unproved: TokenBucket::default(), proved: RateLimiter::handshakes() }
+impl Default for HandshakeAdmission {
+    fn default() -> HandshakeAdmission {
+        HandshakeAdmission {
+            unproved: TokenBucket::default(),
+            proved: RateLimiter::new(PROVED_PER_PEER, PROVED_IN_TOTAL),
+        }
     }
 }
 
-impl Admission {
-    pub fn judge(
+impl HandshakeAdmission {
+    /// Decides on a newcomer, given the peers whose handshakes are `under_way`.
+    pub fn decide(
         &mut self,
         now: ServerTime,
         from: PeerIdentity,
         is_proved: bool,
         under_way: &[PeerIdentity],
-    ) -> Verdict {
-        let is_hogging = || {
-            !from.is_loopback() && under_way.iter().filter(|&&other| other == from).count() >= HANDSHAKES_AN_ADDRESS_MAX
-        };
-        match is_proved {
-            _ if under_way.len() >= HANDSHAKES_MAX => Verdict::Refuse,
-            false if under_way.len() < PROOF_FROM && self.unproved.take(UNPROVED, now) => Verdict::Accept,
-            false => Verdict::AskForProof,
-            true if is_hogging() || !self.proved.take(now, Some(from)) => Verdict::Ignore,
-            true => Verdict::Accept,
+    ) -> AdmissionDecision {
+        if under_way.len() >= HANDSHAKES_MAX {
+            return AdmissionDecision::Refuse;
+        }
+        if !is_proved {
+            let needs_no_proof = under_way.len() < PROOF_FROM && self.unproved.try_take(UNPROVED, now);
+            return if needs_no_proof { AdmissionDecision::Accept } else { AdmissionDecision::AskForProof };
+        }
+        let from_same_peer = under_way.iter().filter(|&&other| other == from).count();
+        let has_too_many = !from.is_loopback() && from_same_peer >= HANDSHAKES_PER_PEER_MAX;
+        if has_too_many || !self.proved.try_take(now, Some(from)) {
+            AdmissionDecision::Ignore
+        } else {
+            AdmissionDecision::Accept
         }
     }
 }
@@ -64,15 +78,19 @@ mod tests {
 
     #[test]
     fn one_address_cannot_take_the_places_or_the_time_of_the_others() {
-        let mut admission = Admission::default();
-        let mut judge = |from, is_proved, under_way: &[PeerIdentity]| {
-            admission.judge(ServerTime(0), at(from), is_proved, under_way)
+        let mut admission = HandshakeAdmission::default();
+        let mut decide = |from, is_proved, under_way: &[PeerIdentity]| {
+            admission.decide(ServerTime(0), at(from), is_proved, under_way)
         };
-        assert_eq!(judge(1, false, &[at(1); 16]), Verdict::AskForProof);
-        assert_eq!([1, 2].map(|from| judge(from, true, &[at(1); 24])), [Verdict::Ignore, Verdict::Accept]);
-        assert_eq!(judge(2, true, &[at(1); 128]), Verdict::Refuse);
-        let mut accepted = |is_proved| (0..1000).filter(|_| judge(1, is_proved, &[]) == Verdict::Accept).count();
+        assert_eq!(decide(1, false, &[at(1); 16]), AdmissionDecision::AskForProof);
+        assert_eq!(
+            [1, 2].map(|from| decide(from, true, &[at(1); 24])),
+            [AdmissionDecision::Ignore, AdmissionDecision::Accept]
+        );
+        assert_eq!(decide(2, true, &[at(1); 128]), AdmissionDecision::Refuse);
+        let mut accepted =
+            |is_proved| (0..1000).filter(|_| decide(1, is_proved, &[]) == AdmissionDecision::Accept).count();
         assert_eq!([accepted(false), accepted(true)], [16, 160]);
-        assert_eq!(judge(2, true, &[]), Verdict::Accept);
+        assert_eq!(decide(2, true, &[]), AdmissionDecision::Accept);
     }
 }

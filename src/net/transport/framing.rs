@@ -3,26 +3,30 @@
 use bytes::{Buf, Bytes, BytesMut};
 use std::collections::VecDeque;
 
-/// What may wait for a slow reader, beyond one snapshot.
+const HEADER_BYTES: usize = 4;
+/// This many bytes may wait for a slow reader, beyond one snapshot.
 const BACKLOG_BYTES_MAX: usize = 256 << 10;
 
+/// A message, or the backlog of messages, is larger than it may be.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Oversized;
 
-pub struct Reader {
+/// Cuts the bytes that arrive into messages.
+pub struct FrameReader {
     buffer: BytesMut,
     message_bytes_max: usize,
 }
 
-impl Reader {
-    pub fn new(message_bytes_max: usize) -> Reader {
-        Reader { buffer: BytesMut::new(), message_bytes_max }
+impl FrameReader {
+    pub fn new(message_bytes_max: usize) -> FrameReader {
+        FrameReader { buffer: BytesMut::new(), message_bytes_max }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
         self.buffer.extend_from_slice(bytes);
     }
 
+    /// Takes the next message, if all of it has arrived.
     pub fn pop(&mut self) -> Result<Option<Bytes>, Oversized> {
         let Some((&header, rest)) = self.buffer.split_first_chunk() else { return Ok(None) };
         match u32::from_le_bytes(header) as usize {
@@ -36,15 +40,16 @@ impl Reader {
     }
 }
 
+/// Holds messages until the stream takes them.
 #[derive(Default)]
-pub struct Writer {
+pub struct FrameWriter {
     chunks: VecDeque<Bytes>,
     bytes: usize,
 }
 
-impl Writer {
+impl FrameWriter {
     pub fn push(&mut self, message: Bytes) -> Result<(), Oversized> {
-        self.bytes += 4 + message.len();
+        self.bytes += HEADER_BYTES + message.len();
         self.chunks.extend([Bytes::copy_from_slice(&(message.len() as u32).to_le_bytes()), message]);
         let largest = || self.chunks.iter().map(Bytes::len).max().unwrap_or(0);
         if self.bytes > BACKLOG_BYTES_MAX && self.bytes - largest() > BACKLOG_BYTES_MAX {
@@ -57,10 +62,14 @@ impl Writer {
     /// Offers what waits to `write`, which returns how much it took, until it takes nothing.
     pub fn drain(&mut self, mut write: impl FnMut(&[u8]) -> Option<usize>) {
         while let Some(chunk) = self.chunks.front_mut() {
-            let Some(taken) = (if chunk.is_empty() { Some(0) } else { write(chunk) }) else { return };
-            chunk.advance(taken);
-            self.bytes -= taken;
-            self.chunks.pop_front_if(|chunk| chunk.is_empty());
+            if !chunk.is_empty() {
+                let Some(taken) = write(chunk) else { return };
+                chunk.advance(taken);
+                self.bytes -= taken;
+            }
+            if chunk.is_empty() {
+                self.chunks.pop_front();
+            }
         }
     }
 }
@@ -72,11 +81,17 @@ mod tests {
     #[test]
     fn messages_survive_being_cut_into_single_bytes() {
         let messages = [&b"first"[..], b"", b"third"].map(Bytes::from_static);
-        let (mut writer, mut reader, mut read) = (Writer::default(), Reader::new(5), Vec::new());
-        messages.iter().for_each(|message| writer.push(message.clone()).unwrap());
+        let mut writer = FrameWriter::default();
+        for message in &messages {
+            writer.push(message.clone()).unwrap();
+        }
+        let mut reader = FrameReader::new(5);
+        let mut read = Vec::new();
         writer.drain(|bytes| {
             reader.push(&bytes[..1]);
-            read.extend(reader.pop().unwrap());
+            if let Some(message) = reader.pop().unwrap() {
+                read.push(message);
+            }
             Some(1)
         });
         assert_eq!(read, messages);
@@ -86,7 +101,7 @@ mod tests {
 
     #[test]
     fn a_reader_that_takes_nothing_cannot_grow_the_backlog() {
-        let mut writer = Writer::default();
+        let mut writer = FrameWriter::default();
         assert_eq!(writer.push(vec![0; 4 << 20].into()), Ok(()));
         assert_eq!((0..).position(|_| writer.push(vec![0; 1020].into()).is_err()), Some(255));
     }

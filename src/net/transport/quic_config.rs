@@ -1,4 +1,4 @@
-//! QUIC as a game needs it, rather than as a web server does.
+//! QUIC's settings, chosen for a game and not for a web server.
 
 use super::ServerKey;
 use quinn_proto::congestion::{Controller, ControllerFactory};
@@ -14,7 +14,7 @@ use std::any::Any;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// The TLS server name and application protocol. The game's version is checked later, in words.
+/// The TLS server name and application protocol. The game's version is checked later, so that the player can be told.
 pub const NAME: &str = "networmrace";
 
 fn transport(accepts_stream: bool) -> Arc<TransportConfig> {
@@ -46,8 +46,8 @@ fn provider() -> Arc<CryptoProvider> {
     Arc::new(ring::default_provider())
 }
 
-pub fn server(identity: &ServerKey) -> ServerConfig {
-    let (certificate, key) = identity.certify();
+pub fn server(key: &ServerKey) -> ServerConfig {
+    let (certificate, key) = key.self_signed_certificate();
     let mut tls = rustls::ServerConfig::builder_with_provider(provider())
         .with_protocol_versions(&[&rustls::version::TLS13])
         .and_then(|builder| builder.with_no_client_auth().with_single_cert(vec![certificate], key.into()))
@@ -70,7 +70,7 @@ pub fn client() -> ClientConfig {
         .with_protocol_versions(&[&rustls::version::TLS13])
         .expect("ring supports TLS 1.3")
         .dangerous()
-        .with_custom_certificate_verifier(Arc::new(AnyHost(provider)))
+        .with_custom_certificate_verifier(Arc::new(AcceptAnyCertificate(provider)))
         .with_no_client_auth();
     tls.alpn_protocols = vec![NAME.into()];
     let mut config = ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).expect("ring has QUIC's cipher")));
@@ -78,7 +78,7 @@ pub fn client() -> ClientConfig {
     config
 }
 
-/// A client has one connection a socket, so it needs no id, which saves 8 bytes a datagram.
+/// The endpoint's settings. A client's socket has only one connection, which needs no id. That saves 8 bytes a datagram.
 pub fn endpoint(is_server: bool) -> Arc<EndpointConfig> {
     let mut config = EndpointConfig::default();
     if !is_server {
@@ -87,12 +87,12 @@ pub fn endpoint(is_server: bool) -> Arc<EndpointConfig> {
     Arc::new(config)
 }
 
-/// A friend's computer has no certificate that anyone vouches for. The handshake only proves that
-/// the host has the key that it shows; whether that is the usual one is asked before a password goes.
+/// A verifier that accepts any certificate, because nobody vouches for a friend's computer. The handshake only proves
+/// that the server has the key that it shows. Whether that is the usual key is asked before a password is sent.
 #[derive(Debug)]
-struct AnyHost(Arc<CryptoProvider>);
+struct AcceptAnyCertificate(Arc<CryptoProvider>);
 
-impl ServerCertVerifier for AnyHost {
+impl ServerCertVerifier for AcceptAnyCertificate {
     fn verify_server_cert(
         &self,
         _: &CertificateDer,
@@ -127,7 +127,8 @@ impl ServerCertVerifier for AnyHost {
     }
 }
 
-/// The game sends a few kB/s whatever happens. A window that shrank on random loss would only stall it.
+/// A congestion controller whose window never changes. The game sends a few kB/s whatever happens, so a window that
+/// shrank on random loss would only stall it.
 #[derive(Clone, Copy)]
 struct FixedWindow;
 

@@ -1,8 +1,8 @@
 //! One UDP socket and its QUIC connections.
 
-use super::admission::{Admission, Verdict};
+use super::admission::{AdmissionDecision, HandshakeAdmission};
 use super::poller::Poller;
-use super::quic_connection::Link;
+use super::quic_connection::QuicConnection;
 use super::socket::{ByteCounts, Socket, ip_packet_bytes};
 use super::{Fingerprint, ServerKey, ServerTransport, TransportEvent, quic_config};
 use crate::net::protocol::{Packet, PeerIdentity, Traffic};
@@ -17,7 +17,7 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// Beyond two for each player, who may be replacing one: for operators, and for saying no.
+/// Each player may have two connections, while one replaces the other. These are for operators, and for saying no.
 const SPARE_CONNECTIONS: usize = 128;
 /// More datagrams than this in one reading, beyond one a connection, are a flood. The system's
 /// buffer holds only about two hundred by default, and what overflows it is anyone's.
@@ -27,73 +27,76 @@ const FLOOD_LINGERS: Duration = Duration::from_secs(2);
 const READS_MAX: usize = 128;
 /// The system may join datagrams into one buffer of up to this size.
 const BUFFER_BYTES: usize = 64 << 10;
-const BUFFERS: usize = 16;
-/// Nobody is left to repeat a last word that gets lost.
-const LAST_WORD_COPIES: usize = 3;
+const SERVER_BUFFERS: usize = 16;
+const CLIENT_BUFFERS: usize = 4;
+const SERVER_SOCKET_BUFFER_BYTES: usize = 2 << 20;
+const CLIENT_SOCKET_BUFFER_BYTES: usize = 256 << 10;
+/// The packet that closes a connection is sent several times, because nobody is left to repeat it if it is lost.
+const CLOSE_PACKET_COPIES: usize = 3;
 
+/// A server's listening socket with all its connections, or a client's socket with its one connection.
 pub struct QuicEndpoint {
     socket: Socket,
     endpoint: Endpoint,
     is_server: bool,
     connections_max: usize,
-    links: BTreeMap<ConnectionHandle, Link>,
+    connections: BTreeMap<ConnectionHandle, QuicConnection>,
     handles: BTreeMap<ConnectionId, ConnectionHandle>,
-    links_made: u64,
+    connections_made: u64,
     buffers: Vec<u8>,
+    /// Whether the last reading stopped before the socket was empty.
     has_unread: bool,
     flooded_until: Instant,
-    admission: Admission,
-    epoch: Instant,
+    admission: HandshakeAdmission,
+    started: Instant,
     events: VecDeque<(ConnectionId, TransportEvent)>,
 }
 
 impl QuicEndpoint {
-    pub fn listen(address: SocketAddr, identity: &ServerKey, players_max: usize) -> io::Result<QuicEndpoint> {
+    pub fn listen(address: SocketAddr, key: &ServerKey, players_max: usize) -> io::Result<QuicEndpoint> {
         Ok(QuicEndpoint {
             connections_max: 2 * players_max + SPARE_CONNECTIONS,
-            ..QuicEndpoint::bind(address, Some(identity))?
+            ..QuicEndpoint::bind(address, Some(key))?
         })
     }
 
     pub fn dial(now: Instant, server: SocketAddr) -> io::Result<(QuicEndpoint, ConnectionId)> {
         let local = match server {
-            _ if server.ip().is_loopback() => {
-                if server.is_ipv4() {
-                    Ipv4Addr::LOCALHOST.into()
-                } else {
-                    Ipv6Addr::LOCALHOST.into()
-                }
-            }
+            SocketAddr::V4(_) if server.ip().is_loopback() => Ipv4Addr::LOCALHOST.into(),
+            SocketAddr::V6(_) if server.ip().is_loopback() => Ipv6Addr::LOCALHOST.into(),
             SocketAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
             SocketAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
         let mut quic = QuicEndpoint::bind(SocketAddr::new(local, 0), None)?;
-        let (handle, connection) =
+        let (handle, quinn) =
             quic.endpoint.connect(now, quic_config::client(), server, quic_config::NAME).map_err(io::Error::other)?;
-        let id = quic.add_link(now, handle, connection);
+        let id = quic.add_connection(now, handle, quinn);
         Ok((quic, id))
     }
 
-    fn bind(address: SocketAddr, identity: Option<&ServerKey>) -> io::Result<QuicEndpoint> {
-        let is_server = identity.is_some();
+    fn bind(address: SocketAddr, key: Option<&ServerKey>) -> io::Result<QuicEndpoint> {
+        let is_server = key.is_some();
         Ok(QuicEndpoint {
-            socket: Socket::bind(address, if is_server { 2 << 20 } else { 256 << 10 })?,
+            socket: Socket::bind(
+                address,
+                if is_server { SERVER_SOCKET_BUFFER_BYTES } else { CLIENT_SOCKET_BUFFER_BYTES },
+            )?,
             endpoint: Endpoint::new(
                 quic_config::endpoint(is_server),
-                identity.map(|identity| Arc::new(quic_config::server(identity))),
+                key.map(|key| Arc::new(quic_config::server(key))),
                 false,
                 None,
             ),
             is_server,
             connections_max: 1,
-            links: BTreeMap::new(),
+            connections: BTreeMap::new(),
             handles: BTreeMap::new(),
-            links_made: 0,
-            buffers: vec![0; if is_server { BUFFERS } else { 4 } * BUFFER_BYTES],
+            connections_made: 0,
+            buffers: vec![0; if is_server { SERVER_BUFFERS } else { CLIENT_BUFFERS } * BUFFER_BYTES],
             has_unread: false,
             flooded_until: Instant::now(),
-            admission: Admission::default(),
-            epoch: Instant::now(),
+            admission: HandshakeAdmission::default(),
+            started: Instant::now(),
             events: VecDeque::new(),
         })
     }
@@ -116,8 +119,9 @@ impl QuicEndpoint {
         std::mem::take(&mut self.socket.byte_counts)
     }
 
+    /// The fingerprint of the key that the server at the other end has shown.
     pub fn fingerprint(&self, of: ConnectionId) -> Option<Fingerprint> {
-        let chain = self.links.get(self.handles.get(&of)?)?.connection.crypto_session().peer_identity()?;
+        let chain = self.connections.get(self.handles.get(&of)?)?.quinn.crypto_session().peer_identity()?;
         Fingerprint::of(chain.downcast_ref::<Vec<rustls::pki_types::CertificateDer>>()?.first()?)
     }
 
@@ -125,9 +129,10 @@ impl QuicEndpoint {
         self.events.pop_front()
     }
 
+    /// Reads the socket. What arrives comes out of [`QuicEndpoint::poll_event`].
     pub fn receive(&mut self, now: Instant) {
         let mut buffers = std::mem::take(&mut self.buffers);
-        let mut metas = [RecvMeta::default(); BUFFERS];
+        let mut metas = [RecvMeta::default(); SERVER_BUFFERS];
         self.has_unread = true;
         let mut datagrams = 0;
         for _ in 0..READS_MAX {
@@ -143,63 +148,72 @@ impl QuicEndpoint {
             };
             for (meta, buffer) in metas.iter().zip(&slices).take(count) {
                 for datagram in buffer[..meta.len].chunks(meta.stride.max(1)) {
-                    self.take_datagram(now, meta, datagram);
+                    self.handle_datagram(now, meta, datagram);
                     datagrams += 1;
                 }
             }
         }
         self.buffers = buffers;
-        if datagrams > FLOOD_FROM + self.links.len() {
+        if datagrams > FLOOD_FROM + self.connections.len() {
             self.flooded_until = now + FLOOD_LINGERS;
         }
-        for link in self.links.values_mut().filter(|link| link.stirred) {
-            link.read(now, &mut self.events);
+        for connection in self.connections.values_mut().filter(|connection| connection.has_work) {
+            connection.read(now, &mut self.events);
         }
     }
 
     pub fn send(&mut self, now: Instant, to: ConnectionId, traffic: Traffic) {
-        let Some(link) = self.handles.get(&to).and_then(|handle| self.links.get_mut(handle)) else { return };
-        link.stirred = true;
+        let Some(connection) = self.handles.get(&to).and_then(|handle| self.connections.get_mut(handle)) else {
+            return;
+        };
+        connection.has_work = true;
         match traffic {
             Traffic::Packet(Packet::Message(message)) => {
-                if link.writer.push(message).is_err() {
-                    link.fail(now, None, &mut self.events);
+                if connection.writer.push(message).is_err() {
+                    connection.fail(now, None, &mut self.events);
                 }
             }
-            // Fails only on a connection that is not up yet, or whose peer takes no datagrams.
-            Traffic::Packet(Packet::Datagram(datagram)) => drop(link.connection.datagrams().send(datagram, true)),
-            Traffic::Close(farewell) => link.close(now, farewell.as_ref()),
+            Traffic::Packet(Packet::Datagram(datagram)) => {
+                // Sending fails only on a connection that is not up yet, or whose peer takes no datagrams.
+                _ = connection.quinn.datagrams().send(datagram, true);
+            }
+            Traffic::Close(reason) => connection.close(now, reason.as_ref()),
         }
     }
 
     /// Sends what there is to send, and returns when to come back.
     pub fn flush(&mut self, now: Instant) -> Option<Instant> {
-        self.links.retain(|&handle, link| {
-            if link.timer.is_some_and(|due| due <= now) {
-                link.handle_timeout(now);
-                link.read(now, &mut self.events);
-            } else if !link.stirred {
+        self.connections.retain(|&handle, connection| {
+            if connection.timer.is_some_and(|due| due <= now) {
+                connection.handle_timeout(now);
+                connection.read(now, &mut self.events);
+            } else if !connection.has_work {
                 return true;
             }
-            link.stirred = false;
-            link.write(now);
-            while let Some(event) = link.connection.poll_endpoint_events() {
+            connection.has_work = false;
+            connection.write(now);
+            while let Some(event) = connection.quinn.poll_endpoint_events() {
                 if let Some(answer) = self.endpoint.handle_event(handle, event) {
-                    link.connection.handle_event(answer);
+                    connection.quinn.handle_event(answer);
                 }
             }
-            while let Some(transmit) = link.connection.poll_transmit(now, 1, &mut self.socket.outgoing) {
-                self.socket.send(&transmit, if link.connection.is_closed() { LAST_WORD_COPIES } else { 1 });
+            while let Some(transmit) = connection.quinn.poll_transmit(now, 1, &mut self.socket.outgoing) {
+                self.socket.send(&transmit, if connection.quinn.is_closed() { CLOSE_PACKET_COPIES } else { 1 });
             }
             self.socket.outgoing.clear();
-            link.set_timer();
-            !link.connection.is_drained() || self.handles.remove(&link.id).is_none()
+            connection.update_timer();
+            let is_drained = connection.quinn.is_drained();
+            if is_drained {
+                self.handles.remove(&connection.id);
+            }
+            !is_drained
         });
-        let is_busy = self.has_unread || !self.events.is_empty();
-        self.links.values().filter_map(|link| link.timer).chain(is_busy.then_some(now)).min()
+        let next_timer = self.connections.values().filter_map(|connection| connection.timer).min();
+        let has_more_to_read = self.has_unread || !self.events.is_empty();
+        if has_more_to_read { Some(next_timer.map_or(now, |timer| timer.min(now))) } else { next_timer }
     }
 
-    fn take_datagram(&mut self, now: Instant, meta: &RecvMeta, datagram: &[u8]) {
+    fn handle_datagram(&mut self, now: Instant, meta: &RecvMeta, datagram: &[u8]) {
         self.socket.byte_counts.received += ip_packet_bytes(datagram.len(), meta.addr);
         let local_ip = meta.dst_ip.filter(|_| self.is_server);
         let answer = match self.endpoint.handle(
@@ -211,9 +225,9 @@ impl QuicEndpoint {
             &mut self.socket.outgoing,
         ) {
             Some(DatagramEvent::ConnectionEvent(handle, event)) => {
-                if let Some(link) = self.links.get_mut(&handle) {
-                    link.connection.handle_event(event);
-                    link.stirred = true;
+                if let Some(connection) = self.connections.get_mut(&handle) {
+                    connection.quinn.handle_event(event);
+                    connection.has_work = true;
                 }
                 None
             }
@@ -221,30 +235,44 @@ impl QuicEndpoint {
             Some(DatagramEvent::Response(transmit)) => Some(transmit),
             None => None,
         };
-        answer.inspect(|transmit| self.socket.send(transmit, 1));
+        if let Some(transmit) = answer {
+            self.socket.send(&transmit, 1);
+        }
     }
 
+    fn decide_on(&mut self, now: Instant, incoming: &Incoming) -> AdmissionDecision {
+        if self.connections.len() >= self.connections_max {
+            return AdmissionDecision::Refuse;
+        }
+        let handshaking = self.connections.values().filter(|connection| connection.quinn.is_handshaking());
+        let under_way: Vec<PeerIdentity> =
+            handshaking.map(|connection| connection.quinn.remote_address().ip().into()).collect();
+        let time = ServerTime(0) + (now - self.started);
+        let from = incoming.remote_address().ip().into();
+        self.admission.decide(time, from, incoming.remote_address_validated(), &under_way)
+    }
+
+    /// Deals with the first packet of a connection, and returns the packet to answer with, if any.
     fn accept(&mut self, now: Instant, incoming: Incoming) -> Option<Transmit> {
-        let shaking = self.links.values().filter(|link| link.connection.is_handshaking());
-        let under_way: Vec<PeerIdentity> = shaking.map(|link| link.connection.remote_address().ip().into()).collect();
-        let (moment, from) = (ServerTime(0) + (now - self.epoch), incoming.remote_address().ip().into());
-        let verdict = match self.links.len() < self.connections_max {
-            true => self.admission.judge(moment, from, incoming.remote_address_validated(), &under_way),
-            false => Verdict::Refuse,
-        };
-        let (endpoint, outgoing) = (&mut self.endpoint, &mut self.socket.outgoing);
-        match verdict {
-            Verdict::Refuse => Some(endpoint.refuse(incoming, outgoing)),
-            Verdict::AskForProof => {
-                endpoint.retry(incoming, outgoing).map_err(|error| endpoint.ignore(error.into_incoming())).ok()
-            }
-            Verdict::Ignore => {
+        let decision = self.decide_on(now, &incoming);
+        let endpoint = &mut self.endpoint;
+        let outgoing = &mut self.socket.outgoing;
+        match decision {
+            AdmissionDecision::Refuse => Some(endpoint.refuse(incoming, outgoing)),
+            AdmissionDecision::AskForProof => match endpoint.retry(incoming, outgoing) {
+                Ok(transmit) => Some(transmit),
+                Err(error) => {
+                    endpoint.ignore(error.into_incoming());
+                    None
+                }
+            },
+            AdmissionDecision::Ignore => {
                 endpoint.ignore(incoming);
                 None
             }
-            Verdict::Accept => match endpoint.accept(incoming, now, outgoing, None) {
-                Ok((handle, connection)) => {
-                    self.add_link(now, handle, connection);
+            AdmissionDecision::Accept => match endpoint.accept(incoming, now, outgoing, None) {
+                Ok((handle, quinn)) => {
+                    self.add_connection(now, handle, quinn);
                     None
                 }
                 Err(error) => error.response,
@@ -252,10 +280,10 @@ impl QuicEndpoint {
         }
     }
 
-    fn add_link(&mut self, now: Instant, handle: ConnectionHandle, connection: Connection) -> ConnectionId {
-        self.links_made += 1;
-        let id = ConnectionId(self.links_made);
-        self.links.insert(handle, Link::new(now, id, connection));
+    fn add_connection(&mut self, now: Instant, handle: ConnectionHandle, quinn: Connection) -> ConnectionId {
+        self.connections_made += 1;
+        let id = ConnectionId(self.connections_made);
+        self.connections.insert(handle, QuicConnection::new(now, id, quinn));
         self.handles.insert(id, handle);
         id
     }
@@ -284,6 +312,6 @@ impl ServerTransport for QuicEndpoint {
 
     /// The endpoint is under load in a flood, and while a map or a snapshot is on its way.
     fn is_under_load(&self, now: Instant) -> bool {
-        now < self.flooded_until || self.links.values().any(|link| link.is_hurried(now))
+        now < self.flooded_until || self.connections.values().any(|connection| connection.is_sending_bulk(now))
     }
 }

@@ -4,6 +4,7 @@ use rcgen::KeyPair;
 use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer};
 use rustls::server::ParsedCertificate;
 
+/// The private key with which a server signs its handshakes.
 pub struct ServerKey(KeyPair);
 
 impl ServerKey {
@@ -20,15 +21,15 @@ impl ServerKey {
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of(&self.certify().0).expect("it was just made")
+        let (certificate, _) = self.self_signed_certificate();
+        Fingerprint::of(&certificate).expect("it was just made")
     }
 
-    pub(super) fn certify(&self) -> (CertificateDer<'static>, PrivatePkcs8KeyDer<'static>) {
-        let parameters = rcgen::CertificateParams::new([super::quic_config::NAME.to_owned()]);
-        (
-            parameters.and_then(|parameters| parameters.self_signed(&self.0)).expect("the key signs").into(),
-            self.to_pkcs8().into(),
-        )
+    pub(super) fn self_signed_certificate(&self) -> (CertificateDer<'static>, PrivatePkcs8KeyDer<'static>) {
+        let parameters =
+            rcgen::CertificateParams::new([super::quic_config::NAME.to_owned()]).expect("the name is valid");
+        let certificate = parameters.self_signed(&self.0).expect("the key signs");
+        (certificate.into(), self.to_pkcs8().into())
     }
 }
 
@@ -38,17 +39,11 @@ pub struct Fingerprint(String);
 
 impl Fingerprint {
     pub(super) fn of(certificate: &CertificateDer) -> Option<Fingerprint> {
-        let digest = ring::digest::digest(
-            &ring::digest::SHA256,
-            &ParsedCertificate::try_from(certificate).ok()?.subject_public_key_info(),
-        );
-        Some(Fingerprint(
-            digest.as_ref()[..16]
-                .chunks(2)
-                .map(|pair| format!("{:02x}{:02x}", pair[0], pair[1]))
-                .collect::<Vec<_>>()
-                .join("-"),
-        ))
+        let public_key = ParsedCertificate::try_from(certificate).ok()?.subject_public_key_info();
+        let digest = ring::digest::digest(&ring::digest::SHA256, &public_key);
+        let groups: Vec<String> =
+            digest.as_ref()[..16].chunks(2).map(|pair| format!("{:02x}{:02x}", pair[0], pair[1])).collect();
+        Some(Fingerprint(groups.join("-")))
     }
 }
 

@@ -140,7 +140,7 @@ impl ServerLoop {
     fn receive(&mut self, now: Instant) -> ControlFlow<()> {
         self.carry_out_commands(now)?;
         self.read_transport(IN_PROCESS, now)?;
-        if self.server.rooms().all(Room::is_open) {
+        if !self.server.rooms().any(Room::awaits_host) {
             for index in IN_PROCESS + 1..self.transports.len() {
                 self.read_transport(index, now)?;
             }
@@ -215,8 +215,13 @@ impl ServerLoop {
 
     /// Gives the server's events to their listeners. Events that nobody listens to are dropped.
     fn pass_on_events(&mut self) {
-        if let Some(recorder) = &self.recorder {
-            self.server.takes().into_iter().for_each(|(room, take)| recorder(room, take));
+        while let Some((room, event)) = self.server.poll_play_event() {
+            if let Some(recorder) = &self.recorder {
+                recorder(room, event);
+            }
+        }
+        while let Some(event) = self.server.poll_event() {
+            self.report(&event);
         }
     }
 
