@@ -6,11 +6,12 @@ use std::{fmt, io};
 use unicode_general_category::{GeneralCategory, get_general_category};
 
 pub const DEFAULT_PORT: u16 = 5000;
-/// A host name has at most 253.
+/// A host name has at most 253 characters.
 const CHARS_MAX: usize = 300;
 /// Chinese and Japanese keyboards type this for a dot.
 const IDEOGRAPHIC_FULL_STOP: char = '\u{3002}';
 
+/// A server's IP address or host name, and its port.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Address {
@@ -18,6 +19,7 @@ pub struct Address {
     pub port: u16,
 }
 
+/// What is wrong with a typed address. It has its own words, because clap and serde show them.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadAddress {
     #[error("Type the address that the host gave you, such as 192.168.1.20.")]
@@ -129,7 +131,7 @@ impl Address {
         &self.host
     }
 
-    /// May block on a name server. IPv4 comes first, since routers forward that.
+    /// Looks the host up, which may block on a name server. IPv4 comes first, since routers forward that.
     pub fn resolve(&self) -> io::Result<Vec<SocketAddr>> {
         let mut found: Vec<_> = (self.host.as_str(), self.port).to_socket_addrs()?.collect();
         found.sort_by_key(SocketAddr::is_ipv6);
@@ -159,7 +161,7 @@ impl From<SocketAddr> for Address {
     }
 }
 
-/// Leaves out the default port.
+/// An address is written without the default port.
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match (self.port, self.host.contains(':')) {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
 
-/// In sRGB.
+/// A colour as red, green and blue in sRGB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Colour(pub [u8; 3]);
 
@@ -19,7 +19,7 @@ const fn rgb(hex: u32) -> Colour {
 }
 
 impl Colour {
-    /// Searched for the greatest least distance under all three kinds of colour blindness.
+    /// These colours were found by a search for the greatest least distance under all three kinds of colour blindness.
     pub const PALETTE: [Colour; 8] = [
         rgb(0xffe529),
         rgb(0x29a4fc),
@@ -36,17 +36,19 @@ impl Colour {
         Colour::NAMES[usize::from(team.0) % 4]
     }
 
-    /// A team's worms wear shades of its colour.
+    /// The shade of a team's colour that its `nth` worm wears.
     pub fn of_team(team: Side, nth: usize) -> Colour {
-        let (towards, share) = [(0.0, 0.0), (255.0, 0.45), (0.0, 0.25), (255.0, 0.22)][nth % 4];
+        const BLACK: f32 = 0.0;
+        const WHITE: f32 = 255.0;
+        let (towards, share) = [(BLACK, 0.0), (WHITE, 0.45), (BLACK, 0.25), (WHITE, 0.22)][nth % 4];
         let Colour(base) = Colour::PALETTE[usize::from(team.0) % 4];
         Colour(base.map(|channel| (f32::from(channel) * (1.0 - share) + towards * share) as u8))
     }
 
-    /// This colour if it stands out; else the first of the palette that does; else the best left.
+    /// This colour if it stands out from `taken`, or else the first of the palette that does, or else the best left.
     pub fn distinct_from(self, taken: &[Colour]) -> Colour {
         let taken: Vec<[f32; 3]> = taken.iter().map(|colour| oklab(colour.linear())).collect();
-        let room = |colour: Colour| {
+        let clearance = |colour: Colour| {
             let lab = oklab(colour.linear());
             if lab[0] < LIGHTNESS_MIN {
                 0.0
@@ -54,11 +56,11 @@ impl Colour {
                 taken.iter().map(|&other| distance(lab, other)).fold(1.0, f32::min)
             }
         };
-        let stands_out = std::iter::once(self).chain(Colour::PALETTE).find(|&colour| room(colour) >= DISTANCE_MIN);
+        let stands_out = std::iter::once(self).chain(Colour::PALETTE).find(|&colour| clearance(colour) >= DISTANCE_MIN);
         stands_out.unwrap_or_else(|| {
             let grid = (0..216).map(|nth| Colour([nth / 36, nth / 6 % 6, nth % 6].map(|step| 40 + step * 43)));
-            grid.map(|colour| (room(colour), colour))
-                .max_by(|a, b| a.0.total_cmp(&b.0))
+            grid.map(|colour| (clearance(colour), colour))
+                .max_by(|(a, _), (b, _)| a.total_cmp(b))
                 .map_or(self, |(_, colour)| colour)
         })
     }
@@ -83,7 +85,8 @@ fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
 
 impl fmt::Display for Colour {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "#{:02x}{:02x}{:02x}", self.0[0], self.0[1], self.0[2])
+        let Colour([red, green, blue]) = self;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
     }
 }
 
@@ -91,7 +94,8 @@ impl FromStr for Colour {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Colour, String> {
-        let (text, digits) = (text.trim(), text.trim().trim_start_matches('#'));
+        let text = text.trim();
+        let digits = text.trim_start_matches('#');
         let named =
             Colour::NAMES.iter().position(|name| name.eq_ignore_ascii_case(text)).map(|index| Colour::PALETTE[index]);
         let hex = u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6).map(rgb);
@@ -122,7 +126,8 @@ mod tests {
 
     #[test]
     fn a_second_red_or_the_background_is_replaced_and_64_all_differ() {
-        let (red, green) = (rgb(0xff0000), rgb(0x00c000));
+        let red = rgb(0xff0000);
+        let green = rgb(0x00c000);
         assert_eq!(green.distinct_from(&[red]), green);
         assert_eq!(rgb(0xf00505).distinct_from(&[red]), Colour::PALETTE[0]);
         assert_eq!(rgb(0x101020).distinct_from(&[]), Colour::PALETTE[0]);

@@ -1,8 +1,9 @@
-//! The share of numbered datagrams that did not come.
+//! Measuring the share of numbered datagrams that did not arrive.
 
-/// The newest few may only be out of order.
+/// This many of the newest datagrams are not counted, because they may only be out of order.
 const GRACE: u32 = 4;
 
+/// Remembers which of the last 128 datagrams are missing.
 #[derive(Debug, Default)]
 pub struct LossMeter {
     newest: Option<u8>,
@@ -11,10 +12,12 @@ pub struct LossMeter {
 }
 
 impl LossMeter {
+    /// Notes that the datagram with this number has arrived.
     pub fn record(&mut self, number: u8) {
         let ahead = number.wrapping_sub(*self.newest.get_or_insert(number)) as i8;
         if ahead > 0 {
-            self.missing = self.missing << ahead | ((1 << ahead) - 2);
+            let skipped = (1 << ahead) - 2;
+            self.missing = self.missing << ahead | skipped;
             self.newest = Some(number);
         } else {
             self.missing &= !1u128.unbounded_shl(ahead.unsigned_abs().into());
@@ -32,7 +35,9 @@ mod tests {
 
     fn percent(numbers: impl Iterator<Item = u32>) -> u8 {
         let mut meter = LossMeter::default();
-        numbers.for_each(|number| meter.record(number as u8));
+        for number in numbers {
+            meter.record(number as u8);
+        }
         meter.percent()
     }
 

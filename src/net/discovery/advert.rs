@@ -5,13 +5,17 @@ use crate::net::protocol::{Listing, ServerInfo, VERSION};
 use crate::text::Name;
 use mdns_sd::TxtProperties;
 
+/// The facts in a server's DNS-SD TXT record.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Advert {
     pub name: Name,
     pub mode: Name,
+    /// The people in all rooms. Bots are not counted.
     pub players: u16,
     pub rooms: u16,
+    /// Whether any room has a game running.
     pub running: bool,
+    /// Whether every room has a password.
     pub locked: bool,
     pub version: u32,
 }
@@ -25,7 +29,7 @@ impl Advert {
             players: rooms().map(|room| u16::from(room.players - room.bots)).sum(),
             rooms: rooms().count() as u16,
             running: rooms().any(|room| room.running),
-            locked: rooms().any(|room| room.locked) && rooms().all(|room| room.locked),
+            locked: !listing.rooms.is_empty() && rooms().all(|room| room.locked),
             version: VERSION,
         }
     }

@@ -5,52 +5,61 @@ use mdns_sd::{IfKind, ServiceDaemon, ServiceInfo};
 use std::net::SocketAddr;
 use std::time::Duration;
 
-/// Dropping it withdraws the announcement.
+/// Announces one server on the local network. Dropping it withdraws the announcement.
 pub struct Announcer {
     daemon: ServiceDaemon,
-    /// Random, so that two games of one name never clash, and one with many addresses is one game.
+    /// The instance's name is random, so that two games of one name never clash, and one with many addresses is one game.
     instance: String,
     bound: SocketAddr,
     last: Option<Advert>,
 }
 
 impl Announcer {
-    /// None for a server that only its own computer can reach.
+    /// Starts announcing, unless only its own computer can reach the server.
     pub fn start(bound: SocketAddr) -> Option<Announcer> {
         if bound.ip().to_canonical().is_loopback() {
             return None;
         }
-        let daemon = super::daemon()
-            .inspect_err(|error| log::warn!("The game cannot be announced on the local network: {error}"))
-            .ok()?;
+        let daemon = match super::start_mdns_daemon() {
+            Ok(daemon) => daemon,
+            Err(error) => {
+                log::warn!("The game cannot be announced on the local network: {error}");
+                return None;
+            }
+        };
         Some(Announcer { daemon, instance: format!("worms-{:016x}", rand::random::<u64>()), bound, last: None })
     }
 
     pub fn announce(&mut self, advert: Advert) {
         if self.last.as_ref() != Some(&advert) {
-            self.register(&advert).unwrap_or_else(|error| log::warn!("Could not announce the game: {error}"));
+            if let Err(error) = self.register(&advert) {
+                log::warn!("Could not announce the game: {error}");
+            }
             self.last = Some(advert);
         }
     }
 
     fn register(&self, advert: &Advert) -> mdns_sd::Result<()> {
-        let (ip, host) = (self.bound.ip(), format!("{}.local.", self.instance));
-        let only = Vec::from_iter((!ip.is_unspecified()).then_some(ip));
+        let ip = self.bound.ip();
+        let host = format!("{}.local.", self.instance);
+        let fixed_ips = if ip.is_unspecified() { Vec::new() } else { vec![ip] };
         let mut service =
-            ServiceInfo::new(SERVICE, &self.instance, &host, &only[..], self.bound.port(), &advert.to_txt()[..])?;
+            ServiceInfo::new(SERVICE, &self.instance, &host, &fixed_ips[..], self.bound.port(), &advert.to_txt()[..])?;
         // Probing for a clash would take most of a second.
         service.set_requires_probe(false);
         if ip.is_ipv4() {
             service.set_interfaces(vec![IfKind::IPv4]);
         }
-        self.daemon.register(if only.is_empty() { service.enable_addr_auto() } else { service })
+        self.daemon.register(if fixed_ips.is_empty() { service.enable_addr_auto() } else { service })
     }
 }
 
 impl Drop for Announcer {
     fn drop(&mut self) {
-        // It says goodbye as it shuts down. The program may be about to end, so give it a moment.
-        _ = self.daemon.shutdown().map(|done| done.recv_timeout(Duration::from_millis(50)));
+        // The daemon withdraws the announcement as it shuts down. The program may be about to end, so give it a moment.
+        if let Ok(done) = self.daemon.shutdown() {
+            _ = done.recv_timeout(Duration::from_millis(50));
+        }
     }
 }
 

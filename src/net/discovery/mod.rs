@@ -1,4 +1,4 @@
-//! Being found: on the local network, and through the router.
+//! How players find a server: on the local network, and through the router.
 
 mod advert;
 mod announcer;
@@ -14,9 +14,10 @@ pub use port_mapping::{MappingFault, MappingState, PortMapping, clear_leftover_p
 
 use mdns_sd::{IfKind, ServiceDaemon};
 
+/// The DNS-SD service type.
 const SERVICE: &str = "_networmrace._udp.local.";
 
-fn daemon() -> mdns_sd::Result<ServiceDaemon> {
+fn start_mdns_daemon() -> mdns_sd::Result<ServiceDaemon> {
     let daemon = ServiceDaemon::new()?;
     daemon.disable_interface(vec![IfKind::LoopbackV4, IfKind::LoopbackV6])?;
     Ok(daemon)

@@ -1,15 +1,16 @@
-//! The only place that knows bincode.
+//! Turning messages into bytes and back. This is the only place that knows bincode.
 
 use bincode::config;
 use bytes::Bytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// The largest is a join request for eight players with 80-byte names.
+/// The largest message of a client is a join request for eight players with 80-byte names.
 pub const REQUEST_BYTES_MAX: usize = 2 << 10;
-/// The largest is the snapshot of the longest round, had 64 players changed keys on every tick.
+/// The largest message of a server is the snapshot of the longest round, had 64 players changed keys on every tick.
 pub const UPDATE_BYTES_MAX: usize = 8 << 20;
 
+/// Why bytes are not the message that was expected.
 #[derive(Debug, thiserror::Error)]
 pub enum DecodeError {
     #[error("{0}")]

@@ -1,18 +1,17 @@
-//! Outside any room: finding one, logging in, and operating the server.
+//! What happens outside any room: finding or creating one, and logging in.
 
-use super::{Ban, Os, PlayerId};
+use super::AdminRequest;
 use crate::engine::Mode;
 use crate::text::{ChatLine, Name};
 use serde::{Deserialize, Serialize};
 use std::fmt;
-use std::net::{IpAddr, SocketAddr};
 use unicode_normalization::UnicodeNormalization;
 
-/// Counted from 1, and never used twice while a server runs.
+/// A room's number. Rooms are counted from 1, and no number is used twice while a server runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RoomId(pub u32);
 
-/// It prints as stars, so that it cannot reach a log.
+/// The password of a room or an account. It prints as stars, so that it cannot reach a log.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Password(String);
@@ -28,8 +27,8 @@ impl Password {
 impl TryFrom<String> for Password {
     type Error = &'static str;
 
-    /// Systems differ in how they type an accent.
     fn try_from(typed: String) -> Result<Password, &'static str> {
+        // Systems differ in how they type an accent.
         let text: String = typed.nfc().collect();
         if (1..=Password::CHARS_MAX).contains(&text.chars().count()) {
             Ok(Password(text))
@@ -45,11 +44,12 @@ impl fmt::Debug for Password {
     }
 }
 
+/// A request to the server itself, and not to a room.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DirectoryRequest {
-    /// Whether to be sent the list of rooms as it changes.
+    /// Set whether the client is sent the list of rooms as it changes.
     Watch(bool),
-    /// Leaves the present room, but only if the new one would have us.
+    /// Enter a room. The client leaves its present room only if the new one would have it.
     Enter {
         room: RoomId,
         password: Option<Password>,
@@ -67,14 +67,16 @@ pub enum DirectoryRequest {
     Admin(AdminRequest),
 }
 
+/// What a server says of itself in its greeting.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ServerInfo {
     pub name: Name,
     pub greeting: Option<ChatLine>,
-    /// False for a player's own server, which has only that player's room.
+    /// This is false for a player's own server, which has only that player's room.
     pub is_dedicated: bool,
 }
 
+/// A server's rooms, and the presets that a new one can have.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listing {
     pub modes: Vec<ModePresets>,
@@ -82,10 +84,11 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// A player is shown no more.
+    /// The most rooms that a player is shown.
     pub const ROOMS_MAX: usize = 2048;
 }
 
+/// The names of a server's presets for one mode.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ModePresets {
     #[serde(rename = "name")]
@@ -93,56 +96,24 @@ pub struct ModePresets {
     pub presets: Vec<Name>,
 }
 
+/// One row in the list of rooms. `admin --json` prints it, so the fields' names stay.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RoomInfo {
     pub id: RoomId,
     pub name: Name,
     pub mode: Mode,
-    /// None for rules that match no preset.
+    /// The preset that the room's rules match, if any.
     pub preset: Option<Name>,
-    /// Bots included.
+    /// How many players the room has, bots included.
     pub players: u8,
     pub bots: u8,
+    /// How many players the room takes.
     pub limit: u8,
     pub running: bool,
+    /// Whether the room has a password.
     pub locked: bool,
-    /// Its gamemaster is asked before anyone joins.
+    /// Whether the gamemaster is asked before anyone joins.
     pub asks_first: bool,
+    /// Whether the room stays open when it is empty.
     pub permanent: bool,
-}
-
-/// A room is named by its number or its name.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum AdminRequest {
-    Rooms,
-    Players,
-    Bans,
-    Create { name: Name, preset: Name },
-    Close { room: Name, reason: Option<ChatLine> },
-    Kick { player: Name, room: Option<Name>, reason: Option<ChatLine>, ban: bool },
-    BanAddress { address: IpAddr, reason: Option<ChatLine> },
-    Unban(IpAddr),
-    Say { room: Option<Name>, line: ChatLine },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum AdminReply {
-    Rooms(Listing),
-    Players(Vec<PlayerSummary>),
-    Bans(Vec<Ban>),
-    Created(RoomId),
-    Done,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PlayerSummary {
-    pub room: RoomId,
-    pub number: PlayerId,
-    pub name: Name,
-    pub gamemaster: bool,
-    /// None for a bot.
-    pub os: Option<Os>,
-    pub ping_ms: Option<u16>,
-    /// For an admin only.
-    pub address: Option<SocketAddr>,
 }

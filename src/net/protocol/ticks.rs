@@ -6,10 +6,13 @@ use crate::engine::units::Tick;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-/// A word is 4 bits of ticks since the word before, 6 of worm and 6 of keys. This many ticks stand
-/// for a pause with no change.
+/// A word has 4 bits of ticks since the word before, then 6 bits of worm and 6 of keys.
+const PAUSE_SHIFT: u32 = 12;
+const WORM_MASK: u8 = 63;
+/// A word with this pause holds no change, and only lets that many ticks pass.
 const LONG_PAUSE: Tick = 15;
 
+/// A range of ticks, with all the changes of keys in it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ticks {
     from: Tick,
@@ -20,13 +23,18 @@ pub struct Ticks {
 }
 
 impl Ticks {
-    /// `changes` lie within `range`, in order.
+    /// Packs `changes`, which must be in order and lie within `range`.
     pub fn pack(range: Range<Tick>, changes: &[(Tick, KeyChange)], checksum: u16) -> Ticks {
-        let (mut words, mut last) = (Vec::with_capacity(changes.len()), range.start);
+        let mut words = Vec::with_capacity(changes.len());
+        let mut last_tick = range.start;
         for &(tick, KeyChange { worm, keys }) in changes {
-            let pause = tick - std::mem::replace(&mut last, tick);
-            words.extend((0..pause / LONG_PAUSE).map(|_| ((LONG_PAUSE as u16) << 12).to_le_bytes()));
-            let word = ((pause % LONG_PAUSE) as u16) << 12 | u16::from(worm.0) << Keys::BITS | u16::from(keys.bits());
+            let pause = tick - last_tick;
+            last_tick = tick;
+            for _ in 0..pause / LONG_PAUSE {
+                words.push(((LONG_PAUSE as u16) << PAUSE_SHIFT).to_le_bytes());
+            }
+            let change = u16::from(worm.0) << Keys::BITS | u16::from(keys.bits());
+            let word = ((pause % LONG_PAUSE) as u16) << PAUSE_SHIFT | change;
             words.push(word.to_le_bytes());
         }
         Ticks { from: range.start, count: range.end - range.start, checksum: checksum.to_le_bytes(), words }
@@ -36,6 +44,7 @@ impl Ticks {
         self.from..self.from.saturating_add(self.count)
     }
 
+    /// The memory that the ticks take.
     pub fn bytes(&self) -> usize {
         size_of::<Ticks>() + size_of_val(&self.words[..])
     }
@@ -44,7 +53,7 @@ impl Ticks {
         u16::from_le_bytes(self.checksum)
     }
 
-    /// The changes of each tick from `first` on, or nothing if it begins later than that.
+    /// The changes of each tick from `first` on, or nothing if the range begins later than that.
     pub fn each_from(&self, first: Tick) -> impl Iterator<Item = Vec<KeyChange>> {
         let mut all = self.changes().skip_while(move |&(tick, _)| tick < first).peekable();
         let end = if self.from <= first { self.range().end } else { first };
@@ -57,9 +66,10 @@ impl Ticks {
         let mut tick = self.from;
         self.words.iter().filter_map(move |&bytes| {
             let word = u16::from_le_bytes(bytes);
-            let pause = Tick::from(word >> 12);
+            let pause = Tick::from(word >> PAUSE_SHIFT);
             tick = tick.saturating_add(pause);
-            let change = KeyChange { worm: WormId((word >> Keys::BITS) as u8 & 63), keys: Keys::from(word as u8) };
+            let change =
+                KeyChange { worm: WormId((word >> Keys::BITS) as u8 & WORM_MASK), keys: Keys::from(word as u8) };
             (pause < LONG_PAUSE).then_some((tick, change))
         })
     }

@@ -1,9 +1,9 @@
 //! Asking the router, by UPnP, to pass the game's port through from the internet.
 
-mod keeper;
 mod lease;
 mod notes;
 mod removal;
+mod renewer;
 mod router;
 #[cfg(test)]
 mod tests;
@@ -11,8 +11,8 @@ mod tests;
 use super::own_ips::own_ip_towards;
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 use igd_next::Gateway;
-use keeper::Keeper;
 use parking_lot::Mutex;
+use renewer::LeaseRenewer;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::sync::Arc;
@@ -51,7 +51,7 @@ pub fn clear_leftover_ports(config_dir: &Path) {
     });
 }
 
-/// Keeps the port open for as long as it lives.
+/// A thread that keeps a port open on the router until this is dropped.
 pub struct PortMapping {
     state: Arc<Mutex<MappingState>>,
     _until_dropped: Sender<()>,
@@ -75,7 +75,7 @@ impl PortMapping {
             // An earlier mapping that is still closing could otherwise take this one's port with it.
             static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
             let _turn = ONE_AT_A_TIME.lock();
-            let keeper = Keeper {
+            let renewer = LeaseRenewer {
                 config_dir: config_dir.as_deref(),
                 find_router: &|| find_router(bound),
                 is_wanted_after: &|pause| dropped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout),
@@ -86,7 +86,7 @@ impl PortMapping {
                     }
                 },
             };
-            keeper.run();
+            renewer.run();
             drop(until_ended);
         });
         PortMapping { state, _until_dropped: until_dropped, ended }
@@ -96,7 +96,7 @@ impl PortMapping {
         self.state.lock().clone()
     }
 
-    /// Disconnects once this has been dropped and the router told. A program should wait for that
+    /// A channel that disconnects once this has been dropped and the router told. A program should wait for that
     /// before it ends.
     pub fn closed(&self) -> Receiver<()> {
         self.ended.clone()

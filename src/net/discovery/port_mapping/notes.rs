@@ -1,4 +1,4 @@
-//! Notes on disk of the mappings that may be open, so that a later run can remove what a killed one left.
+//! Note files on disk for the mappings that may be open, so that a later run can remove what a killed one left.
 //!
 //! Each mapping has one file. A running copy of the game keeps its file locked, and the system
 //! unlocks it when that copy ends in any way. A note that can be locked is therefore a leftover.
@@ -29,13 +29,13 @@ pub struct NoteFile {
 impl NoteFile {
     /// Takes over any leftover note of the same mapping. If another thread or copy is removing that
     /// leftover, this waits for it, so that the new mapping is not removed in its place.
-    pub fn write(config_dir: &Path, noted: &NoteContent) -> io::Result<NoteFile> {
+    pub fn write(config_dir: &Path, content: &NoteContent) -> io::Result<NoteFile> {
         let folder = config_dir.join(FOLDER_NAME);
         fs::create_dir_all(&folder)?;
-        let name = format!("{}-{}-to-{}.toml", noted.router_ip, noted.entry.public_port, noted.entry.local);
+        let name = format!("{}-{}-to-{}.toml", content.router_ip, content.entry.public_port, content.entry.local);
         // Windows allows no colon in a file's name.
         let path = folder.join(name.replace(':', "-"));
-        let text = toml_edit::ser::to_string_pretty(noted).expect("it is plain data");
+        let text = toml_edit::ser::to_string_pretty(content).expect("it is plain data");
         loop {
             let mut file = File::options().write(true).create(true).truncate(false).open(&path)?;
             file.lock()?;
@@ -61,8 +61,8 @@ impl NoteFile {
         file.try_lock().ok()?;
         let note = NoteFile { path, file };
         let text = io::read_to_string((&note.file).take(BYTES_MAX)).ok()?;
-        let noted = toml_edit::de::from_str(&text).ok()?;
-        Some((note, noted))
+        let content = toml_edit::de::from_str(&text).ok()?;
+        Some((note, content))
     }
 
     pub fn delete(self) {

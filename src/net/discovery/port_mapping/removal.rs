@@ -9,10 +9,10 @@ use std::path::Path;
 /// Removes each leftover that is noted in `config_dir`. With no such note, `find_router` is not called.
 pub fn clear_leftovers<R: Router>(config_dir: &Path, find_router: impl Fn(IpAddr) -> Option<R>) {
     for path in NoteFile::paths(config_dir) {
-        let Some((note, noted)) = NoteFile::take_leftover(path) else { continue };
+        let Some((note, content)) = NoteFile::take_leftover(path) else { continue };
         // The computer may be on another network today. The note then stays for a later start.
-        let Some(router) = find_router(noted.router_ip) else { continue };
-        let MappingEntry { public_port, description, .. } = &noted.entry;
+        let Some(router) = find_router(content.router_ip) else { continue };
+        let MappingEntry { public_port, description, .. } = &content.entry;
         let lookup = look_up(&router, *public_port);
         if matches!(lookup, Lookup::Unlisted) {
             log::warn!(
@@ -20,7 +20,7 @@ pub fn clear_leftovers<R: Router>(config_dir: &Path, find_router: impl Fn(IpAddr
                  If its settings list \u{201c}{description}\u{201d}, remove that."
             );
         }
-        remove_if_ours(&router, &noted.entry, lookup, Some(note));
+        remove_if_ours(&router, &content.entry, lookup, Some(note));
     }
 }
 

@@ -14,7 +14,7 @@ const RETRY_EVERY: Duration = Duration::from_secs(30);
 const PORTS_TRIED: u16 = 8;
 
 /// The work of the port mapping thread. It is given its router and its clock, so that tests need neither.
-pub struct Keeper<'a, R> {
+pub struct LeaseRenewer<'a, R> {
     pub config_dir: Option<&'a Path>,
     /// Gives a router, and the server's address as that router reaches it.
     pub find_router: &'a dyn Fn() -> Result<(R, SocketAddr), MappingFault>,
@@ -29,7 +29,7 @@ enum Closed {
     RenewalFailed { public_port: u16 },
 }
 
-impl<R: Router> Keeper<'_, R> {
+impl<R: Router> LeaseRenewer<'_, R> {
     /// Returns once the port is no longer wanted and the router has been told.
     pub fn run(&self) {
         let mut last_port = None;

@@ -1,9 +1,9 @@
 //! Port mapping against a router in memory, with no sockets and no waiting.
 
-use super::keeper::Keeper;
 use super::lease::Lease;
 use super::notes::NoteFile;
 use super::removal::clear_leftovers;
+use super::renewer::LeaseRenewer;
 use super::router::{MappingEntry, Router};
 use super::{MappingFault, MappingState};
 use igd_next::{
@@ -118,7 +118,7 @@ impl FakeRouter {
 fn host(router: &FakeRouter, config: &TempDir, events: &[&dyn Fn()]) -> Vec<MappingState> {
     let reports = RefCell::new(Vec::new());
     let events = RefCell::new(events.iter());
-    let keeper = Keeper {
+    let renewer = LeaseRenewer {
         config_dir: Some(config.path()),
         find_router: &|| Ok((router, SERVER)),
         is_wanted_after: &|pause| {
@@ -131,7 +131,7 @@ fn host(router: &FakeRouter, config: &TempDir, events: &[&dyn Fn()]) -> Vec<Mapp
         },
         report: &|mapping| reports.borrow_mut().push(mapping),
     };
-    keeper.run();
+    renewer.run();
     let mut reports = reports.into_inner();
     reports.dedup();
     reports
