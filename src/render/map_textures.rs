@@ -1,198 +1,271 @@
-//! Maps' pictures as textures. They are painted on a thread, and uploaded a tile a frame.
+//! Maps' pictures as textures. They are painted off the window's thread, and uploaded one tile a frame.
 
 use crate::map::art::{self, Art, Colours, Pixmap};
 use crate::map::{Map, MapId};
-use crossbeam_channel::{Receiver, Sender};
-use egui::{ColorImage, Context, Rect, TextureFilter, TextureHandle, TextureOptions, pos2};
+use crate::ui::jobs::Jobs;
+use crate::ui::widgets;
+use egui::{ColorImage, Context, Pos2, Rect, TextureFilter, TextureHandle, TextureOptions, Vec2, pos2};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use tiny_skia::IntRect;
 
 const TILE_PX: u32 = 1024;
 /// Each tile repeats this much of its neighbours, so that filtering leaves no seam.
 const OVERLAP_PX: u32 = 8;
+/// The side of the part of a map that one tile shows.
+const TILE_STEP_PX: u32 = TILE_PX - 2 * OVERLAP_PX;
 const THUMBNAIL_PX: u32 = 512;
-/// More than one lobby shows.
+/// The cache is emptied when it holds more thumbnails than this, which is more than one lobby shows.
 const THUMBNAILS_MAX: usize = 80;
-const SMOOTH: TextureOptions = TextureOptions::LINEAR.with_mipmap_mode(Some(TextureFilter::Linear));
+const MIPMAPPED: TextureOptions = TextureOptions::LINEAR.with_mipmap_mode(Some(TextureFilter::Linear));
 
-pub struct Tile<Image = TextureHandle> {
-    pub image: Image,
-    /// The part of the map that it shows, and where in the image that is, from 0 to 1.
-    pub area: Rect,
-    pub uv: Rect,
-    pub is_foreground: bool,
+/// Which of a map's two pictures something belongs to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MapLayer {
+    /// The picture under the worms.
+    Ground,
+    /// The picture over the worms, such as a bridge.
+    Foreground,
 }
 
-pub struct Backdrop {
-    pub tiles: Vec<Tile>,
+/// A part of a map's picture that is small enough for one texture.
+pub struct TextureTile<Image = TextureHandle> {
+    pub image: Image,
+    /// The part of the map that the tile shows.
+    pub area: Rect,
+    /// Where `area` lies in the image, from 0 to 1.
+    pub uv: Rect,
+    pub layer: MapLayer,
+}
+
+/// A map at full size, ready to draw.
+pub struct WholeMap {
+    pub tiles: Vec<TextureTile>,
     pub colours: &'static Colours,
     /// The edges of a track's walls.
-    pub outline: Vec<[[f32; 2]; 2]>,
+    pub wall_edges: Vec<[[f32; 2]; 2]>,
 }
 
-/// With the seed of a map that is new in each round.
-type Key = (MapId, Option<u64>);
-
-fn key(map: &Map) -> Key {
-    (map.info.id, map.seed)
-}
-
-struct Painted {
-    map: Key,
-    thumbnail: ColorImage,
-    /// If it was asked for whole.
-    whole: Option<Whole>,
-}
-
-enum Whole {
-    Painting,
-    Uploading(Vec<Tile<ColorImage>>, Backdrop),
-    Ready(Arc<Backdrop>),
-}
-
-/// The map, and whether it is wanted whole.
-type Order = (Arc<Map>, bool);
-
+/// A cache of maps' textures: many thumbnails, and the one map that was last asked for whole.
 #[derive(Default)]
-struct Store {
-    /// It paints and uploads at once, for a picture that is saved.
-    is_patient: bool,
-    painter: Option<(Sender<Order>, Receiver<Painted>)>,
-    thumbnails: BTreeMap<Key, Option<TextureHandle>>,
-    /// Only the last that was asked for is kept.
-    whole: Option<(Key, Whole)>,
+pub struct MapTextures {
+    cache: RefCell<TextureCache>,
 }
-
-#[derive(Default)]
-pub struct MapTextures(RefCell<Store>);
 
 impl MapTextures {
-    pub fn patient() -> MapTextures {
-        MapTextures(RefCell::new(Store { is_patient: true, ..Store::default() }))
+    /// A cache that paints and uploads a map at once when asked for it, as an exported picture needs.
+    pub fn blocking() -> MapTextures {
+        MapTextures { cache: RefCell::new(TextureCache { is_blocking: true, ..TextureCache::default() }) }
     }
 
-    /// None until it is painted.
+    /// A small picture of `map`, or None while that is being painted.
     pub fn thumbnail(&self, context: &Context, map: &Arc<Map>) -> Option<TextureHandle> {
-        let store = &mut *self.0.borrow_mut();
-        store.collect(context);
-        if !store.thumbnails.contains_key(&key(map)) {
-            store.order(context, map, false);
-        }
-        store.thumbnails[&key(map)].clone()
+        let mut cache = self.cache.borrow_mut();
+        cache.take_finished(context);
+        cache.request_thumbnail(context, map);
+        cache.thumbnails.get(&MapKey::of(map))?.clone()
     }
 
-    /// None until it is painted.
-    pub fn whole_map(&self, context: &Context, map: &Arc<Map>) -> Option<Arc<Backdrop>> {
-        let store = &mut *self.0.borrow_mut();
-        store.collect(context);
-        let (id, whole) = store
-            .whole
-            .take()
-            .filter(|(id, _)| *id == key(map))
-            .unwrap_or_else(|| (key(map), store.order(context, map, true).unwrap_or(Whole::Painting)));
-        let whole = match whole {
-            Whole::Uploading(mut left, mut backdrop) => {
-                crate::ui::widgets::keep_animating(context);
-                let from = if store.is_patient { 0 } else { left.len().saturating_sub(1) };
-                backdrop.tiles.extend(left.drain(from..).map(|Tile { image, area, uv, is_foreground }| Tile {
-                    image: context.load_texture("map", image, SMOOTH),
-                    area,
-                    uv,
-                    is_foreground,
-                }));
-                if left.is_empty() { Whole::Ready(Arc::new(backdrop)) } else { Whole::Uploading(left, backdrop) }
-            }
-            other => other,
-        };
-        if let (_, Whole::Ready(backdrop)) = store.whole.insert((id, whole)) { Some(backdrop.clone()) } else { None }
+    /// The full-size textures of `map`, or None while those are being painted and uploaded.
+    pub fn whole_map(&self, context: &Context, map: &Arc<Map>) -> Option<Arc<WholeMap>> {
+        let mut cache = self.cache.borrow_mut();
+        cache.take_finished(context);
+        cache.request_whole_map(context, map);
+        cache.continue_upload(context);
+        match &cache.whole.as_ref()?.progress {
+            WholeMapProgress::Ready(whole_map) => Some(whole_map.clone()),
+            WholeMapProgress::Painting(_) | WholeMapProgress::Uploading(_) => None,
+        }
     }
 }
 
-impl Store {
-    fn order(&mut self, context: &Context, map: &Arc<Map>, is_whole: bool) -> Option<Whole> {
+/// What decides a map's picture.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct MapKey {
+    id: MapId,
+    /// The seed of a map that is generated anew for each round.
+    seed: Option<u64>,
+}
+
+impl MapKey {
+    fn of(map: &Map) -> MapKey {
+        MapKey { id: map.info.id, seed: map.seed }
+    }
+}
+
+/// The result of a painting job.
+struct PaintedMap {
+    key: MapKey,
+    thumbnail: ColorImage,
+    /// None if only the thumbnail was asked for.
+    whole: Option<TileUpload>,
+}
+
+/// A whole map whose tiles are on their way to the graphics card.
+struct TileUpload {
+    waiting: Vec<TextureTile<ColorImage>>,
+    uploaded: WholeMap,
+}
+
+/// The map that is wanted whole, and how far it has come.
+struct WholeMapRequest {
+    key: MapKey,
+    progress: WholeMapProgress,
+}
+
+enum WholeMapProgress {
+    /// Each whole map has a queue of its own, since a round is waiting for it. It waits neither for
+    /// thumbnails nor for a map that is no longer wanted.
+    Painting(Jobs<PaintedMap>),
+    Uploading(TileUpload),
+    Ready(Arc<WholeMap>),
+}
+
+#[derive(Default)]
+struct TextureCache {
+    is_blocking: bool,
+    thumbnail_jobs: Jobs<PaintedMap>,
+    /// A thumbnail is None while it is in `thumbnail_jobs`.
+    thumbnails: BTreeMap<MapKey, Option<TextureHandle>>,
+    whole: Option<WholeMapRequest>,
+}
+
+impl TextureCache {
+    fn request_thumbnail(&mut self, context: &Context, map: &Arc<Map>) {
+        let key = MapKey::of(map);
+        // The job that paints a whole map paints its thumbnail too.
+        let comes_with_whole_map = self
+            .whole
+            .as_ref()
+            .is_some_and(|whole| whole.key == key && matches!(whole.progress, WholeMapProgress::Painting(_)));
+        if self.thumbnails.contains_key(&key) || comes_with_whole_map {
+            return;
+        }
+        self.limit_thumbnails();
+        if self.is_blocking {
+            self.store(context, paint_thumbnail(map));
+        } else {
+            self.thumbnails.insert(key, None);
+            let map = map.clone();
+            self.thumbnail_jobs.start(context, move || paint_thumbnail(&map));
+        }
+    }
+
+    fn request_whole_map(&mut self, context: &Context, map: &Arc<Map>) {
+        let key = MapKey::of(map);
+        if self.whole.as_ref().is_some_and(|whole| whole.key == key) {
+            return;
+        }
+        self.limit_thumbnails();
+        if self.is_blocking {
+            self.store(context, paint_whole_map(map));
+        } else {
+            let mut jobs = Jobs::default();
+            let map = map.clone();
+            jobs.start(context, move || paint_whole_map(&map));
+            self.whole = Some(WholeMapRequest { key, progress: WholeMapProgress::Painting(jobs) });
+        }
+    }
+
+    fn limit_thumbnails(&mut self) {
         if self.thumbnails.len() > THUMBNAILS_MAX {
             self.thumbnails.clear();
         }
-        self.thumbnails.entry(key(map)).or_default();
-        if self.is_patient {
-            let Painted { map, thumbnail, whole } = paint((map.clone(), is_whole));
-            self.thumbnails.insert(map, Some(context.load_texture("thumbnail", thumbnail, SMOOTH)));
-            return whole;
-        }
-        let (orders, _) = self.painter.get_or_insert_with(|| {
-            let ((orders, inbox), (done, results)) = (crossbeam_channel::unbounded(), crossbeam_channel::unbounded());
-            let context = context.clone();
-            std::thread::spawn(move || keep_painting(&inbox, &done, &context));
-            (orders, results)
-        });
-        _ = orders.send((map.clone(), is_whole));
-        None
     }
 
-    fn collect(&mut self, context: &Context) {
-        for Painted { map, thumbnail, whole } in self.painter.iter().flat_map(|(_, results)| results.try_iter()) {
-            self.thumbnails.insert(map, Some(context.load_texture("thumbnail", thumbnail, SMOOTH)));
-            if let (Some(whole), Some((_, state))) = (whole, self.whole.as_mut().filter(|(id, _)| *id == map)) {
-                *state = whole;
+    fn take_finished(&mut self, context: &Context) {
+        let mut finished = self.thumbnail_jobs.take_finished();
+        if let Some(WholeMapRequest { progress: WholeMapProgress::Painting(jobs), .. }) = &self.whole {
+            finished.extend(jobs.take_finished());
+        }
+        for painted in finished {
+            self.store(context, painted);
+        }
+    }
+
+    fn store(&mut self, context: &Context, PaintedMap { key, thumbnail, whole }: PaintedMap) {
+        self.thumbnails.insert(key, Some(context.load_texture("thumbnail", thumbnail, MIPMAPPED)));
+        if let Some(upload) = whole {
+            self.whole = Some(WholeMapRequest { key, progress: WholeMapProgress::Uploading(upload) });
+        }
+    }
+
+    /// Uploads the next tile of the whole map, or all of them if blocking.
+    fn continue_upload(&mut self, context: &Context) {
+        let Some(WholeMapRequest { key, mut progress }) = self.whole.take() else { return };
+        if let WholeMapProgress::Uploading(mut upload) = progress {
+            widgets::keep_animating(context);
+            let first = if self.is_blocking { 0 } else { upload.waiting.len().saturating_sub(1) };
+            for TextureTile { image, area, uv, layer } in upload.waiting.drain(first..) {
+                let image = context.load_texture("map", image, MIPMAPPED);
+                upload.uploaded.tiles.push(TextureTile { image, area, uv, layer });
+            }
+            progress = if upload.waiting.is_empty() {
+                WholeMapProgress::Ready(Arc::new(upload.uploaded))
+            } else {
+                WholeMapProgress::Uploading(upload)
+            };
+        }
+        self.whole = Some(WholeMapRequest { key, progress });
+    }
+}
+
+fn paint_thumbnail(map: &Map) -> PaintedMap {
+    PaintedMap { key: MapKey::of(map), thumbnail: to_image(&art_of(map).thumbnail(THUMBNAIL_PX)), whole: None }
+}
+
+fn paint_whole_map(map: &Map) -> PaintedMap {
+    let art = art_of(map);
+    let mut waiting = cut_into_tiles(&art.ground, MapLayer::Ground);
+    if let Some(foreground) = &art.foreground {
+        waiting.extend(cut_into_tiles(foreground, MapLayer::Foreground));
+    }
+    let wall_edges = map.layout().track().map(|track| art::outline(track.terrain.walls())).unwrap_or_default();
+    let uploaded = WholeMap { tiles: Vec::new(), colours: art.colours, wall_edges };
+    PaintedMap {
+        key: MapKey::of(map),
+        thumbnail: to_image(&art.thumbnail(THUMBNAIL_PX)),
+        whole: Some(TileUpload { waiting, uploaded }),
+    }
+}
+
+/// A map's own pictures, or generated ones if those cannot be read.
+fn art_of(map: &Map) -> Art {
+    Art::of(map).unwrap_or_else(|error| {
+        log::warn!("The map {} is shown without its pictures. {error}", map.info.name);
+        Art::generated(map)
+    })
+}
+
+fn to_image(pixmap: &Pixmap) -> ColorImage {
+    ColorImage::from_rgba_premultiplied([pixmap.width() as usize, pixmap.height() as usize], pixmap.data())
+}
+
+/// The tiles of `picture` that have anything on them.
+fn cut_into_tiles(picture: &Pixmap, layer: MapLayer) -> Vec<TextureTile<ColorImage>> {
+    let mut tiles = Vec::new();
+    for top in (0..picture.height()).step_by(TILE_STEP_PX as usize) {
+        for left in (0..picture.width()).step_by(TILE_STEP_PX as usize) {
+            if let Some(tile) = cut_tile(picture, pos2(left as f32, top as f32), layer) {
+                tiles.push(tile);
             }
         }
     }
+    tiles
 }
 
-/// The newest order for a whole map goes first, since a round is waiting for it.
-fn keep_painting(inbox: &Receiver<Order>, done: &Sender<Painted>, context: &Context) {
-    let mut orders: Vec<Order> = Vec::new();
-    loop {
-        orders.extend(orders.is_empty().then(|| inbox.recv().ok()).flatten().into_iter().chain(inbox.try_iter()));
-        let next = orders.iter().rposition(|&(_, is_whole)| is_whole).unwrap_or(0);
-        if orders.is_empty() || done.send(paint(orders.remove(next))).is_err() {
-            return;
-        }
-        context.request_repaint();
+/// The tile whose top left corner is `corner`, unless it is wholly transparent.
+fn cut_tile(picture: &Pixmap, corner: Pos2, layer: MapLayer) -> Option<TextureTile<ColorImage>> {
+    let whole = Rect::from_min_max(Pos2::ZERO, pos2(picture.width() as f32, picture.height() as f32));
+    let area = Rect::from_min_size(corner, Vec2::splat(TILE_STEP_PX as f32)).intersect(whole);
+    let cut = area.expand(OVERLAP_PX as f32).intersect(whole);
+    let bounds = IntRect::from_ltrb(cut.min.x as i32, cut.min.y as i32, cut.max.x as i32, cut.max.y as i32)?;
+    let part = picture.clone_rect(bounds)?;
+    if part.pixels().iter().all(|pixel| pixel.alpha() == 0) {
+        return None;
     }
-}
-
-fn paint((map, is_whole): Order) -> Painted {
-    let art = Art::of(&map).unwrap_or_else(|fault| {
-        log::warn!("The map {} is shown without its pictures. {fault}", map.info.name);
-        Art::generated(&map)
-    });
-    let small = art.thumbnail(THUMBNAIL_PX);
-    let outline = || map.layout().track().map(|track| art::outline(track.terrain.walls())).unwrap_or_default();
-    let all_tiles =
-        || tiles(&art.ground, false).chain(art.foreground.iter().flat_map(|layer| tiles(layer, true))).collect();
-    Painted {
-        map: key(&map),
-        thumbnail: ColorImage::from_rgba_premultiplied([small.width() as usize, small.height() as usize], small.data()),
-        whole: is_whole.then(|| {
-            Whole::Uploading(all_tiles(), Backdrop { tiles: Vec::new(), colours: art.colours, outline: outline() })
-        }),
-    }
-}
-
-/// Those with nothing on them are left out.
-fn tiles(layer: &Pixmap, is_foreground: bool) -> impl Iterator<Item = Tile<ColorImage>> {
-    const STEP: u32 = TILE_PX - 2 * OVERLAP_PX;
-    let corners = (0..layer.height())
-        .step_by(STEP as usize)
-        .flat_map(|top| (0..layer.width()).step_by(STEP as usize).map(move |left| [left, top]));
-    corners.filter_map(move |[left, top]| {
-        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(layer.width() as f32, layer.height() as f32));
-        let area = Rect::from_min_size(pos2(left as f32, top as f32), egui::Vec2::splat(STEP as f32)).intersect(whole);
-        let cut = area.expand(OVERLAP_PX as f32).intersect(whole);
-        let part = layer.clone_rect(tiny_skia::IntRect::from_ltrb(
-            cut.min.x as i32,
-            cut.min.y as i32,
-            cut.max.x as i32,
-            cut.max.y as i32,
-        )?)?;
-        let [min, max] = [area.min, area.max].map(|corner| ((corner - cut.min) / cut.size()).to_pos2());
-        part.pixels().iter().any(|pixel| pixel.alpha() > 0).then(|| Tile {
-            image: ColorImage::from_rgba_premultiplied([part.width() as usize, part.height() as usize], part.data()),
-            area,
-            uv: Rect::from_min_max(min, max),
-            is_foreground,
-        })
-    })
+    let to_uv = |position: Pos2| ((position - cut.min) / cut.size()).to_pos2();
+    let uv = Rect::from_min_max(to_uv(area.min), to_uv(area.max));
+    Some(TextureTile { image: to_image(&part), area, uv, layer })
 }

@@ -36,7 +36,7 @@ impl InstantReplay {
             return;
         }
         // On the side that is away from where it happened, and clear of the verdict or a race's results.
-        let is_right = lens.at(moment.at.to_f32()).x < lens.rect.center().x || live.map.is_some();
+        let is_right = lens.to_screen(moment.at.to_f32()).x < lens.rect.center().x || live.map.is_some();
         let is_low = live.mode().info().break_ms > 0
             && crate::render::hud::clear_spot(lens, live).y < lens.rect.center().y - 1.0;
         let corner = Align2([is_right, is_low].map(|is_far| if is_far { Align::Max } else { Align::Min }));

@@ -1,12 +1,15 @@
-// Compiled once for each of PICTURE, SOLID and ROUND, so that each pixel pays only for its own kind.
-uniform sampler2D picture;
-uniform vec3 haze;
-// The worm that is followed, as the camera sees it.
-uniform vec3 subject;
+// Colours the chase camera's pixels. gl.rs compiles this once for each of TEXTURED, SOLID and ROUND, so that
+// each pixel pays only for its own kind, and defines IN, SAMPLE and RESULT to suit the GLSL version.
+
+uniform sampler2D map_texture;
+uniform vec3 haze_colour;
+// A hole is cut round the followed worm in all that stands before it. The hole's centre is in camera space.
+uniform vec3 cut_centre;
 uniform float cut_radius;
+// Nothing at or below this height is cut away.
 uniform float cut_above;
 
-IN vec3 v_view;
+IN vec3 v_camera_space;
 IN vec2 v_uv;
 IN float v_radius;
 IN float v_height;
@@ -14,26 +17,32 @@ IN vec4 v_colour;
 
 void main() {
     vec4 colour = v_colour;
-#ifdef PICTURE
-    // Sharper than usual, since the ground is seen at a slant.
-    colour *= SAMPLE(picture, v_uv, -0.8);
+    float depth = v_camera_space.z;
+#ifdef TEXTURED
+    // The bias picks a sharper mipmap than usual, since the ground is seen at a slant.
+    colour *= SAMPLE(map_texture, v_uv, -0.8);
 #endif
-#if defined(PICTURE) || defined(SOLID)
-    // A hole round the worm in all that stands before it, with a stippled rim.
-    float off = length(v_view.xy * subject.z / v_view.z - subject.xy);
+#if defined(TEXTURED) || defined(SOLID)
+    float from_centre = length(v_camera_space.xy * cut_centre.z / depth - cut_centre.xy);
+    // The hole is wider for every other pixel, which stipples its rim.
     float is_odd = mod(floor(gl_FragCoord.x) + floor(gl_FragCoord.y), 2.0);
-    if (v_height > cut_above && v_view.z < subject.z - min(0.3 * cut_radius, 6.0) && off < cut_radius * (1.0 + 0.35 * is_odd)) discard;
+    bool is_in_hole = from_centre < cut_radius * (1.0 + 0.35 * is_odd);
+    bool is_before_worm = depth < cut_centre.z - min(0.3 * cut_radius, 6.0);
+    if (v_height > cut_above && is_before_worm && is_in_hole) discard;
 #endif
 #ifdef ROUND
-    float out_squared = dot(v_uv, v_uv);
-    if (out_squared > 1.0) discard;
+    float distance_squared = dot(v_uv, v_uv);
+    if (distance_squared > 1.0) discard;
     if (v_radius > 0.0) {
-        float light = max(dot(vec3(v_uv, sqrt(1.0 - out_squared)), vec3(-0.35, 0.6, 0.72)), 0.0);
+        // A ball is shaded, and has a highlight.
+        vec3 normal = vec3(v_uv, sqrt(1.0 - distance_squared));
+        float light = max(dot(normal, vec3(-0.35, 0.6, 0.72)), 0.0);
         colour.rgb = colour.rgb * (0.42 + 0.62 * light) + colour.a * 0.25 * pow(light, 24.0);
     } else if (v_radius < 0.0) {
-        colour *= 1.0 - smoothstep(0.75, 1.0, out_squared);
+        // A flat disc has a soft edge.
+        colour *= 1.0 - smoothstep(0.75, 1.0, distance_squared);
     }
 #endif
-    float far = smoothstep(260.0, 2100.0, v_view.z);
-    RESULT = vec4(mix(colour.rgb, haze * colour.a, far), colour.a);
+    float haze = smoothstep(260.0, 2100.0, depth);
+    RESULT = vec4(mix(colour.rgb, haze_colour * colour.a, haze), colour.a);
 }

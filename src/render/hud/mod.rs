@@ -1,17 +1,16 @@
-//! The panels and banners beside and over a round.
+//! The panels, labels and banners beside and over the field that the modes share.
 
+mod layout;
+pub(super) mod minimap;
+pub(super) mod name_tags;
+pub(super) mod player_cards;
 mod scoreboard;
+pub(super) mod start_labels;
+mod training_panel;
 mod verdict;
 
+pub use layout::split_screen;
 pub use scoreboard::{LiveDetails, scoreboard};
 pub use verdict::{clear_spot, verdict};
 
-use egui::Rect;
-
-const MARGIN: f32 = 12.0;
-
-/// The room for the field, and the panel beside it.
-pub fn split_screen(screen: Rect) -> (Rect, Rect) {
-    let (room, side) = screen.split_left_right_at_x(screen.max.x - (screen.width() * 0.2).clamp(200.0, 270.0));
-    (room.shrink(MARGIN), side)
-}
+pub(super) use layout::SCREEN_MARGIN;

@@ -1,45 +1,46 @@
-//! The banner that says who won a round.
+//! The banner that says who won a round, and a place for banners where they hide no worm.
 
-use crate::engine::{Goal, Outcome};
-use crate::net::client::Head;
-use crate::render::{FrameState, Viewport};
-use crate::ui::theme;
-use crate::ui::widgets::banner;
+use crate::engine::Outcome;
+use crate::render::frame::{FrameState, Viewport};
+use crate::ui::{theme, widgets};
 use crate::wording;
-use egui::{Ui, vec2};
+use egui::{Pos2, Ui, vec2};
 
-pub fn clear_spot(lens: Viewport, sight: &FrameState) -> egui::Pos2 {
-    let field = lens.rect;
-    // At the height that is furthest from any head, so that it hides nothing that matters.
-    let is_in_the_way = |head: &&Head| {
-        (lens.at(head.at).x - field.center().x).abs() < 0.3 * field.width()
-            && (head.body.alive || sight.outcome.is_some())
-    };
-    let room = |share: &f32| {
-        let heights = sight
-            .scene
-            .heads
-            .iter()
-            .filter(is_in_the_way)
-            .map(|head| (lens.at(head.at).y - field.min.y) / field.height());
-        heights.map(|height| (height - share).abs()).fold(0.2, f32::min)
-    };
-    let share = [0.7, 0.3, 0.5, 0.88, 0.12].into_iter().max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(0.5);
-    field.lerp_inside(vec2(0.5, share))
+/// The heights that a banner may have, as shares of the field's. The last of those that are equally clear is taken.
+const BANNER_HEIGHTS: [f32; 5] = [0.7, 0.3, 0.5, 0.88, 0.12];
+/// A head this share of the field's height away from a banner is clear of it.
+const ENOUGH_CLEARANCE: f32 = 0.2;
+
+/// The centre for a banner, at the height that is furthest from any head, so that it hides nothing that matters.
+pub fn clear_spot(viewport: Viewport, state: &FrameState) -> Pos2 {
+    let field = viewport.rect;
+    let head_heights: Vec<f32> = (state.scene.heads.iter())
+        .filter(|head| head.body.alive || state.outcome.is_some())
+        .map(|head| viewport.to_screen(head.at))
+        .filter(|head| (head.x - field.center().x).abs() < 0.3 * field.width())
+        .map(|head| (head.y - field.min.y) / field.height())
+        .collect();
+    let clearance =
+        |height: f32| head_heights.iter().map(|head| (head - height).abs()).fold(ENOUGH_CLEARANCE, f32::min);
+    let height = BANNER_HEIGHTS.into_iter().max_by(|&a, &b| clearance(a).total_cmp(&clearance(b))).unwrap_or(0.5);
+    field.lerp_inside(vec2(0.5, height))
 }
 
-/// Who won, in a mode that stands still to say so.
-pub fn verdict(ui: &Ui, lens: Viewport, sight: &FrameState) {
-    let is_game = matches!(sight.header.goal, Goal::Kills(_));
-    let (words, colour) = match sight.outcome.filter(|_| sight.mode().info().break_ms > 0) {
-        None => return,
-        Some(Outcome::TrainingOver) => (format!("Survived {}", wording::stopwatch(sight.played_s)), theme::TEXT),
-        Some(Outcome::Draw) => ("Nobody wins".into(), theme::TEXT),
-        Some(Outcome::Won(side)) => {
-            let first = sight.header.first_of(side).map(|profile| profile.colour);
-            (format!("{} wins", sight.header.name_of(side)), first.map_or(theme::TEXT, theme::ink))
-        }
+/// Shows who won, once the round is over, in a mode that stands still to say so.
+pub fn verdict(ui: &Ui, viewport: Viewport, state: &FrameState) {
+    let Some(outcome) = state.outcome else { return };
+    if state.mode().info().break_ms == 0 {
+        return;
+    }
+    let what_is_won = if state.mode().info().is_one_long_round { "" } else { " the round" };
+    let text = match outcome {
+        Outcome::TrainingOver => format!("Survived {}", wording::stopwatch(state.played_s)),
+        Outcome::Draw => format!("Nobody wins{what_is_won}"),
+        Outcome::Won(side) => format!("{} wins{what_is_won}", state.header.name_of(side)),
     };
-    let ending = if is_game || sight.outcome == Some(Outcome::TrainingOver) { "" } else { " the round" };
-    banner(ui.ctx(), clear_spot(lens, sight), &(words + ending), colour, 28.0);
+    let colour = match outcome {
+        Outcome::Won(side) => state.header.first_of(side).map_or(theme::TEXT, |profile| theme::ink(profile.colour)),
+        Outcome::TrainingOver | Outcome::Draw => theme::TEXT,
+    };
+    widgets::banner(ui.ctx(), clear_spot(viewport, state), &text, colour, 28.0);
 }
