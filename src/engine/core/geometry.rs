@@ -2,7 +2,9 @@
 
 use super::units::{Angle, Px};
 
-/// The origin is the field's top left corner, and y grows downward.
+/// A position, or a vector between two. The origin is the field's top left corner, and y grows downward.
+///
+/// A unit vector is one that is one pixel long.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Point {
     pub x: Px,
@@ -19,6 +21,7 @@ impl Point {
         Point { x: self.x + x, y: self.y + y }
     }
 
+    /// Whether the distance to `of` is less than `reach`.
     pub fn is_within(self, reach: Px, of: Point) -> bool {
         let offset = self.offset_from(of);
         dot(offset, offset) < square(reach)
@@ -29,7 +32,7 @@ impl Point {
         Px(dot(offset, offset).isqrt() as i32)
     }
 
-    /// As a vector, like the next few.
+    /// The length of this vector.
     pub fn length(self) -> Px {
         self.distance(Point::default())
     }
@@ -38,44 +41,48 @@ impl Point {
         Point { x: self.x.scaled(numerator, denominator), y: self.y.scaled(numerator, denominator) }
     }
 
-    /// The same direction at another length. Zero stays zero.
+    /// This vector at another length. Zero stays zero.
     pub fn resized(self, length: Px) -> Point {
         self.scaled(length.0.into(), self.length().0.max(1).into())
     }
 
-    /// Turned a right angle clockwise.
+    /// This vector turned a right angle clockwise.
     pub fn across(self) -> Point {
         Point { x: -self.y, y: self.x }
     }
 
-    /// How far it reaches in the direction of `unit`, which is one pixel long.
+    /// How far this vector reaches in the direction of the unit vector `unit`.
     pub fn along(self, unit: Point) -> Px {
         let origin = Point::default();
         Px((dot(self.offset_from(origin), unit.offset_from(origin)) / i64::from(Px::ONE.0)) as i32)
     }
 
-    /// For a vector one pixel long.
+    /// This unit vector stretched to `length`.
     pub fn times(self, length: Px) -> Point {
         self.scaled(length.0.into(), Px::ONE.0.into())
     }
 
+    /// The unit vector in `direction`.
     pub fn unit(direction: Angle) -> Point {
         Point::default().moved(direction, Px::ONE)
     }
 
-    /// To a tenth of a degree.
+    /// The direction of this vector, to a tenth of a degree. It is found by bisection.
     pub fn direction(self) -> Angle {
-        (0..12).fold(Angle::default(), |guess, halvings| {
-            guess
-                + Angle((1 << 30) >> halvings) * if self.along(Point::unit(guess).across()) < Px::ZERO { -1 } else { 1 }
-        })
+        let mut estimate = Angle::default();
+        for halvings in 0..12 {
+            let step = Angle((1 << 30) >> halvings);
+            let is_to_the_left = self.along(Point::unit(estimate).across()) < Px::ZERO;
+            estimate = estimate + if is_to_the_left { -step } else { step };
+        }
+        estimate
     }
 
     fn offset_from(self, origin: Point) -> [i64; 2] {
         [i64::from((self.x - origin.x).0), i64::from((self.y - origin.y).0)]
     }
 
-    /// For drawing and reports only.
+    /// Converts for drawing and reports. The rules never use floating point.
     pub fn to_f32(self) -> [f32; 2] {
         [self.x.to_f32(), self.y.to_f32()]
     }
@@ -116,6 +123,7 @@ fn square(length: Px) -> i64 {
     i64::from(length.0).pow(2)
 }
 
+/// A straight line between two points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Segment {
     pub from: Point,
@@ -123,6 +131,7 @@ pub struct Segment {
 }
 
 impl Segment {
+    /// A segment of no length.
     pub fn dot(at: Point) -> Segment {
         Segment { from: at, to: at }
     }
@@ -135,9 +144,12 @@ impl Segment {
         }
     }
 
+    /// Whether any point of the segment is less than `reach` from `of`.
     pub fn is_within(self, reach: Px, of: Point) -> bool {
-        let (along, offset) = (self.to.offset_from(self.from), of.offset_from(self.from));
-        let (projection, length_squared) = (dot(offset, along), dot(along, along));
+        let along = self.to.offset_from(self.from);
+        let offset = of.offset_from(self.from);
+        let projection = dot(offset, along);
+        let length_squared = dot(along, along);
         if projection <= 0 {
             of.is_within(reach, self.from)
         } else if projection >= length_squared {
@@ -147,6 +159,7 @@ impl Segment {
         }
     }
 
+    /// Whether the two segments cross, or come nearer to each other than `reach`.
     pub fn comes_within(self, reach: Px, of: Segment) -> bool {
         let reaches = |a: Segment, b: Segment| a.is_within(reach, b.from) || a.is_within(reach, b.to);
         let splits = |a: Segment, b: Segment| {
@@ -156,7 +169,7 @@ impl Segment {
         reaches(self, of) || reaches(of, self) || (splits(self, of) && splits(of, self))
     }
 
-    /// How far along it crosses `line`, in 1/`whole`. An end that lies on the line counts as right
+    /// How far along this segment it crosses `line`, in 1/`whole`. An end that lies on the line counts as right
     /// of it, so that of two consecutive segments only one crosses.
     pub fn crossing(self, line: Segment, whole: i64) -> Option<i64> {
         let side = |of: Segment, point: Point| cross(of.to.offset_from(of.from), point.offset_from(of.from));
@@ -170,6 +183,7 @@ impl Segment {
     }
 }
 
+/// An upright rectangle that includes its edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rect {
     pub min: Point,
@@ -177,10 +191,12 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// A rectangle with its top left corner at the origin.
     pub fn sized(size: Point) -> Rect {
         Rect { min: Point::default(), max: size }
     }
 
+    /// A rectangle that holds only `point`.
     pub fn around(point: Point) -> Rect {
         Rect { min: point, max: point }
     }

@@ -1,4 +1,4 @@
-//! The engine's only input.
+//! The keys that players hold, which are the engine's only input.
 
 use super::WormId;
 use serde::{Deserialize, Serialize};
@@ -18,15 +18,17 @@ impl Keys {
     pub const OIL: Keys = Keys(32);
     pub const TURNING: Keys = Keys::LEFT.with(Keys::RIGHT);
     pub const PEDALS: Keys = Keys::GAS.with(Keys::BRAKE);
-    /// Not a chord: the player has left the round.
+    /// Means that the player has left the round, and not that every key is held.
     pub const GONE: Keys = Keys((1 << Keys::BITS) - 1);
+    /// How many bits a set of keys needs.
     pub const BITS: u32 = 6;
 
+    /// These keys, or none if they are [`Keys::GONE`].
     pub fn unless_gone(self) -> Keys {
         if self == Keys::GONE { Keys::NONE } else { self }
     }
 
-    /// Left for a negative `side`, right for a positive one.
+    /// The left key for a negative `side`, the right key for a positive one, and none for 0.
     pub fn steering(side: i32) -> Keys {
         [Keys::LEFT, Keys::NONE, Keys::RIGHT][(side.signum() + 1) as usize]
     }
@@ -35,6 +37,7 @@ impl Keys {
         self.0
     }
 
+    /// Whether any of the keys in `key` is held.
     pub fn has(self, key: Keys) -> bool {
         self.0 & key.0 != 0
     }
@@ -47,12 +50,12 @@ impl Keys {
         Keys(self.0 & !other.0)
     }
 
-    /// 1 for right, -1 for left, 0 for both or neither.
+    /// Returns 1 for right, -1 for left, 0 for both or neither.
     pub fn side(self) -> i32 {
         i32::from(self.has(Keys::RIGHT)) - i32::from(self.has(Keys::LEFT))
     }
 
-    /// 1 for gas, -1 for brake, 0 for both or neither.
+    /// Returns 1 for gas, -1 for brake, 0 for both or neither.
     pub fn throttle(self) -> i32 {
         i32::from(self.has(Keys::GAS)) - i32::from(self.has(Keys::BRAKE))
     }

@@ -33,12 +33,12 @@ impl Px {
         Px(self.0.abs())
     }
 
-    /// Rounds towards zero, so that mirrored worms stay mirrored.
+    /// Multiplies by a fraction. This rounds towards zero, so that mirrored worms stay mirrored.
     pub const fn scaled(self, numerator: i64, denominator: i64) -> Px {
         Px((self.0 as i64 * numerator / denominator) as i32)
     }
 
-    /// For drawing and reports only.
+    /// Converts for drawing and reports. The rules never use floating point.
     pub fn to_f32(self) -> f32 {
         self.0 as f32 / Px::ONE.0 as f32
     }
@@ -90,6 +90,7 @@ impl Div<i32> for Px {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Angle(pub i32);
 
+/// A right angle in the units of [`Angle`]. Sines use the same number for 1.
 const QUARTER: i64 = 1 << 30;
 
 impl Angle {
@@ -112,16 +113,15 @@ impl Angle {
         let within = i64::from(self.0) & (QUARTER - 1);
         let along = length.scaled(quarter_sine(QUARTER - within), QUARTER).0;
         let across = length.scaled(quarter_sine(within), QUARTER).0;
-        let (x, y) = match self.0 as u32 >> 30 {
-            0 => (along, across),
-            1 => (-across, along),
-            2 => (-along, -across),
-            _ => (across, -along),
-        };
-        (Px(x), Px(y))
+        match self.0 as u32 >> 30 {
+            0 => (Px(along), Px(across)),
+            1 => (Px(-across), Px(along)),
+            2 => (Px(-along), Px(-across)),
+            _ => (Px(across), Px(-along)),
+        }
     }
 
-    /// For drawing only.
+    /// Converts for drawing. The rules never use floating point.
     pub fn radians(self) -> f32 {
         self.0 as f32 * (std::f32::consts::FRAC_PI_2 / QUARTER as f32)
     }

@@ -1,11 +1,12 @@
 //! Named sets of rules.
 
-use super::stored::ChangesTo;
+use super::stored::RulesVisitor;
 use super::{Rule, Rules};
 use crate::engine::core::Mode;
 use serde::Deserializer;
 use std::sync::LazyLock;
 
+/// A set of rules with a name, as read from a TOML file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Preset {
     pub name: String,
@@ -14,7 +15,7 @@ pub struct Preset {
     pub rules: Rules,
 }
 
-/// The first gives every rule; the others give what differs from it.
+/// The name and text of each shipped preset. The first gives every rule; the others give what differs from it.
 const SHIPPED: [(&str, &str); 8] = [
     ("classic", include_str!("../../../settings/classic.toml")),
     ("kurve", include_str!("../../../settings/kurve.toml")),
@@ -27,6 +28,7 @@ const SHIPPED: [(&str, &str); 8] = [
 ];
 
 impl Preset {
+    /// The presets that come with the game, Classic first.
     pub fn shipped() -> &'static [Preset] {
         static PRESETS: LazyLock<[Preset; SHIPPED.len()]> = LazyLock::new(|| {
             let read = |(name, text), base| Preset::read_over(base, name, text).expect("shipped presets are valid");
@@ -36,10 +38,12 @@ impl Preset {
         &*PRESETS
     }
 
+    /// The preset that a mode starts with.
     pub fn first_of(mode: Mode) -> &'static Preset {
         Preset::shipped().iter().find(|preset| preset.rules.mode == mode).expect("each mode has a preset")
     }
 
+    /// Finds the shipped preset of that name, ignoring letter case.
     pub fn named(name: &str) -> Option<&'static Preset> {
         Preset::shipped().iter().find(|preset| preset.name.eq_ignore_ascii_case(name))
     }
@@ -55,7 +59,7 @@ impl Preset {
     }
 
     fn read_over(base: Rules, name: &str, text: &str) -> Result<Preset, toml_edit::de::Error> {
-        let rules = toml_edit::de::Deserializer::parse(text)?.deserialize_map(ChangesTo(base))?;
+        let rules = toml_edit::de::Deserializer::parse(text)?.deserialize_map(RulesVisitor { rules: base })?;
         let comment = text.lines().next().and_then(|line| line.split_once('#')).map(|(_, about)| about.trim());
         Ok(Preset { name: name.to_owned(), about: comment.unwrap_or_default().to_owned(), rules })
     }

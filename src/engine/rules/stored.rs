@@ -14,12 +14,13 @@ impl Serialize for Rules {
         }
         let mut map = serializer.serialize_map(None)?;
         for rule in Rule::all() {
-            match (rule.kind, rule.get(self)) {
-                (Kind::Number { zero: Some(word), .. }, 0) => map.serialize_entry(rule.key, word),
-                (Kind::Number { .. }, value) => map.serialize_entry(rule.key, &value),
-                (Kind::Switch, value) => map.serialize_entry(rule.key, &(value != 0)),
-                (Kind::Choice(words), value) => map.serialize_entry(rule.key, words[value as usize]),
-            }?;
+            let value = rule.get(self);
+            match rule.kind {
+                Kind::Number { zero: Some(word), .. } if value == 0 => map.serialize_entry(rule.key, word)?,
+                Kind::Number { .. } => map.serialize_entry(rule.key, &value)?,
+                Kind::Switch => map.serialize_entry(rule.key, &(value != 0))?,
+                Kind::Choice(words) => map.serialize_entry(rule.key, words[value as usize])?,
+            }
         }
         map.end()
     }
@@ -28,7 +29,7 @@ impl Serialize for Rules {
 impl<'de> Deserialize<'de> for Rules {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Rules, D::Error> {
         if deserializer.is_human_readable() {
-            return deserializer.deserialize_map(ChangesTo(Rules::default()));
+            return deserializer.deserialize_map(RulesVisitor { rules: Rules::default() });
         }
         let values = Vec::<u32>::deserialize(deserializer)?;
         if values.len() != Rule::all().len() {
@@ -36,16 +37,18 @@ impl<'de> Deserialize<'de> for Rules {
         }
         let mut rules = Rules::blank();
         for (rule, value) in Rule::all().iter().zip(values) {
-            rule.set(&mut rules, ValueOf(rule).visit_i64(value.into())?);
+            rule.set(&mut rules, RuleValueVisitor { rule }.visit_i64(value.into())?);
         }
         Ok(rules)
     }
 }
 
 /// Reads named values over a set of rules. Keys of a later release are passed over.
-pub(super) struct ChangesTo(pub Rules);
+pub(super) struct RulesVisitor {
+    pub rules: Rules,
+}
 
-impl<'de> Visitor<'de> for ChangesTo {
+impl<'de> Visitor<'de> for RulesVisitor {
     type Value = Rules;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -55,17 +58,22 @@ impl<'de> Visitor<'de> for ChangesTo {
     fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Rules, M::Error> {
         while let Some(key) = map.next_key::<String>()? {
             match Rule::keyed(&key) {
-                Some(rule) => rule.set(&mut self.0, map.next_value_seed(ValueOf(rule))?),
-                None => drop(map.next_value::<IgnoredAny>()?),
+                Some(rule) => rule.set(&mut self.rules, map.next_value_seed(RuleValueVisitor { rule })?),
+                None => {
+                    map.next_value::<IgnoredAny>()?;
+                }
             }
         }
-        Ok(self.0)
+        Ok(self.rules)
     }
 }
 
-struct ValueOf<'a>(&'a Rule);
+/// Reads the value of one rule, in any form that a person might type, and checks its range.
+struct RuleValueVisitor<'a> {
+    rule: &'a Rule,
+}
 
-impl<'de> DeserializeSeed<'de> for ValueOf<'_> {
+impl<'de> DeserializeSeed<'de> for RuleValueVisitor<'_> {
     type Value = u32;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<u32, D::Error> {
@@ -73,11 +81,11 @@ impl<'de> DeserializeSeed<'de> for ValueOf<'_> {
     }
 }
 
-impl Visitor<'_> for ValueOf<'_> {
+impl Visitor<'_> for RuleValueVisitor<'_> {
     type Value = u32;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} to be {}", self.0.key, self.0.kind)
+        write!(f, "{} to be {}", self.rule.key, self.rule.kind)
     }
 
     fn visit_u64<E: de::Error>(self, value: u64) -> Result<u32, E> {
@@ -85,7 +93,7 @@ impl Visitor<'_> for ValueOf<'_> {
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<u32, E> {
-        let allowed = u32::try_from(number).ok().filter(|&value| self.0.kind.allows(value));
+        let allowed = u32::try_from(number).ok().filter(|&value| self.rule.kind.allows(value));
         allowed.ok_or_else(|| E::invalid_value(de::Unexpected::Signed(number), &self))
     }
 
@@ -98,22 +106,24 @@ impl Visitor<'_> for ValueOf<'_> {
     }
 
     fn visit_bool<E: de::Error>(self, on: bool) -> Result<u32, E> {
-        match self.0.kind {
+        match self.rule.kind {
             Kind::Switch => Ok(on.into()),
             _ => Err(E::invalid_type(de::Unexpected::Bool(on), &self)),
         }
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<u32, E> {
-        let words = match &self.0.kind {
+        let words = match &self.rule.kind {
             Kind::Number { zero, .. } => zero.as_slice(),
             Kind::Switch => &["false", "true"],
             Kind::Choice(words) => words,
         };
-        match (words.iter().position(|word| word.eq_ignore_ascii_case(text.trim())), text.trim().parse()) {
-            (Some(index), _) => Ok(index as u32),
-            (None, Ok(number)) => self.visit_i64(number),
-            (None, Err(_)) => Err(E::invalid_value(de::Unexpected::Str(text), &self)),
+        if let Some(index) = words.iter().position(|word| word.eq_ignore_ascii_case(text.trim())) {
+            return Ok(index as u32);
+        }
+        match text.trim().parse() {
+            Ok(number) => self.visit_i64(number),
+            Err(_) => Err(E::invalid_value(de::Unexpected::Str(text), &self)),
         }
     }
 }

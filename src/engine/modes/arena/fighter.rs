@@ -6,18 +6,21 @@ use crate::engine::core::units::{Angle, Tick};
 use crate::engine::core::{Side, WormId};
 use crate::engine::modes::driving::Worm;
 
+/// Whether a worm is in the arena.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Life {
-    /// It has dropped in, and appears with its first keys.
+    /// The worm has dropped in, and appears with its first keys.
     Awaited,
     Alive,
+    /// The worm respawns at the tick `until`.
     Dead {
         until: Tick,
     },
-    /// Its player has left.
+    /// The worm's player has left.
     Gone,
 }
 
+/// A worm in a shoot-out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fighter {
     pub id: WormId,
@@ -29,14 +32,16 @@ pub struct Fighter {
     pub ammo: u32,
     pub kills: u32,
     pub deaths: u32,
-    /// Until this tick, or its first shot, nothing hurts it.
+    /// Nothing hurts the worm until this tick, or until its first shot.
     pub protected_until: Tick,
-    /// By whom, and when.
+    /// Who last hurt the worm in this life, and when.
     pub last_hurt: Option<(WormId, Tick)>,
+    /// The first tick at which the worm can fire again.
     pub(super) reloaded_at: Tick,
 }
 
 impl Fighter {
+    /// Full health.
     pub const HEALTH: u8 = 100;
 
     pub(super) fn awaited(id: WormId, side: Side) -> Fighter {
@@ -60,13 +65,14 @@ impl Fighter {
         self.life == Life::Alive
     }
 
-    /// Whether it counts, alive or not.
+    /// Whether the worm takes part, alive or waiting to respawn.
     pub fn is_present(&self) -> bool {
         !matches!(self.life, Life::Awaited | Life::Gone)
     }
 
     pub(super) fn arm(&mut self, weapon: Weapon) {
-        (self.weapon, self.ammo) = (weapon, weapon.info().ammo);
+        self.weapon = weapon;
+        self.ammo = weapon.info().ammo;
     }
 
     pub(super) fn spawn(&mut self, start: Start, protected_until: Tick) {

@@ -2,6 +2,7 @@
 
 mod bots;
 mod centre_line;
+mod flaw;
 mod gates;
 mod grid;
 mod racer;
@@ -13,6 +14,7 @@ mod track;
 
 pub use crate::engine::core::units::RaceTime;
 pub use centre_line::{CentreLine, Knot};
+pub use flaw::TrackFlaw;
 pub use gates::Gate;
 pub use racer::{Guidance, Racer};
 pub(super) use recording::Decoder;
@@ -20,7 +22,7 @@ pub use round::{Round, Slick};
 pub use route::LapRoute;
 pub(super) use simulation::INFO;
 pub use simulation::RenderState;
-pub use track::{Track, TrackFlaw};
+pub use track::Track;
 
 use super::driving::{self, Handling};
 use crate::engine::core::WormId;

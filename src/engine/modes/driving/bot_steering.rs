@@ -1,11 +1,11 @@
-//! What the bots that drive have in common.
+//! The steering that the bots of Circuit and Arena share.
 
 use super::{CollisionMap, Handling, RADIUS, Worm};
 use crate::engine::core::geometry::{Point, Segment};
 use crate::engine::core::keys::Keys;
 use crate::engine::core::units::Tick;
 
-/// From a tick on, `keys` are held; left or right only for `turn_for` ticks.
+/// The keys that a bot holds from the tick `from` on. Left or right is held only for `turn_for` ticks.
 #[derive(Clone, Copy, Default)]
 pub struct KeyPlan {
     pub keys: Keys,
@@ -23,26 +23,34 @@ impl KeyPlan {
     }
 }
 
-/// Steers for `target`, and slows down while that is far off to one side.
-pub fn chase(worm: &Worm, handling: &Handling, target: Point) -> Keys {
-    let (nose, offset) = (Point::unit(worm.heading), target - worm.at);
-    let (ahead, aside) = (offset.along(nose), offset.along(nose.across()));
+/// The keys that steer for `target`, and slow down while that is far off to one side.
+pub fn keys_towards(worm: &Worm, handling: &Handling, target: Point) -> Keys {
+    let forward = Point::unit(worm.heading);
+    let offset = target - worm.at;
+    let ahead = offset.along(forward);
+    let aside = offset.along(forward.across());
+    // A target that is straight behind counts as to the right.
     let side = if aside.abs() * 10 < ahead { 0 } else { aside.0.signum() | 1 };
-    let pedal = match aside.abs() < ahead {
-        true => Keys::GAS,
-        false if worm.velocity.along(nose) > handling.top_speed / 3 => Keys::BRAKE,
-        false => Keys::NONE,
+    let pedal = if aside.abs() < ahead {
+        Keys::GAS
+    } else if worm.velocity.along(forward) > handling.top_speed / 3 {
+        Keys::BRAKE
+    } else {
+        Keys::NONE
     };
     Keys::steering(side).with(pedal)
 }
 
-/// Drops the points of a `way`, which has its end first, that can be cut short from `here`.
-pub fn next_waypoint(way: &mut Vec<Point>, here: Point, ground: &impl CollisionMap) -> Point {
+/// Removes the waypoints that have been reached or can be skipped from `here`, and returns the next.
+/// The `way` has its end first.
+pub fn advance_along(way: &mut Vec<Point>, here: Point, ground: &impl CollisionMap) -> Point {
     let can_drive = |to: Point| ground.stops(Segment { from: here, to }, RADIUS).is_none();
-    while let [.., next, last] = way[..]
-        && ((last.is_within(RADIUS * 2, here) && !ground.blocks(last, RADIUS / 2))
-            || (next.is_within(RADIUS * 14, here) && can_drive(next)))
-    {
+    while let [.., after_next, next] = way[..] {
+        let is_reached = next.is_within(RADIUS * 2, here) && !ground.blocks(next, RADIUS / 2);
+        let is_needless = is_reached || (after_next.is_within(RADIUS * 14, here) && can_drive(after_next));
+        if !is_needless {
+            break;
+        }
         way.pop();
     }
     way.last().copied().unwrap_or(here)

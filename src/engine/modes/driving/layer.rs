@@ -1,14 +1,14 @@
-//! One bit for each pixel of a map.
+//! A bitmap of a map, with fast tests of discs against it.
 
 use crate::engine::core::geometry::Point;
 use crate::engine::core::units::Px;
 use std::ops::Range;
 
-/// All that lies outside the map is set.
+/// One bit for each pixel of a map. All that lies outside the map counts as set.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layer {
     size: [i32; 2],
-    /// Each row has a word of margin at both ends, so that a window needs no special cases.
+    /// The words in a row. Each row has a word of margin at both ends, so that a window needs no special cases.
     stride: usize,
     words: Vec<u64>,
 }
@@ -27,7 +27,8 @@ impl Layer {
     }
 
     pub fn clear(&mut self, columns: Range<i32>, y: i32) {
-        let (start, end) = (columns.start.max(0) + 64, columns.end.min(self.size[0]) + 64);
+        let start = columns.start.max(0) + 64;
+        let end = columns.end.min(self.size[0]) + 64;
         if start < end && (0..self.size[1]).contains(&y) {
             for word in start / 64..=(end - 1) / 64 {
                 let from_bit = |x: i32| u64::MAX.unbounded_shl((x - word * 64).max(0) as u32);
@@ -38,7 +39,7 @@ impl Layer {
 
     /// Clears the pixels whose middles lie in a disc.
     pub fn clear_disc(&mut self, centre: Point, radius: Px) {
-        // In sixteenths of a pixel, which keeps the square root short.
+        // Lengths are in sixteenths of a pixel here, which keeps the square root short.
         let [x, y, radius] = [centre.x, centre.y, radius].map(|length| length.0 >> 12);
         for row in (y - radius + 8) >> 4..=(y + radius - 8) >> 4 {
             let half = (radius.pow(2) - (row * 16 + 8 - y).pow(2)).max(0).isqrt();
@@ -46,7 +47,7 @@ impl Layer {
         }
     }
 
-    /// 64 pixels of a row, with that at `x` in bit [`Layer::MIDDLE`].
+    /// Returns 64 pixels of row `y`, with the one at `x` in bit [`Layer::MIDDLE`].
     #[inline]
     pub fn window(&self, x: i32, y: i32) -> u64 {
         let first = x - Layer::MIDDLE + 64;
@@ -57,6 +58,7 @@ impl Layer {
         ((u128::from(self.words[index + 1]) << 64 | u128::from(self.words[index])) >> (first % 64)) as u64
     }
 
+    /// Whether the pixel at a point is set.
     pub fn has(&self, at: Point) -> bool {
         self.window(at.x.floor(), at.y.floor()) >> Layer::MIDDLE & 1 == 1
     }
@@ -64,8 +66,9 @@ impl Layer {
     /// Whether the middle of any set pixel lies in a disc.
     pub fn touches(&self, at: Point, radius: Px) -> bool {
         let half = Px::ONE / 2;
-        let (x, square) = ((at.x + half).floor(), |length: Px| i64::from(length.0).pow(2));
-        // From the middle of the first pixel on the right of the disc's own.
+        let square = |length: Px| i64::from(length.0).pow(2);
+        // `x` is the first pixel whose middle is right of the disc's centre, and `offset` is how far right.
+        let x = (at.x + half).floor();
         let offset = Px(x << 16) + half - at.x;
         ((at.y - radius).floor()..=(at.y + radius).floor()).any(|y| {
             let window = self.window(x, y);
@@ -78,16 +81,20 @@ impl Layer {
     /// The direction from the set pixels within `reach` towards `at`, the nearest counting most.
     /// That evens out the steps of a slanting edge.
     pub fn away(&self, at: Point, reach: Px) -> Point {
-        let (x, columns) = (at.x.floor(), reach.floor() + 1);
+        let x = at.x.floor();
+        let columns = reach.floor() + 1;
         let near = ((1 << (2 * columns + 1)) - 1) << (Layer::MIDDLE - columns);
         let from_middle = |pixel: i32, to: Px| i64::from((to.0 - (pixel << 16) - (1 << 15)) / 256);
         let mut sum = [0; 2];
         for y in (at.y - reach).floor()..=(at.y + reach).floor() {
-            let (mut bits, dy) = (self.window(x, y) & near, from_middle(y, at.y));
+            let dy = from_middle(y, at.y);
+            let mut bits = self.window(x, y) & near;
             while bits != 0 {
                 let dx = from_middle(x + bits.trailing_zeros() as i32 - Layer::MIDDLE, at.x);
                 let weight = (i64::from(reach.0 / 256).pow(2) - dx * dx - dy * dy).max(0);
-                (sum, bits) = ([sum[0] + dx * weight, sum[1] + dy * weight], bits & (bits - 1));
+                sum[0] += dx * weight;
+                sum[1] += dy * weight;
+                bits &= bits - 1;
             }
         }
         let largest = sum[0].abs().max(sum[1].abs()).max(1);
@@ -110,7 +117,9 @@ mod tests {
             let mut layer = Layer::all_set([100, 50]);
             let is_set = |x: i32, y: i32| !(0..100).contains(&x) || !(0..50).contains(&y) || set.contains(&(x, y));
             let pixels = || (-100..200).flat_map(|x| (-40..90).map(move |y| (x, y)));
-            pixels().filter(|&(x, y)| !is_set(x, y)).for_each(|(x, y)| layer.clear(x..x + 1, y));
+            for (x, y) in pixels().filter(|&(x, y)| !is_set(x, y)) {
+                layer.clear(x..x + 1, y);
+            }
             let at = Point { x: Px(x), y: Px(y) };
             let middle = |pixel: i32| Px((pixel << 16) + (1 << 15));
             let touches = |(x, y)| Point { x: middle(x), y: middle(y) }.is_within(Px(radius), at) && is_set(x, y);

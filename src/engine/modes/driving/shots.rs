@@ -5,6 +5,7 @@ use crate::engine::core::WormId;
 use crate::engine::core::geometry::{Point, Segment};
 use crate::engine::core::units::{Px, Tick};
 
+/// A shot that flies straight on until it hits something or its time is up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shot {
     pub owner: WormId,
@@ -13,21 +14,24 @@ pub struct Shot {
     pub ticks_left: Tick,
 }
 
+/// What became of a shot in one tick.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Flight {
+    /// The shot flies on.
     Onward,
+    /// The shot's time is up.
     Spent,
     HitWall,
-    /// All that it reaches at one instant.
+    /// The shot reached all of these worms at one instant.
     HitWorms(Vec<WormId>),
 }
 
 impl Shot {
     pub const RADIUS: Px = Px::new(3);
-    /// Worms are a little easier to hit than they look.
+    /// A shot hits a worm whose centre is this near. That makes worms a little easier to hit than they look.
     pub const REACH: Px = Px(RADIUS.0 + Px::new(4).0);
 
-    /// Plays one tick, in which each of `targets` moves along its path. It ends up where it hits.
+    /// Plays one tick, in which each of `targets` moves along its path. The shot stops where it hits.
     pub fn fly(&mut self, ground: &impl CollisionMap, targets: impl Iterator<Item = (WormId, Segment)>) -> Flight {
         let path = Segment { from: self.at, to: self.at + self.velocity };
         let passes_near = |(_, way): &(WormId, Segment)| {

@@ -1,4 +1,4 @@
-//! A collision map: road, slow ground and wall, exact to the pixel.
+//! The collision map of a track: road, slow ground and wall, exact to the pixel.
 
 use super::{CollisionMap, Layer};
 use crate::engine::core::geometry::Point;
@@ -8,6 +8,7 @@ const CELL_PX: i32 = 16;
 /// A cell is open if no wall comes this near to it.
 const OPEN_PX: i32 = 24;
 
+/// What one pixel of a track is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Surface {
     Road,
@@ -15,12 +16,13 @@ pub enum Surface {
     Wall,
 }
 
+/// The [`Surface`] of every pixel of a track.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Terrain {
     walls: Layer,
-    /// Walls too.
+    /// The slow ground and the walls together.
     off_road: Layer,
-    /// One bit a cell, set unless it is open. Most look-ups end here.
+    /// One bit for each cell, which is set unless the cell is open. Most look-ups end here.
     near_walls: Layer,
 }
 
@@ -28,19 +30,22 @@ impl Terrain {
     pub fn new(walls: Layer, off_road: Layer) -> Terrain {
         let cells = walls.size().map(|side| (side / CELL_PX + 1) as u32);
         let mut near_walls = Layer::all_set(cells);
-        for (column, row) in (0..cells[1] as i32).flat_map(|row| (0..cells[0] as i32).map(move |column| (column, row)))
-        {
-            let mut rows = row * CELL_PX - OPEN_PX..(row + 1) * CELL_PX + OPEN_PX;
-            if rows.all(|y| walls.window(column * CELL_PX + CELL_PX / 2, y) == 0) {
-                near_walls.clear(column..column + 1, row);
+        for row in 0..cells[1] as i32 {
+            for column in 0..cells[0] as i32 {
+                let mut pixel_rows = row * CELL_PX - OPEN_PX..(row + 1) * CELL_PX + OPEN_PX;
+                if pixel_rows.all(|y| walls.window(column * CELL_PX + CELL_PX / 2, y) == 0) {
+                    near_walls.clear(column..column + 1, row);
+                }
             }
         }
         Terrain { walls, off_road, near_walls }
     }
 
-    /// From its pixels, row by row.
+    /// Makes a terrain from its pixels, row by row.
     pub fn painted(size: [u32; 2], mut pixels: impl Iterator<Item = Surface>) -> Terrain {
-        let (mut walls, mut off_road, mut row) = (Layer::all_set(size), Layer::all_set(size), Vec::new());
+        let mut walls = Layer::all_set(size);
+        let mut off_road = Layer::all_set(size);
+        let mut row = Vec::new();
         for y in 0..size[1] as i32 {
             row.clear();
             row.extend(pixels.by_ref().take(size[0] as usize));
@@ -73,10 +78,12 @@ impl Terrain {
     }
 
     pub fn surface(&self, at: Point) -> Surface {
-        match self.off_road.has(at) {
-            false => Surface::Road,
-            true if self.walls.has(at) => Surface::Wall,
-            true => Surface::Slow,
+        if !self.off_road.has(at) {
+            Surface::Road
+        } else if self.walls.has(at) {
+            Surface::Wall
+        } else {
+            Surface::Slow
         }
     }
 }

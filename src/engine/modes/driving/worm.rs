@@ -5,27 +5,29 @@ use crate::engine::core::geometry::{Point, Start};
 use crate::engine::core::keys::Keys;
 use crate::engine::core::units::{Angle, Px, Tick};
 
+/// The radius of every worm that drives.
 pub const RADIUS: Px = Px::new(10);
 /// A move is tested this often, so that no wall is thin enough to be skipped.
 const STEP: Px = Px::new(2);
 /// Two worms at this speed cannot pass through each other within a tick.
 const SPEED_MAX: Px = Px::per_tick(590);
-/// Any faster square into a wall is a big hit.
-const BIG_HIT: Px = Px::per_tick(205);
+/// Meeting a wall at this speed or more, measured square to the wall, is a big hit.
+const BIG_HIT_SPEED: Px = Px::per_tick(205);
 /// A held turn reaches its full rate in this many ticks, so that a tap is a fine correction.
-const TURN_IN: i32 = 4;
+const TURN_RAMP_TICKS: i32 = 4;
 
-/// Speeds are distances a tick.
+/// How worms drive in one mode. Each speed is the distance of one tick.
 #[derive(Clone, Copy, Debug)]
 pub struct Handling {
     pub top_speed: Px,
     pub reverse_speed: Px,
-    /// Gas closes this share of the gap to the top speed in each tick, as one in so many.
+    /// Gas closes `1 / pull` of the gap to the top speed in each tick.
     pub pull: i32,
-    /// The same for the gap to standing still, with no pedal down.
+    /// A worm with no pedal down loses `1 / drag` of its speed in each tick.
     pub drag: i32,
-    /// The same for sliding sideways.
+    /// A worm loses `1 / grip` of its sideways speed in each tick.
     pub grip: i32,
+    /// The speed that the brake takes away in each tick.
     pub braking: Px,
     pub standing_turn_deg_s: u32,
     pub top_speed_turn_deg_s: u32,
@@ -33,19 +35,20 @@ pub struct Handling {
     pub always_deflects: bool,
 }
 
+/// The body of a worm that drives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Worm {
     pub at: Point,
     pub heading: Angle,
     pub velocity: Point,
-    /// For so many more ticks it has no grip.
+    /// The number of ticks that the worm still has no grip for.
     pub skidding: Tick,
-    /// For so many more ticks it has no gas.
+    /// The number of ticks that the worm's pedals still do nothing for.
     pub stunned: Tick,
     held: Keys,
-    /// Pressed during this tick. A tap shorter than a tick still acts for one.
+    /// The keys pressed during this tick. A tap shorter than a tick still acts for one.
     tapped: Keys,
-    /// For how many ticks it has been turning, below zero for left.
+    /// The number of ticks that the worm has been turning for, up to [`TURN_RAMP_TICKS`]. It is negative for left.
     turned: i32,
 }
 
@@ -53,27 +56,35 @@ pub struct Worm {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WallHit {
     pub at: Point,
-    /// Square into the wall.
+    /// The worm's speed, measured square to the wall.
     pub speed: Px,
 }
 
 impl WallHit {
     pub fn is_big(self) -> bool {
-        self.speed >= BIG_HIT
+        self.speed >= BIG_HIT_SPEED
     }
 }
 
 impl Worm {
     pub fn new(Start { at, heading }: Start) -> Worm {
-        let (velocity, held, tapped) = Default::default();
-        Worm { at, heading, velocity, skidding: 0, stunned: 0, held, tapped, turned: 0 }
+        Worm {
+            at,
+            heading,
+            velocity: Point::default(),
+            skidding: 0,
+            stunned: 0,
+            held: Keys::NONE,
+            tapped: Keys::NONE,
+            turned: 0,
+        }
     }
 
     pub fn keys(&self) -> Keys {
         self.held
     }
 
-    /// Those that went down since the last [`Worm::drive`].
+    /// The keys that went down since the last [`Worm::drive`].
     pub fn pressed(&self) -> Keys {
         self.tapped
     }
@@ -83,7 +94,7 @@ impl Worm {
         self.held = keys;
     }
 
-    /// Below zero in reverse.
+    /// The forward speed, which is negative in reverse.
     pub fn speed(&self) -> Px {
         self.velocity.along(Point::unit(self.heading))
     }
@@ -93,22 +104,27 @@ impl Worm {
         let keys = self.held.with(std::mem::take(&mut self.tapped));
         self.steer(handling, keys.side());
         let forward = Point::unit(self.heading);
-        let (speed, slide) = (self.velocity.along(forward), self.velocity.along(forward.across()));
-        let (speed, slide) = if self.skidding > 0 {
-            (speed - speed / 120, slide - slide / 40)
+        let mut speed = self.velocity.along(forward);
+        let mut slide = self.velocity.along(forward.across());
+        if self.skidding > 0 {
+            speed = speed - speed / 120;
+            slide = slide - slide / 40;
         } else {
             // Some of what the grip takes from a slide goes forward, so a clean curve keeps its speed.
             let gripped = slide / handling.grip;
             let carried = if speed > Px::ZERO { gripped.abs() / 6 } else { Px::ZERO };
             let throttle = if self.stunned > 0 { 0 } else { keys.throttle() };
-            (handling.speed_after(speed + carried, throttle, ground.is_slow(self.at)), slide - gripped)
-        };
+            speed = handling.speed_after(speed + carried, throttle, ground.is_slow(self.at));
+            slide = slide - gripped;
+        }
         self.velocity = forward.times(speed) + forward.across().times(slide);
-        (self.skidding, self.stunned) = (self.skidding.saturating_sub(1), self.stunned.saturating_sub(1));
-        let away = self.shove(self.velocity, ground)?;
+        self.skidding = self.skidding.saturating_sub(1);
+        self.stunned = self.stunned.saturating_sub(1);
+        let away = self.move_by(self.velocity, ground)?;
         Some(self.meet_wall(away, handling))
     }
 
+    /// Adds to the velocity, up to the highest speed that is safe.
     pub fn push(&mut self, by: Point) {
         self.velocity = self.velocity + by;
         if !self.velocity.is_within(SPEED_MAX, Point::default()) {
@@ -116,21 +132,24 @@ impl Worm {
         }
     }
 
-    /// Moves it, sliding along walls, and returns the way out from the first. It only ever goes
-    /// where it is clear of them, so it cannot be caught in one.
-    pub(super) fn shove(&mut self, by: Point, ground: &impl CollisionMap) -> Option<Point> {
+    /// Moves the worm, sliding along walls, and returns the unit vector away from the first that it meets.
+    /// The worm only ever goes where it is clear of them, so it cannot be caught in one.
+    pub(super) fn move_by(&mut self, by: Point, ground: &impl CollisionMap) -> Option<Point> {
         let steps = (by.x.abs() + by.y.abs()).0 / STEP.0 + 1;
-        let (mut step, mut first) = (by.scaled(1, steps.into()), None);
+        let mut step = by.scaled(1, steps.into());
+        let mut first = None;
         for _ in 0..steps {
             if !ground.blocks(self.at + step, RADIUS) {
                 self.at = self.at + step;
                 continue;
             }
-            let away = Some(ground.away(self.at, RADIUS)).filter(|&away| away != Point::default());
-            let away = away.unwrap_or_else(|| step.resized(-Px::ONE));
+            let mut away = ground.away(self.at, RADIUS);
+            if away == Point::default() {
+                away = step.resized(-Px::ONE);
+            }
             first.get_or_insert(away);
             step = step - away.times(step.along(away).min(Px::ZERO));
-            // A little outward, over the steps of a slanting edge.
+            // Going a little outward gets the worm over the steps of a slanting edge.
             let mut places = (0..=5).map(|quarters| self.at + step + away.scaled(quarters, 4));
             match places.find(|&at| !ground.blocks(at, RADIUS)) {
                 Some(at) => self.at = at,
@@ -141,19 +160,22 @@ impl Worm {
     }
 
     fn steer(&mut self, handling: &Handling, side: i32) {
-        self.turned = if side * self.turned > 0 { (self.turned + side).clamp(-TURN_IN, TURN_IN) } else { side };
+        self.turned =
+            if side * self.turned > 0 { (self.turned + side).clamp(-TURN_RAMP_TICKS, TURN_RAMP_TICKS) } else { side };
         if side != 0 {
             let standing = i64::from(Angle::per_tick(handling.standing_turn_deg_s).0);
             let racing = i64::from(Angle::per_tick(handling.top_speed_turn_deg_s).0);
             let speed = self.velocity.length().min(handling.top_speed);
             let rate = standing + (racing - standing) * i64::from(speed.0) / i64::from(handling.top_speed.0);
-            self.heading = self.heading + Angle(rate as i32 / (TURN_IN + 2)) * (self.turned + 2 * side);
+            self.heading = self.heading + Angle(rate as i32 / (TURN_RAMP_TICKS + 2)) * (self.turned + 2 * side);
         }
     }
 
+    /// Slows and turns a worm that has met a wall. `away` is the unit vector that leads away from the wall.
     fn meet_wall(&mut self, away: Point, handling: &Handling) -> WallHit {
         let wall_hit = WallHit { at: self.at - away.times(RADIUS), speed: (-self.velocity.along(away)).max(Px::ZERO) };
-        let (wall, nose) = (away.across(), Point::unit(self.heading));
+        let wall = away.across();
+        let nose = Point::unit(self.heading);
         let along = self.velocity.along(wall);
         self.velocity = if wall_hit.is_big() {
             away.times(wall_hit.speed / 6)
@@ -174,14 +196,18 @@ impl Worm {
 }
 
 impl Handling {
-    /// For how long a key must be held to turn by about `angle`, either way.
+    /// The number of ticks that a key must be held for to turn by about `angle`, either way.
     pub fn ticks_to_turn(&self, angle: Angle) -> Tick {
-        let step = Angle::per_tick(self.standing_turn_deg_s).0 as u32 / (TURN_IN as u32 + 2);
-        let turned_after = (1..).scan(0, |turned, ticks: u32| {
-            *turned += step * (ticks.min(TURN_IN as u32) + 2);
-            Some(*turned)
-        });
-        turned_after.take_while(|&turned| turned <= angle.0.unsigned_abs() + step).count() as Tick
+        let step = Angle::per_tick(self.standing_turn_deg_s).0 as u32 / (TURN_RAMP_TICKS as u32 + 2);
+        let mut turned = 0;
+        let mut ticks: Tick = 0;
+        loop {
+            turned += step * ((ticks + 1).min(TURN_RAMP_TICKS as u32) + 2);
+            if turned > angle.0.unsigned_abs() + step {
+                return ticks;
+            }
+            ticks += 1;
+        }
     }
 
     fn speed_after(&self, speed: Px, throttle: i32, is_on_slow_ground: bool) -> Px {

@@ -1,4 +1,4 @@
-//! Who crashes in a tick, where, and into what. All worms move at once, and are judged on exact
+//! Who crashes in a tick, where, and into what. All worms move at once, and are tested on exact
 //! geometry at each instant of the tick.
 
 use super::Hit;
@@ -9,95 +9,120 @@ use crate::engine::core::geometry::{Point, Rect, Segment};
 use crate::engine::core::units::Px;
 use std::ops::ControlFlow;
 
-/// At the highest speed, a third of a pixel apart.
+/// How many instants of a tick are tested. At the highest speed they are a third of a pixel apart.
 const INSTANTS: i64 = 32;
 
-/// More than an instant's position can be off its path.
+/// A margin for the rounding of an instant's position, which can put it a little off its path.
 const ROUNDING: Px = Px(16);
 
+/// One worm's crash.
 #[derive(Clone, Copy, Debug)]
 pub struct Crash {
     pub worm: WormId,
+    /// Where the centre of the worm's head stops.
     pub centre: Point,
     pub contact: Point,
     pub hit: Hit,
 }
 
-enum Hazard {
+/// Something that a worm might touch in this tick.
+enum Obstacle {
     Wall,
-    Mark(WormId, Mark),
-    /// An index into this tick's sweeps.
-    Mover(usize),
+    Mark {
+        owner: WormId,
+        mark: Mark,
+    },
+    /// Another worm as it moves, by the index of its sweep.
+    Rival(usize),
 }
 
-/// Judges the worms for which `is_mortal` holds; the others only get in their way.
+/// A sweep, by its index, and an obstacle that is near enough to need an exact test.
+struct Candidate {
+    sweep: usize,
+    obstacle: Obstacle,
+}
+
+/// Finds the crashes of the worms for which `can_crash` holds; the others only get in their way.
+/// The `sweeps` are sorted by x.
 pub fn find_crashes(
     sweeps: &[Sweep],
     walls: Rect,
     trails: Option<&Trails>,
-    is_mortal: impl Fn(WormId) -> bool,
+    can_crash: impl Fn(WormId) -> bool,
 ) -> Vec<Crash> {
-    let hazards = hazards_in_reach(sweeps, walls, trails, is_mortal);
-    let mut crashes: Vec<Crash> = Vec::new();
-    if hazards.is_empty() {
+    let candidates = find_candidates(sweeps, walls, trails, can_crash);
+    let mut crashes = Vec::new();
+    if candidates.is_empty() {
         return crashes;
     }
     for instant in 1..=INSTANTS {
-        // Those who crash at one instant do not see each other's verdicts.
-        let earlier = crashes.len();
-        for own_hazards in hazards.chunk_by(|a, b| a.0 == b.0) {
-            let stopped_at = |sweep: &Sweep| {
-                crashes[..earlier].iter().find(|crash| crash.worm == sweep.neck.worm).map(|crash| crash.centre)
-            };
-            let sweep = &sweeps[own_hazards[0].0];
-            if stopped_at(sweep).is_some() {
-                continue;
-            }
-            let (worm, centre, radius) = (sweep.neck.worm, sweep.path.at(instant, INSTANTS), sweep.radius);
-            let touch = |hazard: &Hazard| match *hazard {
-                Hazard::Wall => wall_contact(walls, centre, radius).map(|contact| (Hit::Wall, contact)),
-                Hazard::Mark(owner, mark) => mark.touches(centre, radius).then(|| {
-                    let hit = if owner == worm { Hit::OwnTrail } else { Hit::Trail(owner) };
-                    (hit, contact(centre, radius, mark.path, mark.radius))
-                }),
-                Hazard::Mover(index) => {
-                    let rival = &sweeps[index];
-                    let stopped = stopped_at(rival);
-                    let head = stopped.unwrap_or(rival.path.at(instant, INSTANTS));
-                    let body = Segment { from: if rival.lays_trail { rival.path.from } else { head }, to: head };
-                    let reach = radius + rival.radius;
-                    let head_on = stopped.is_none() && head.is_within(reach, centre);
-                    let hit = if head_on { Hit::Head(rival.neck.worm) } else { Hit::Trail(rival.neck.worm) };
-                    (head_on || body.is_within(reach, centre))
-                        .then(|| (hit, contact(centre, radius, body, rival.radius)))
-                }
-            };
-            let touched = own_hazards.iter().filter_map(|(_, hazard)| touch(hazard));
-            if let Some((hit, contact)) = touched.min_by_key(|&(hit, at)| (hit, at.x, at.y)) {
-                crashes.push(Crash { worm, centre, contact, hit });
+        // Worms that crash at one instant do not see each other's crashes.
+        let earlier_count = crashes.len();
+        for own_candidates in candidates.chunk_by(|a, b| a.sweep == b.sweep) {
+            if let Some(crash) = crash_at(instant, own_candidates, sweeps, walls, &crashes[..earlier_count]) {
+                crashes.push(crash);
             }
         }
     }
     crashes
 }
 
-/// What each sweep could touch, by the index of the sweep. In most ticks, nothing.
-fn hazards_in_reach(
+/// Tests one worm against its `candidates` at one instant, unless it has crashed `earlier`.
+fn crash_at(instant: i64, candidates: &[Candidate], sweeps: &[Sweep], walls: Rect, earlier: &[Crash]) -> Option<Crash> {
+    let stopped_at = |worm: WormId| earlier.iter().find(|crash| crash.worm == worm).map(|crash| crash.centre);
+    let Sweep { neck, path, radius, .. } = sweeps[candidates[0].sweep];
+    let worm = neck.worm;
+    if stopped_at(worm).is_some() {
+        return None;
+    }
+    let centre = path.at(instant, INSTANTS);
+    let crash_into = |candidate: &Candidate| match candidate.obstacle {
+        Obstacle::Wall => Some(Crash { worm, centre, contact: wall_contact(walls, centre, radius)?, hit: Hit::Wall }),
+        Obstacle::Mark { owner, mark } => {
+            if !mark.touches(centre, radius) {
+                return None;
+            }
+            let hit = if owner == worm { Hit::OwnTrail } else { Hit::Trail(owner) };
+            Some(Crash { worm, centre, contact: body_contact(centre, radius, mark.path, mark.radius), hit })
+        }
+        Obstacle::Rival(index) => {
+            let rival = &sweeps[index];
+            let stopped = stopped_at(rival.neck.worm);
+            let head = stopped.unwrap_or(rival.path.at(instant, INSTANTS));
+            let body = Segment { from: if rival.lays_trail { rival.path.from } else { head }, to: head };
+            let reach = radius + rival.radius;
+            let hit = if stopped.is_none() && head.is_within(reach, centre) {
+                Hit::Head(rival.neck.worm)
+            } else if body.is_within(reach, centre) {
+                Hit::Trail(rival.neck.worm)
+            } else {
+                return None;
+            };
+            Some(Crash { worm, centre, contact: body_contact(centre, radius, body, rival.radius), hit })
+        }
+    };
+    candidates.iter().filter_map(crash_into).min_by_key(|crash| (crash.hit, crash.contact.x, crash.contact.y))
+}
+
+/// Finds what each sweep could touch, sorted by sweep. In most ticks that is nothing.
+fn find_candidates(
     sweeps: &[Sweep],
     walls: Rect,
     trails: Option<&Trails>,
-    is_mortal: impl Fn(WormId) -> bool,
-) -> Vec<(usize, Hazard)> {
-    let mut hazards = Vec::new();
-    for (index, sweep) in sweeps.iter().enumerate().filter(|(_, sweep)| is_mortal(sweep.neck.worm)) {
+    can_crash: impl Fn(WormId) -> bool,
+) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    for (index, sweep) in sweeps.iter().enumerate().filter(|(_, sweep)| can_crash(sweep.neck.worm)) {
         if !sweep.wraps && !walls.shrunk(sweep.radius).contains(sweep.path.to) {
-            hazards.push((index, Hazard::Wall));
+            candidates.push(Candidate { sweep: index, obstacle: Obstacle::Wall });
         }
-        if let Some(trails) = trails.filter(|_| !sweep.ghost) {
+        if let Some(trails) = trails
+            && !sweep.ghost
+        {
             let reach = sweep.radius + sweep.length / 2 + ROUNDING;
-            let _ = trails.visit_touching(sweep.path.at(1, 2), reach, Some(sweep.neck), |owner, mark| {
+            let _ = trails.visit_touching(sweep.path.at(1, 2), reach, Some(sweep.neck), |owner, &mark| {
                 if sweep.path.comes_within(sweep.radius + mark.radius + ROUNDING, mark.path) {
-                    hazards.push((index, Hazard::Mark(owner, *mark)));
+                    candidates.push(Candidate { sweep: index, obstacle: Obstacle::Mark { owner, mark } });
                 }
                 ControlFlow::Continue(())
             });
@@ -109,17 +134,23 @@ fn hazards_in_reach(
     for (first, a) in sweeps.iter().enumerate() {
         let later = sweeps.iter().enumerate().skip(first + 1);
         for (second, b) in later.take_while(|(_, b)| b.path.from.x - a.path.from.x <= reach) {
-            let can_meet = || a.path.comes_within(a.radius + b.radius + ROUNDING, b.path) && !a.ghost && !b.ghost;
-            if a.path.from.is_within(reach, b.path.from) && can_meet() {
-                hazards.extend(is_mortal(a.neck.worm).then_some((first, Hazard::Mover(second))));
-                hazards.extend(is_mortal(b.neck.worm).then_some((second, Hazard::Mover(first))));
+            let can_meet = a.path.from.is_within(reach, b.path.from)
+                && a.path.comes_within(a.radius + b.radius + ROUNDING, b.path)
+                && !a.ghost
+                && !b.ghost;
+            if can_meet && can_crash(a.neck.worm) {
+                candidates.push(Candidate { sweep: first, obstacle: Obstacle::Rival(second) });
+            }
+            if can_meet && can_crash(b.neck.worm) {
+                candidates.push(Candidate { sweep: second, obstacle: Obstacle::Rival(first) });
             }
         }
     }
-    hazards.sort_by_key(|&(index, _)| index);
-    hazards
+    candidates.sort_by_key(|candidate| candidate.sweep);
+    candidates
 }
 
+/// Where a head touches a wall, if it does.
 fn wall_contact(walls: Rect, centre: Point, radius: Px) -> Option<Point> {
     let free = walls.shrunk(radius);
     match centre {
@@ -132,7 +163,7 @@ fn wall_contact(walls: Rect, centre: Point, radius: Px) -> Option<Point> {
 }
 
 /// Where a head meets a body that it just touches.
-fn contact(centre: Point, radius: Px, body: Segment, body_radius: Px) -> Point {
+fn body_contact(centre: Point, radius: Px, body: Segment, body_radius: Px) -> Point {
     let nearest = (0..=INSTANTS).map(|part| body.at(part, INSTANTS)).min_by_key(|at| at.distance(centre));
     Segment { from: centre, to: nearest.unwrap_or(body.to) }.at(radius.0.into(), (radius + body_radius).0.into())
 }

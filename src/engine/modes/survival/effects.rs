@@ -1,10 +1,15 @@
 //! The power-ups acting on one worm, and how they stack.
 
-use super::PowerUp;
+use crate::engine::core::PowerUp;
 use crate::engine::core::units::{Px, Tick};
 use crate::engine::rules::{SPEED_MAX_PX_S, SPEED_MIN_PX_S};
 
-/// Acts on the ticks `from..until`.
+/// A worm's speed after each number of steps from two slower to two faster.
+const SPEED_PERCENTS: [i64; 5] = [35, 55, 100, 170, 230];
+/// A worm's radius after each number of steps from two thinner to two fatter.
+const RADIUS_PERCENTS: [i64; 5] = [34, 50, 100, 200, 300];
+
+/// A power-up that acts on a worm during the ticks `from..until`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Effect {
     pub power_up: PowerUp,
@@ -12,11 +17,11 @@ pub struct Effect {
     pub until: Tick,
 }
 
-/// What all of a worm's effects come to.
+/// The sum of a worm's effects. Opposites cancel, and a third of one kind adds nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Modifiers {
-    faster: i32,
-    fatter: i32,
+    speed_steps: i32,
+    radius_steps: i32,
     pub ghost: bool,
     pub reversed: bool,
     pub right_angles: bool,
@@ -25,14 +30,15 @@ pub struct Modifiers {
 }
 
 impl Modifiers {
+    /// Adds up those of `effects` that have begun by `tick`.
     pub fn of(effects: &[Effect], tick: Tick) -> Modifiers {
         let mut modifiers = Modifiers::default();
         for effect in effects.iter().filter(|effect| effect.from <= tick) {
             match effect.power_up {
-                PowerUp::Sprint | PowerUp::Rush => modifiers.faster += 1,
-                PowerUp::Stroll | PowerUp::Glue => modifiers.faster -= 1,
-                PowerUp::Bloat => modifiers.fatter += 1,
-                PowerUp::Slim => modifiers.fatter -= 1,
+                PowerUp::Sprint | PowerUp::Rush => modifiers.speed_steps += 1,
+                PowerUp::Stroll | PowerUp::Glue => modifiers.speed_steps -= 1,
+                PowerUp::Bloat => modifiers.radius_steps += 1,
+                PowerUp::Slim => modifiers.radius_steps -= 1,
                 PowerUp::Ghost => modifiers.ghost = true,
                 PowerUp::Mirror => modifiers.reversed = true,
                 PowerUp::Corners => modifiers.right_angles = true,
@@ -44,14 +50,15 @@ impl Modifiers {
         modifiers
     }
 
-    /// Opposites cancel, and a third of one kind adds nothing.
+    /// What the effects make of the speed `plain`.
     pub fn speed(self, plain: Px) -> Px {
-        let percent = [35, 55, 100, 170, 230][(self.faster.clamp(-2, 2) + 2) as usize];
+        let percent = SPEED_PERCENTS[(self.speed_steps.clamp(-2, 2) + 2) as usize];
         plain.scaled(percent, 100).clamp(Px::per_tick(SPEED_MIN_PX_S), Px::per_tick(SPEED_MAX_PX_S))
     }
 
+    /// What the effects make of the radius `plain`.
     pub fn radius(self, plain: Px) -> Px {
-        let percent = [34, 50, 100, 200, 300][(self.fatter.clamp(-2, 2) + 2) as usize];
+        let percent = RADIUS_PERCENTS[(self.radius_steps.clamp(-2, 2) + 2) as usize];
         plain.scaled(percent, 100).max(Px::ONE)
     }
 }

@@ -1,4 +1,4 @@
-//! From a worm's keys to its turn and speed.
+//! How a worm's keys become its turn and its speed.
 
 use super::trails::Odometer;
 use super::{Acceleration, Tuning};
@@ -21,22 +21,33 @@ impl Turning {
 
 /// Turn presses that wait for their corner, oldest in the lowest bit; a set bit is right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Presses {
+struct TurnQueue {
     bits: u16,
     count: u32,
 }
 
+/// The turn of one tick, as if the keys were not reversed.
+pub struct TickTurn {
+    /// The part that is taken at once, at the start of the tick.
+    pub corner: Angle,
+    /// The part that is spread over the tick.
+    pub curve: Angle,
+}
+
+/// The state of one worm's controls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Steering {
     held: Keys,
-    /// Pressed during this tick. A tap shorter than a tick still acts for one.
+    /// The keys pressed during this tick. A tap shorter than a tick still acts for one.
     tapped: Keys,
-    turns: Presses,
+    turns: TurnQueue,
+    /// This tick's presses of gas, less those of the brake.
     speed_steps: i32,
-    /// The quantum turns just made one way, and where the corner that they make ends.
+    /// The sum of the quantum turns just made one way.
     corner_deg: i32,
+    /// The odometer's reading once the worm is clear of that corner.
     corner_ends: Odometer,
-    /// Per tick, before power-ups.
+    /// The distance of a tick, before power-ups.
     pub speed: Px,
 }
 
@@ -45,7 +56,7 @@ impl Steering {
         Steering {
             held: Keys::NONE,
             tapped: Keys::NONE,
-            turns: Presses::default(),
+            turns: TurnQueue::default(),
             speed_steps: 0,
             corner_deg: 0,
             corner_ends: Odometer::default(),
@@ -68,12 +79,11 @@ impl Steering {
         }
     }
 
-    /// Plays one tick of keys. Returns the corner taken at once and the curve spread over the tick,
-    /// both as if the keys were not reversed.
-    pub fn play(&mut self, tuning: &Tuning, turning: Turning, odometer: Odometer, width: Px) -> (Angle, Angle) {
+    /// Plays one tick of keys: updates the speed, and returns the turn.
+    pub fn play_tick(&mut self, tuning: &Tuning, turning: Turning, odometer: Odometer, width: Px) -> TickTurn {
         let acting = self.held.with(std::mem::take(&mut self.tapped));
         let steps = std::mem::take(&mut self.speed_steps).clamp(-600, 600);
-        self.speed += match tuning.throttle {
+        self.speed += match tuning.acceleration {
             Acceleration::Continuous { per_tick } => per_tick * acting.throttle(),
             Acceleration::Quantum { step } => step * steps,
         };
@@ -81,15 +91,17 @@ impl Steering {
 
         match turning {
             Turning::Continuous { per_tick } => {
-                self.turns = Presses::default();
-                (Angle::default(), per_tick * acting.side())
+                self.turns = TurnQueue::default();
+                TickTurn { corner: Angle::default(), curve: per_tick * acting.side() }
             }
-            Turning::Quantum { step_deg } => (self.take_corner(step_deg, odometer, width), Angle::default()),
+            Turning::Quantum { step_deg } => {
+                TickTurn { corner: self.take_corner(step_deg, odometer, width), curve: Angle::default() }
+            }
         }
     }
 
-    /// Past a right angle, further presses the same way wait until the worm is a width clear:
-    /// a double tap then makes a U-turn instead of reversing into the trail.
+    /// Takes the queued turns that are due. Past a right angle, further presses the same way wait until
+    /// the worm is a width clear: a double tap then makes a U-turn instead of reversing into the trail.
     fn take_corner(&mut self, step_deg: i32, odometer: Odometer, width: Px) -> Angle {
         let mut turned_deg = 0;
         while self.turns.count > 0 {
@@ -104,7 +116,7 @@ impl Steering {
             if (self.corner_deg + turn_deg).abs() > 90 {
                 break;
             }
-            self.turns = Presses { bits: self.turns.bits >> 1, count: self.turns.count - 1 };
+            self.turns = TurnQueue { bits: self.turns.bits >> 1, count: self.turns.count - 1 };
             self.corner_deg += turn_deg;
             self.corner_ends = odometer.after(width + Px::ONE);
             turned_deg += turn_deg;

@@ -15,7 +15,7 @@ pub struct Mark {
     pub odometer: Odometer,
     /// The worm in whose colour it is drawn.
     pub colour_of: WormId,
-    /// It keeps its place in the list, but is gone.
+    /// A Blast has removed the mark, which only keeps its place in the list.
     pub is_blasted: bool,
 }
 
@@ -44,10 +44,11 @@ pub struct Neck {
 
 /// Consecutive marks of one worm that end in one cell.
 #[derive(Clone, Debug)]
-struct Run {
+struct MarkRun {
     bounds: Rect,
     marks: Range<u32>,
     cell: u32,
+    /// The index of the next older run in the same cell, or [`NO_RUN`].
     older_in_cell: u32,
     worm: WormId,
 }
@@ -55,38 +56,50 @@ struct Run {
 const NO_RUN: u32 = u32::MAX;
 const CELL_PX: i32 = 16;
 
+/// One worm's marks, oldest first.
 #[derive(Clone, Debug)]
-struct Trail {
+struct WormTrail {
     marks: Vec<Mark>,
     newest_run: u32,
 }
 
+/// The trails of all the worms, with a grid for finding the marks near a point.
 #[derive(Clone, Debug)]
 pub struct Trails {
-    trails: Vec<Trail>,
-    runs: Vec<Run>,
+    trails: Vec<WormTrail>,
+    /// Every run, oldest first.
+    runs: Vec<MarkRun>,
+    /// The index of the newest run in each cell, row by row, or [`NO_RUN`].
     newest_in_cell: Vec<u32>,
     columns: i32,
     rows: i32,
     /// The furthest that any mark sticks out of its cell.
     overhang: Px,
-    /// The marks that have been blasted, oldest first.
+    /// The worm and the index of each mark that has been blasted, oldest first.
     blasted: Vec<(WormId, u32)>,
 }
 
-/// A moment that [`Trails::rewind`] can return to.
+/// A state that [`Trails::rewind`] can return to.
 #[derive(Clone, Debug)]
 pub struct Checkpoint {
     runs: usize,
     blasted: usize,
-    marks_and_newest_run: Vec<(usize, u32)>,
+    ends: Vec<TrailEnd>,
+}
+
+/// Where one worm's trail ended at a [`Checkpoint`].
+#[derive(Clone, Copy, Debug)]
+struct TrailEnd {
+    mark_count: usize,
+    newest_run: u32,
 }
 
 impl Trails {
     pub fn new(field: Point, worms: usize) -> Trails {
-        let (columns, rows) = (field.x.floor() / CELL_PX + 1, field.y.floor() / CELL_PX + 1);
+        let columns = field.x.floor() / CELL_PX + 1;
+        let rows = field.y.floor() / CELL_PX + 1;
         Trails {
-            trails: vec![Trail { marks: Vec::new(), newest_run: NO_RUN }; worms],
+            trails: vec![WormTrail { marks: Vec::new(), newest_run: NO_RUN }; worms],
             runs: Vec::new(),
             newest_in_cell: vec![NO_RUN; (columns * rows) as usize],
             columns,
@@ -96,20 +109,23 @@ impl Trails {
         }
     }
 
+    /// The marks of one worm, oldest first.
     pub fn of(&self, worm: WormId) -> &[Mark] {
         &self.trails[worm.index()].marks
     }
 
+    /// How many worms there are trails of.
     pub fn worms(&self) -> usize {
         self.trails.len()
     }
 
+    /// The marks that `worm` has laid since `checkpoint`.
     pub fn since(&self, checkpoint: &Checkpoint, worm: WormId) -> &[Mark] {
-        &self.of(worm)[checkpoint.marks_and_newest_run[worm.index()].0..]
+        &self.of(worm)[checkpoint.ends[worm.index()].mark_count..]
     }
 
     pub fn add(&mut self, worm: WormId, mark: Mark) {
-        let (column, row) = self.cell_of(mark.path.to);
+        let [column, row] = self.cell_of(mark.path.to);
         let cell = (row * self.columns + column) as u32;
         let path_bounds = mark.path.bounds();
         self.overhang = self.overhang.max(path_bounds.width().max(path_bounds.height()) + mark.radius);
@@ -126,7 +142,7 @@ impl Trails {
             _ => {
                 trail.newest_run = self.runs.len() as u32;
                 let older_in_cell = std::mem::replace(&mut self.newest_in_cell[cell as usize], trail.newest_run);
-                self.runs.push(Run { bounds, marks: index..index + 1, cell, older_in_cell, worm });
+                self.runs.push(MarkRun { bounds, marks: index..index + 1, cell, older_in_cell, worm });
             }
         }
     }
@@ -142,7 +158,8 @@ impl Trails {
     ) -> ControlFlow<()> {
         let disc = Rect::around(centre).grown(radius);
         let search = disc.grown(self.overhang);
-        let ((left, top), (right, bottom)) = (self.cell_of(search.min), self.cell_of(search.max));
+        let [left, top] = self.cell_of(search.min);
+        let [right, bottom] = self.cell_of(search.max);
         for row in top..=bottom {
             let cells = (row * self.columns + left) as usize..=(row * self.columns + right) as usize;
             for &newest in &self.newest_in_cell[cells] {
@@ -167,6 +184,7 @@ impl Trails {
         ControlFlow::Continue(())
     }
 
+    /// Whether a disc touches any mark, except those of `neck`.
     pub fn touch(&self, centre: Point, radius: Px, neck: Option<Neck>) -> bool {
         self.visit_touching(centre, radius, neck, |_, _| ControlFlow::Break(())).is_break()
     }
@@ -185,24 +203,30 @@ impl Trails {
         }
     }
 
-    /// In the order that they were.
+    /// The marks that have been blasted, in the order that they were.
     pub fn blasted(&self) -> impl ExactSizeIterator<Item = &Mark> {
         self.blasted.iter().map(|&(worm, index)| &self.of(worm)[index as usize])
     }
 
     pub fn erase(&mut self) {
-        self.rewind(&Checkpoint { runs: 0, blasted: 0, marks_and_newest_run: vec![(0, NO_RUN); self.trails.len()] });
+        let ends = vec![TrailEnd { mark_count: 0, newest_run: NO_RUN }; self.trails.len()];
+        self.rewind(&Checkpoint { runs: 0, blasted: 0, ends });
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             runs: self.runs.len(),
             blasted: self.blasted.len(),
-            marks_and_newest_run: self.trails.iter().map(|trail| (trail.marks.len(), trail.newest_run)).collect(),
+            ends: self
+                .trails
+                .iter()
+                .map(|trail| TrailEnd { mark_count: trail.marks.len(), newest_run: trail.newest_run })
+                .collect(),
         }
     }
 
-    /// Bounds and the overhang stay as large as they grew: they only choose what to test.
+    /// Undoes all that was added or blasted since a checkpoint. Bounds and the overhang stay as large as
+    /// they grew, since they only choose what to test.
     pub fn rewind(&mut self, to: &Checkpoint) {
         for (worm, index) in self.blasted.drain(to.blasted..) {
             self.trails[worm.index()].marks[index as usize].is_blasted = false;
@@ -210,16 +234,17 @@ impl Trails {
         for run in self.runs.drain(to.runs..).rev() {
             self.newest_in_cell[run.cell as usize] = run.older_in_cell;
         }
-        for (trail, &(marks, newest_run)) in self.trails.iter_mut().zip(&to.marks_and_newest_run) {
-            trail.marks.truncate(marks);
+        for (trail, &TrailEnd { mark_count, newest_run }) in self.trails.iter_mut().zip(&to.ends) {
+            trail.marks.truncate(mark_count);
             trail.newest_run = newest_run;
             if let Some(run) = self.runs.get_mut(newest_run as usize) {
-                run.marks.end = marks as u32;
+                run.marks.end = mark_count as u32;
             }
         }
     }
 
-    fn cell_of(&self, point: Point) -> (i32, i32) {
-        ((point.x.floor() / CELL_PX).clamp(0, self.columns - 1), (point.y.floor() / CELL_PX).clamp(0, self.rows - 1))
+    /// The column and row of the cell that is nearest to `point`.
+    fn cell_of(&self, point: Point) -> [i32; 2] {
+        [(point.x.floor() / CELL_PX).clamp(0, self.columns - 1), (point.y.floor() / CELL_PX).clamp(0, self.rows - 1)]
     }
 }

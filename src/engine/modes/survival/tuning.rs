@@ -6,7 +6,7 @@ use crate::engine::core::units::{Angle, Px, TICKS_PER_SECOND, Tick};
 use crate::engine::rules::Style;
 use crate::engine::simulation::Setup;
 
-/// From the walls' first move until they meet.
+/// The time from the walls' first move until they meet.
 const CLOSING_TICKS: Tick = 45 * TICKS_PER_SECOND;
 /// Nobody waits for a worm in training, but a round's memory must have an end.
 const TRAINING_WALLS_CLOSE_AT: Tick = 30 * 60 * TICKS_PER_SECOND;
@@ -18,16 +18,19 @@ pub enum Acceleration {
     Quantum { step: Px },
 }
 
-/// Speeds are distances a tick.
+/// The rules that move the worms. Each speed is the distance of one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tuning {
+    /// The size of the field.
     pub field: Point,
+    /// The width of a worm without power-ups.
     pub width: Px,
     pub min_speed: Px,
     pub max_speed: Px,
-    pub throttle: Acceleration,
+    pub acceleration: Acceleration,
     pub turning: Turning,
     pub gaps: bool,
+    /// The tick at which the walls begin to move in.
     pub walls_close_at: Tick,
 }
 
@@ -39,7 +42,7 @@ impl Tuning {
             width: rules.worm_width(),
             min_speed: Px::per_tick(rules.min_speed_px_s),
             max_speed: Px::per_tick(rules.max_speed_px_s),
-            throttle: match rules.acceleration_style {
+            acceleration: match rules.acceleration_style {
                 Style::Continuous => Acceleration::Continuous {
                     per_tick: Px::per_tick(rules.acceleration_px_s2) / TICKS_PER_SECOND as i32,
                 },

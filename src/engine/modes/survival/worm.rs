@@ -11,9 +11,10 @@ use crate::engine::core::units::{Angle, Px, Tick};
 use crate::engine::core::{Side, WormId};
 
 /// How far ahead the way must be clear before a worm turns solid or fatter.
-const FAIR_WARNING: Tick = 24;
+const WARNING_TICKS: Tick = 24;
 const RADIUS_CHANGE_PER_TICK: Px = Px(Px::ONE.0 / 4);
 
+/// A worm in Survival. Its trail is in [`Trails`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Worm {
     pub id: WormId,
@@ -22,19 +23,20 @@ pub struct Worm {
     pub heading: Angle,
     pub radius: Px,
     pub alive: bool,
-    /// The sides that its side has outlived in this round.
+    /// How many sides the worm's side has outlived in this round.
     pub points: u32,
-    /// The worm whose colour it wears.
+    /// The worm in whose colour this one is drawn. That is itself, except under Swap.
     pub colour_of: WormId,
     pub effects: Vec<Effect>,
     pub(super) modifiers: Modifiers,
     pub(super) steering: Steering,
     pub odometer: Odometer,
+    /// The index of the oldest mark of the worm's [`Neck`].
     pub(super) first_neck_mark: u32,
     gaps: Gaps,
 }
 
-/// A worm's move in one tick, before it is judged.
+/// A worm's move in one tick, before it is tested for crashes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sweep {
     pub neck: Neck,
@@ -86,10 +88,10 @@ impl Worm {
     }
 
     pub(super) fn head_reach(&self) -> HeadReach {
-        HeadReach { worm: self.id, at: self.at, reach: self.radius + self.speed() * (FAIR_WARNING as i32 / 2) }
+        HeadReach { worm: self.id, at: self.at, reach: self.radius + self.speed() * (WARNING_TICKS as i32 / 2) }
     }
 
-    /// The distance of a tick.
+    /// The distance that the worm moves in a tick.
     pub fn speed(&self) -> Px {
         self.modifiers.speed(self.steering.speed)
     }
@@ -102,7 +104,7 @@ impl Worm {
         self.modifiers.wraps
     }
 
-    /// -1 while left and right are reversed, else 1.
+    /// Returns -1 while left and right are reversed, else 1.
     pub fn handedness(&self) -> i32 {
         if self.modifiers.reversed { -1 } else { 1 }
     }
@@ -118,13 +120,14 @@ impl Worm {
     /// Plays one tick of keys, which turns the worm, and returns the move that it is about to make.
     pub(super) fn steer(&mut self, tuning: &Tuning, seed: u64, tick: Tick) -> Sweep {
         let width = self.radius * 2;
-        let (corner, curve) = self.steering.play(tuning, self.turning(tuning), self.odometer, width);
-        let (corner, curve) = (corner * self.handedness(), curve * self.handedness());
+        let turn = self.steering.play_tick(tuning, self.turning(tuning), self.odometer, width);
+        let corner = turn.corner * self.handedness();
+        let curve = turn.curve * self.handedness();
         let length = self.speed();
         // The chord of an arc points half way round it.
         let to = self.at.moved(self.heading + corner + curve.half(), length);
         self.heading = self.heading + corner + curve;
-        let in_gap = tuning.gaps && self.gaps.skip(seed, self.id, tick, width, length);
+        let in_gap = tuning.gaps && self.gaps.advance(seed, self.id, tick, width, length);
         Sweep {
             neck: self.neck(),
             path: Segment { from: self.at, to },
@@ -162,7 +165,7 @@ impl Worm {
         }
     }
 
-    /// Comes back in at the opposite wall.
+    /// Moves a worm that has left through a wall to the opposite one.
     pub(super) fn wrap_into(&mut self, walls: Rect) {
         let wrap = |at: Px, min: Px, size: Px| min + Px((at - min).0.rem_euclid(size.0.max(1)));
         self.at.x = wrap(self.at.x, walls.min.x, walls.width());
@@ -170,15 +173,15 @@ impl Worm {
     }
 
     /// Starts and ends effects. Whatever would kill without warning waits until the way is clear.
-    pub(super) fn update_effects(&mut self, tuning: &Tuning, tick: Tick, around: Surroundings) {
+    pub(super) fn update_effects(&mut self, tuning: &Tuning, tick: Tick, surroundings: Surroundings) {
         let plain_radius = tuning.width / 2;
         if self.effects.is_empty() && self.radius == plain_radius {
             return;
         }
-        let is_inside = |at: Point, radius: Px| around.walls.shrunk(radius).contains(at);
+        let is_inside = |at: Point, radius: Px| surroundings.walls.shrunk(radius).contains(at);
         let is_clear = |worm: &Worm, at: Point, radius: Px| {
             let meets = |head: &HeadReach| head.worm != worm.id && head.at.is_within(radius + head.reach, at);
-            !around.trails.touch(at, radius, Some(worm.neck())) && !around.heads.iter().any(meets)
+            !surroundings.trails.touch(at, radius, Some(worm.neck())) && !surroundings.heads.iter().any(meets)
         };
         let mut effects = std::mem::take(&mut self.effects);
         effects.retain(|effect| match effect.power_up {
@@ -207,19 +210,24 @@ impl Worm {
 
     /// Points along the way straight on, and along the curve that the keys hold.
     fn ways_ahead(&self, tuning: &Tuning) -> impl Iterator<Item = Point> {
-        let held = match self.turning(tuning) {
+        let straight = Angle::default();
+        let held_turn = match self.turning(tuning) {
             Turning::Continuous { per_tick } => per_tick * (self.keys().side() * self.handedness()),
-            Turning::Quantum { .. } => Angle::default(),
+            Turning::Quantum { .. } => straight,
         };
-        let (start, heading, speed) = (self.at, self.heading, self.speed());
+        let curve = (held_turn != straight).then_some(held_turn);
+        std::iter::once(straight).chain(curve).flat_map(|turn| self.way_ahead(turn))
+    }
+
+    /// Points at most a radius apart along the way of the next [`WARNING_TICKS`], turning by `turn` in each tick.
+    fn way_ahead(&self, turn: Angle) -> impl Iterator<Item = Point> {
+        let speed = self.speed();
         let probes = i64::from(speed.0 / self.radius.0) + 1;
-        let way = move |turn: Angle| {
-            let ticks = (0..FAIR_WARNING as i32).scan(start, move |at, tick| {
-                let from = std::mem::replace(at, at.moved(heading + turn * tick + turn.half(), speed));
-                Some(Segment { from, to: *at })
-            });
-            ticks.flat_map(move |tick| (0..probes).map(move |probe| tick.at(probe, probes)))
-        };
-        std::iter::once(Angle::default()).chain((held != Angle::default()).then_some(held)).flat_map(way)
+        let mut at = self.at;
+        (0..WARNING_TICKS as i32).flat_map(move |tick| {
+            let path = Segment { from: at, to: at.moved(self.heading + turn * tick + turn.half(), speed) };
+            at = path.to;
+            (0..probes).map(move |probe| path.at(probe, probes))
+        })
     }
 }

@@ -1,126 +1,158 @@
 //! A coarse map of the free ground, one machine word to a row, for counting who owns how much.
 
 use crate::engine::core::geometry::Point;
-use crate::engine::core::units::Px;
+use crate::engine::core::units::{Px, TICKS_PER_SECOND, Tick};
 use crate::engine::modes::survival::Round;
 use crate::engine::simulation::Simulation;
 
 const COLUMNS: i32 = 64;
-/// A 16:9 field's 36, with an empty one above and below.
+/// A 16:9 field has 36 rows, and there is an empty one above and below.
 const ROWS: usize = 38;
+/// Cells that the walls will cover within this time do not count as free.
+const WALL_LOOKAHEAD_TICKS: Tick = 4 * TICKS_PER_SECOND;
 
-pub type Cell = (u32, usize);
+/// One cell of a [`TrailGrid`].
+#[derive(Clone, Copy)]
+pub struct GridCell {
+    column: u32,
+    row: usize,
+}
 
+/// A set of cells, with one bit for each.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Cells([u64; ROWS]);
+pub struct CellSet {
+    rows: [u64; ROWS],
+}
 
-impl Cells {
-    pub const EMPTY: Cells = Cells([0; ROWS]);
+/// How many cells a worm reaches first, and how many its rivals do.
+pub struct Shares {
+    pub mine: u32,
+    pub theirs: u32,
+}
 
-    pub fn only(cell: Cell) -> Cells {
-        let mut cells = Cells::EMPTY;
-        cells.set(cell, true);
+impl CellSet {
+    pub const EMPTY: CellSet = CellSet { rows: [0; ROWS] };
+
+    pub fn only(cell: GridCell) -> CellSet {
+        let mut cells = CellSet::EMPTY;
+        cells.insert(cell);
         cells
     }
 
-    pub fn set(&mut self, (column, row): Cell, to: bool) {
-        self.0[row] = self.0[row] & !(1 << column) | u64::from(to) << column;
+    pub fn insert(&mut self, cell: GridCell) {
+        self.rows[cell.row] |= 1 << cell.column;
+    }
+
+    pub fn remove(&mut self, cell: GridCell) {
+        self.rows[cell.row] &= !(1 << cell.column);
     }
 
     fn count(&self) -> u32 {
-        self.0.iter().map(|row| row.count_ones()).sum()
+        self.rows.iter().map(|row| row.count_ones()).sum()
     }
 
     /// These cells and their neighbours, as far as they are `free`.
-    fn spread(&self, free: &Cells) -> Cells {
-        let mut next = Cells::EMPTY;
+    fn grown(&self, free: &CellSet) -> CellSet {
+        let mut next = CellSet::EMPTY;
         for row in 1..ROWS - 1 {
-            let here = self.0[row];
-            next.0[row] = (here | here << 1 | here >> 1 | self.0[row - 1] | self.0[row + 1]) & free.0[row];
+            let here = self.rows[row];
+            next.rows[row] = (here | here << 1 | here >> 1 | self.rows[row - 1] | self.rows[row + 1]) & free.rows[row];
         }
         next
     }
 
-    /// How many of these free cells are reached first from `mine`, and how many from `theirs`.
-    pub fn shared_out(mut self, mut mine: Cells, mut theirs: Cells) -> (u32, u32) {
-        let (mut my_ground, mut their_ground) = (Cells::EMPTY, Cells::EMPTY);
+    /// Divides these free cells by whether they are reached first from `mine` or from `theirs`. Ties are theirs.
+    pub fn divide(mut self, mut mine: CellSet, mut theirs: CellSet) -> Shares {
+        let mut all_mine = CellSet::EMPTY;
+        let mut all_theirs = CellSet::EMPTY;
         loop {
-            (mine, theirs) = (mine.spread(&self), theirs.spread(&self));
-            let mut any = 0;
+            mine = mine.grown(&self);
+            theirs = theirs.grown(&self);
+            let mut any_reached = 0;
             for row in 1..ROWS - 1 {
-                mine.0[row] &= !theirs.0[row];
-                my_ground.0[row] |= mine.0[row];
-                their_ground.0[row] |= theirs.0[row];
-                self.0[row] &= !(mine.0[row] | theirs.0[row]);
-                any |= mine.0[row] | theirs.0[row];
+                mine.rows[row] &= !theirs.rows[row];
+                all_mine.rows[row] |= mine.rows[row];
+                all_theirs.rows[row] |= theirs.rows[row];
+                self.rows[row] &= !(mine.rows[row] | theirs.rows[row]);
+                any_reached |= mine.rows[row] | theirs.rows[row];
             }
-            if any == 0 {
-                return (my_ground.count(), their_ground.count());
+            if any_reached == 0 {
+                return Shares { mine: all_mine.count(), theirs: all_theirs.count() };
             }
         }
     }
 
     /// How many of these free cells can be reached from `cell`, up to `enough`.
-    pub fn room_around(&self, cell: Cell, enough: u32) -> u32 {
-        let (mut room, mut count) = (Cells::only(cell), 0);
+    pub fn room_around(&self, cell: GridCell, enough: u32) -> u32 {
+        let mut room = CellSet::only(cell);
+        let mut count_before = 0;
         loop {
-            room = (0..4).fold(room, |room, _| room.spread(self));
-            let before = std::mem::replace(&mut count, room.count());
-            if count >= enough || count == before {
+            for _ in 0..4 {
+                room = room.grown(self);
+            }
+            let count = room.count();
+            if count >= enough || count == count_before {
                 return count.min(enough);
             }
+            count_before = count;
         }
     }
 }
 
-pub struct Survey {
-    untouched: Cells,
+/// A grid over the field that knows which cells have trail in them.
+pub struct TrailGrid {
+    without_trail: CellSet,
     cell_size: Px,
+    /// How many of each worm's marks are in the grid.
     marks_seen: Vec<usize>,
     erasures: u32,
 }
 
-impl Survey {
-    pub fn new(round: &Round) -> Survey {
-        let cell_size = Px(1) + (round.field().x / COLUMNS).max(round.field().y / (ROWS as i32 - 2));
-        Survey {
-            untouched: Cells([u64::MAX; ROWS]),
-            cell_size,
+impl TrailGrid {
+    pub fn new(round: &Round) -> TrailGrid {
+        TrailGrid {
+            without_trail: CellSet { rows: [u64::MAX; ROWS] },
+            cell_size: Px(1) + (round.field().x / COLUMNS).max(round.field().y / (ROWS as i32 - 2)),
             marks_seen: vec![0; round.worms().len()],
             erasures: round.erasures(),
         }
     }
 
-    pub fn update(&mut self, round: &Round) -> &Survey {
+    /// Adds the marks that have been laid since the last update.
+    pub fn update(&mut self, round: &Round) {
         if self.erasures != round.erasures() {
-            *self = Survey::new(round);
+            *self = TrailGrid::new(round);
         }
         for worm in round.worms() {
             let marks = round.trails().of(worm.id);
-            let seen = std::mem::replace(&mut self.marks_seen[worm.id.index()], marks.len());
-            for mark in marks.iter().skip(seen) {
-                self.untouched.set(self.cell_of(mark.path.to), false);
+            for mark in marks.iter().skip(self.marks_seen[worm.id.index()]) {
+                self.without_trail.remove(self.cell_of(mark.path.to));
             }
+            self.marks_seen[worm.id.index()] = marks.len();
         }
-        self
     }
 
     pub fn cell_size(&self) -> Px {
         self.cell_size
     }
 
-    pub fn cell_of(&self, at: Point) -> Cell {
-        let (column, row) = (at.x.0 / self.cell_size.0, at.y.0 / self.cell_size.0);
-        (column.clamp(0, COLUMNS - 1) as u32, row.clamp(0, ROWS as i32 - 3) as usize + 1)
+    pub fn cell_of(&self, at: Point) -> GridCell {
+        GridCell {
+            column: (at.x.0 / self.cell_size.0).clamp(0, COLUMNS - 1) as u32,
+            row: (at.y.0 / self.cell_size.0).clamp(0, ROWS as i32 - 3) as usize + 1,
+        }
     }
 
     /// The cells with no trail that will still be inside the walls in a few seconds.
-    pub fn free(&self, round: &Round) -> Cells {
-        let walls = round.walls_at(round.tick() + 240);
-        let ((left, top), (right, bottom)) = (self.cell_of(walls.min), self.cell_of(walls.max));
-        let columns = u64::MAX << left & u64::MAX >> (COLUMNS as u32 - 1 - right);
-        Cells(std::array::from_fn(
-            |row| if (top..=bottom).contains(&row) { self.untouched.0[row] & columns } else { 0 },
-        ))
+    pub fn free_cells(&self, round: &Round) -> CellSet {
+        let walls = round.walls_at(round.tick() + WALL_LOOKAHEAD_TICKS);
+        let first = self.cell_of(walls.min);
+        let last = self.cell_of(walls.max);
+        let columns = u64::MAX << first.column & u64::MAX >> (COLUMNS as u32 - 1 - last.column);
+        let mut free = CellSet::EMPTY;
+        for row in first.row..=last.row {
+            free.rows[row] = self.without_trail.rows[row] & columns;
+        }
+        free
     }
 }
