@@ -1,4 +1,4 @@
-//! The Hard bot against two yardsticks on the Kurve preset, each seed played from both seats.
+//! The Hard bot against two simple opponents on the Kurve preset, each seed played from both seats.
 
 use clap::Parser;
 use networmrace::engine::bots::{Bots, Level};
@@ -18,18 +18,18 @@ struct Options {
     first_seed: u64,
 }
 
-/// What a yardstick sees: walls, trails, and the way that the rival is about to go.
-struct View<'a> {
+/// What an opponent sees: walls, trails, and the way that the rival is about to go.
+struct OpponentView<'a> {
     round: &'a Round,
     worm: &'a Worm,
     rival_way: Segment,
 }
 
-impl View<'_> {
-    fn new(round: &Round, worm: WormId) -> View<'_> {
+impl OpponentView<'_> {
+    fn new(round: &Round, worm: WormId) -> OpponentView<'_> {
         let rival = round.worm(WormId(1 - worm.0));
         let rival_way = Segment { from: rival.at, to: rival.at.moved(rival.heading, rival.speed() * 25) };
-        View { round, worm: round.worm(worm), rival_way }
+        OpponentView { round, worm: round.worm(worm), rival_way }
     }
 
     fn is_blocked(&self, at: Point, ticks_ahead: u32, margin: Px) -> bool {
@@ -41,19 +41,20 @@ impl View<'_> {
 }
 
 /// Chooses a side on every tick, with no reaction time.
-trait Yardstick: Default {
-    fn side(&mut self, view: &View) -> i32;
+trait Opponent: Default {
+    fn side(&mut self, view: &OpponentView) -> i32;
 }
 
-/// Five rays as wide as the worm. It turns away from the nearest hit, and keeps to a turn until
+/// An opponent that casts five rays as wide as the worm.
+/// It turns away from the nearest hit, and keeps to a turn until
 /// the way ahead is clear, so that it does not dither into corners.
 #[derive(Default)]
-struct Rays {
+struct RayOpponent {
     side: i32,
 }
 
-impl Yardstick for Rays {
-    fn side(&mut self, view: &View) -> i32 {
+impl Opponent for RayOpponent {
+    fn side(&mut self, view: &OpponentView) -> i32 {
         const REACH_PX: u32 = 240;
         const AHEAD_CLEAR_PX: u32 = 100;
         let [far_left, left, ahead, right, far_right] = [-70, -30, 0, 30, 70].map(|degrees| {
@@ -62,7 +63,8 @@ impl Yardstick for Rays {
         });
         let away = |left: u32, right: u32| if left < right { 1 } else { -1 };
         self.side = if ahead < AHEAD_CLEAR_PX {
-            let (room_left, room_right) = (left + far_left, right + far_right);
+            let room_left = left + far_left;
+            let room_right = right + far_right;
             let is_close_call = room_left.max(room_right) < 2 * room_left.min(room_right);
             if self.side != 0 && is_close_call { self.side } else { away(room_left, room_right) }
         } else if left.min(right) < 36 {
@@ -76,38 +78,49 @@ impl Yardstick for Rays {
     }
 }
 
-/// Depth 7 over left, straight and right, 2.1 s ahead, with the worm's exact motion. It takes a
-/// surviving path, or else the longest, and stays on a path for as long as that survives.
+/// An opponent that searches left, straight and right to depth 7, 2.1 s ahead, with the worm's exact motion.
+/// It takes a surviving path, or else the longest, and stays on a path for as long as that survives.
 #[derive(Default)]
-struct Search {
+struct SearchOpponent {
     /// A side for each tick.
     path: Vec<i32>,
 }
 
-impl Search {
+/// Where one tick of a searched path ends, and the side that was held in it.
+#[derive(Clone, Copy)]
+struct TracePoint {
+    at: Point,
+    heading: Angle,
+    side: i32,
+}
+
+impl SearchOpponent {
     const DEPTH: usize = 7;
     const LEG_TICKS: usize = 18;
-    const TICKS: usize = Search::DEPTH * Search::LEG_TICKS;
+    const TICKS: usize = SearchOpponent::DEPTH * SearchOpponent::LEG_TICKS;
 
     /// Plays `side` for one tick at the end of `trace`, unless that crashes.
-    fn extend(view: &View, trace: &mut Vec<(Point, Angle, i32)>, side: i32) -> bool {
-        let (at, heading, _) = trace.last().copied().unwrap_or((view.worm.at, view.worm.heading, 0));
+    fn extend(view: &OpponentView, trace: &mut Vec<TracePoint>, side: i32) -> bool {
+        let start = TracePoint { at: view.worm.at, heading: view.worm.heading, side: 0 };
+        let TracePoint { at, heading, .. } = trace.last().copied().unwrap_or(start);
         let turn = Angle::per_tick(view.round.rules().turn_rate_deg_s) * side;
         let to = at.moved(heading + turn.half(), view.worm.speed());
         let is_safe = !view.is_blocked(to, trace.len() as u32 + 1, Px::ONE / 4);
-        trace.extend(is_safe.then_some((to, heading + turn, side)));
+        if is_safe {
+            trace.push(TracePoint { at: to, heading: heading + turn, side });
+        }
         is_safe
     }
 
-    fn descend(&mut self, view: &View, trace: &mut Vec<(Point, Angle, i32)>) {
+    fn descend(&mut self, view: &OpponentView, trace: &mut Vec<TracePoint>) {
         let depth = trace.len();
         for side in [0, -1, 1] {
-            if self.path.len() == Search::TICKS {
+            if self.path.len() == SearchOpponent::TICKS {
                 return;
             }
-            let whole = (0..Search::LEG_TICKS).all(|_| Search::extend(view, trace, side));
+            let whole = (0..SearchOpponent::LEG_TICKS).all(|_| SearchOpponent::extend(view, trace, side));
             if trace.len() > self.path.len() {
-                self.path = trace.iter().map(|&(_, _, side)| side).collect();
+                self.path = trace.iter().map(|point| point.side).collect();
             }
             if whole {
                 self.descend(view, trace);
@@ -117,18 +130,19 @@ impl Search {
     }
 }
 
-impl Yardstick for Search {
-    fn side(&mut self, view: &View) -> i32 {
+impl Opponent for SearchOpponent {
+    fn side(&mut self, view: &OpponentView) -> i32 {
         let mut trace = Vec::new();
-        let onward = self.path.iter().skip(1).copied().chain(std::iter::repeat(0)).take(Search::TICKS);
-        self.path = onward.take_while(|&side| Search::extend(view, &mut trace, side)).collect();
+        let onward = self.path.iter().skip(1).copied().chain(std::iter::repeat(0)).take(SearchOpponent::TICKS);
+        self.path = onward.take_while(|&side| SearchOpponent::extend(view, &mut trace, side)).collect();
         self.descend(view, &mut Vec::new());
         self.path.first().copied().unwrap_or(0)
     }
 }
 
+/// The Hard bot's totals over its duels.
 #[derive(Default)]
-struct ClientStats {
+struct DuelStats {
     won: u32,
     lost: u32,
     drawn: u32,
@@ -136,37 +150,44 @@ struct ClientStats {
     thinking: Duration,
 }
 
-fn duel<Y: Yardstick>(seed: u64, hard: WormId, tally: &mut ClientStats) {
+fn duel<Y: Opponent>(seed: u64, hard: WormId, stats: &mut DuelStats) {
     let rules = Preset::named("kurve").expect("a shipped preset").rules;
     let mut round = Round::new(&Setup { rules, seed, sides: vec![Side(0), Side(1)] }).expect("room for two");
-    let (mut bots, mut yardstick, other) = (Bots::new([(hard, Level::Hard)], !seed), Y::default(), WormId(1 - hard.0));
+    let mut bots = Bots::new([(hard, Level::Hard)], !seed);
+    let mut opponent = Y::default();
+    let other = WormId(1 - hard.0);
     while round.outcome().is_none() {
         let started = Instant::now();
         let mut changes = bots.steer(&round);
-        tally.thinking += started.elapsed();
-        changes.push(KeyChange { worm: other, keys: Keys::steering(yardstick.side(&View::new(&round, other))) });
+        stats.thinking += started.elapsed();
+        changes.push(KeyChange { worm: other, keys: Keys::steering(opponent.side(&OpponentView::new(&round, other))) });
         round.step(&changes);
     }
-    tally.ticks += round.tick();
+    stats.ticks += round.tick();
     match round.outcome() {
-        Some(Outcome::Won(side)) if side.0 == hard.0 => tally.won += 1,
-        Some(Outcome::Won(_)) => tally.lost += 1,
-        _ => tally.drawn += 1,
+        Some(Outcome::Won(side)) if side.0 == hard.0 => stats.won += 1,
+        Some(Outcome::Won(_)) => stats.lost += 1,
+        _ => stats.drawn += 1,
     }
 }
 
 /// The share of decided duels that Hard wins.
-fn series<Y: Yardstick>(name: &str, options: &Options) -> f64 {
+fn series<Y: Opponent>(name: &str, options: &Options) -> f64 {
     let play_seat = |seat: u8| {
-        let mut tally = ClientStats::default();
-        (0..options.seeds).for_each(|nth| duel::<Y>(options.first_seed.wrapping_add(nth), WormId(seat), &mut tally));
-        tally
+        let mut stats = DuelStats::default();
+        for nth in 0..options.seeds {
+            duel::<Y>(options.first_seed.wrapping_add(nth), WormId(seat), &mut stats);
+        }
+        stats
     };
     let (a, b) = std::thread::scope(|scope| {
         let other_seat = scope.spawn(|| play_seat(1));
         (play_seat(0), other_seat.join().expect("duels do not panic"))
     });
-    let (won, lost, drawn, ticks) = (a.won + b.won, a.lost + b.lost, a.drawn + b.drawn, (a.ticks + b.ticks).max(1));
+    let won = a.won + b.won;
+    let lost = a.lost + b.lost;
+    let drawn = a.drawn + b.drawn;
+    let ticks = (a.ticks + b.ticks).max(1);
     println!(
         "against {name}: {won} won, {lost} lost, {drawn} drawn; a duel lasts {:.0} s; Hard thinks {:.0?} a tick",
         f64::from(ticks) / 60.0 / f64::from((won + lost + drawn).max(1)),
@@ -177,6 +198,7 @@ fn series<Y: Yardstick>(name: &str, options: &Options) -> f64 {
 
 fn main() {
     let options = Options::parse();
-    let (rays, search) = (series::<Rays>("rays", &options), series::<Search>("search", &options));
+    let rays = series::<RayOpponent>("rays", &options);
+    let search = series::<SearchOpponent>("search", &options);
     println!(r#"{{"hard_vs_rays": {rays:.4}, "hard_vs_search": {search:.4}}}"#);
 }

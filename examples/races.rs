@@ -20,8 +20,9 @@ struct Options {
     preset: String,
 }
 
+/// The totals of one level's races on one track.
 #[derive(Default)]
-struct ClientStats {
+struct RaceStats {
     finishes_s: Vec<f64>,
     best_lap_s: Vec<f64>,
     big_hits: usize,
@@ -32,7 +33,7 @@ struct ClientStats {
     stepping: Duration,
 }
 
-impl ClientStats {
+impl RaceStats {
     fn race(&mut self, mut round: Round, level: Level, seed: u64) {
         let mut bots = Bots::new(WormId::first(round.racers().len()).map(|worm| (worm, level)), !seed);
         while round.outcome().is_none() {
@@ -40,7 +41,8 @@ impl ClientStats {
             let changes = bots.steer(&round);
             let thought = Instant::now();
             round.step(&changes);
-            (self.thinking, self.stepping) = (self.thinking + (thought - started), self.stepping + thought.elapsed());
+            self.stepping += thought.elapsed();
+            self.thinking += thought - started;
             self.key_changes += changes.len();
         }
         self.ticks += round.tick();
@@ -63,28 +65,30 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     );
     println!("|---|---|---|---|---|---|---|---|---|---|");
     for (map, level) in maps.iter().flat_map(|map| Level::ALL.map(|level| (map, level))) {
-        let (track, mut tally) = (map.layout().track().ok_or("that is no track")?, ClientStats::default());
+        let track = map.layout().track().ok_or("that is no track")?;
+        let mut stats = RaceStats::default();
         for seed in 0..seeds {
-            tally.race(
+            stats.race(
                 Round::new(&Setup { rules, seed, sides: (0..worms as u8).map(Side).collect() }, track),
                 level,
                 seed,
             );
         }
-        let (starts, worm_ticks) = (seeds as f64 * worms as f64, f64::from(tally.ticks) * worms as f64);
+        let starts = seeds as f64 * worms as f64;
+        let worm_ticks = f64::from(stats.ticks) * worms as f64;
         let mean = |all: &[f64]| all.iter().sum::<f64>() / all.len() as f64;
         println!(
             "| {} | {level:?} | {} of {starts} | {:.1} | {:.1} | {:.2} | {:.1}, {:.1} | {:.1} | {} | {:.0} |",
             map.info.name,
-            tally.finishes_s.len(),
-            mean(&tally.finishes_s),
-            tally.finishes_s.iter().fold(0.0, |worst, &seconds| seconds.max(worst)),
-            mean(&tally.best_lap_s),
-            tally.big_hits as f64 / starts,
-            tally.shots_taken as f64 / starts,
-            tally.key_changes as f64 * 60.0 / worm_ticks,
-            (tally.thinking / tally.ticks).as_micros(),
-            tally.stepping.as_nanos() as f64 / worm_ticks,
+            stats.finishes_s.len(),
+            mean(&stats.finishes_s),
+            stats.finishes_s.iter().fold(0.0, |worst, &seconds| seconds.max(worst)),
+            mean(&stats.best_lap_s),
+            stats.big_hits as f64 / starts,
+            stats.shots_taken as f64 / starts,
+            stats.key_changes as f64 * 60.0 / worm_ticks,
+            (stats.thinking / stats.ticks).as_micros(),
+            stats.stepping.as_nanos() as f64 / worm_ticks,
         );
     }
     Ok(())

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 
 const FIELD_SIDE_PX: RangeInclusive<f64> = 1.0..=16_000.0;
 
+/// One line of input.
 #[derive(Deserialize)]
 struct Scenario {
     field: [f64; 2],
@@ -22,32 +23,33 @@ struct Scenario {
     speed: f64,
     turn: f64,
     ticks: Tick,
-    worms: Vec<Script>,
+    worms: Vec<WormScript>,
 }
 
 #[derive(Deserialize)]
-struct Script {
+struct WormScript {
     at: [f64; 2],
     heading: f64,
     #[serde(default)]
-    steer: Vec<(Tick, Steer)>,
+    steer: Vec<(Tick, SteerKey)>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Steer {
+enum SteerKey {
     Left = -1,
     None = 0,
     Right = 1,
 }
 
+/// One line of output.
 #[derive(Serialize)]
-struct Played {
-    worms: Vec<Fate>,
+struct ScenarioResult {
+    worms: Vec<WormResult>,
 }
 
 #[derive(Serialize)]
-struct Fate {
+struct WormResult {
     path: Vec<[f64; 2]>,
     crashed: Option<Tick>,
 }
@@ -68,12 +70,12 @@ fn coordinates(point: Point) -> [f64; 2] {
     [point.x, point.y].map(|along| f64::from(along.0) / f64::from(Px::ONE.0))
 }
 
-fn stage(scenario: &Scenario) -> Result<Round, String> {
+fn round_from(scenario: &Scenario) -> Result<Round, String> {
     let [width, height] = scenario.field;
     let field = Point { x: px(within("field", width, FIELD_SIDE_PX)?), y: px(within("field", height, FIELD_SIDE_PX)?) };
     within("the number of worms", scenario.worms.len() as f64, 0.0..=WORMS_MAX as f64)?;
     within("ticks", scenario.ticks.into(), 0.0..=Round::TICKS_MAX.into())?;
-    let start = |worm: &Script| {
+    let start = |worm: &WormScript| {
         let at = Point { x: px(within("x", worm.at[0], 0.0..=width)?), y: px(within("y", worm.at[1], 0.0..=height)?) };
         Ok(Start { at, heading: angle(worm.heading) })
     };
@@ -92,24 +94,24 @@ fn stage(scenario: &Scenario) -> Result<Round, String> {
     Ok(Round::with_starts(&setup, tuning, &starts))
 }
 
-fn play(scenario: &Scenario) -> Result<Played, String> {
-    let mut round = stage(scenario)?;
-    let mut fates: Vec<Fate> =
-        round.worms().iter().map(|worm| Fate { path: vec![coordinates(worm.at)], crashed: None }).collect();
-    // Of several entries for one tick, the last counts.
+fn play(scenario: &Scenario) -> Result<ScenarioResult, String> {
+    let mut round = round_from(scenario)?;
+    let mut results: Vec<WormResult> =
+        round.worms().iter().map(|worm| WormResult { path: vec![coordinates(worm.at)], crashed: None }).collect();
+    // The last of several entries for one tick counts.
     let mut script = std::collections::BTreeMap::new();
-    for (worm, entry) in WormId::first(fates.len()).zip(&scenario.worms) {
+    for (worm, entry) in WormId::first(results.len()).zip(&scenario.worms) {
         script.extend(entry.steer.iter().map(|&(tick, steer)| ((tick, worm), Keys::steering(steer as i32))));
     }
     for tick in 0..scenario.ticks {
         let due = script.range((tick, WormId(0))..(tick + 1, WormId(0)));
         round.step(&due.map(|(&(_, worm), &keys)| KeyChange { worm, keys }).collect::<Vec<_>>());
-        for (fate, worm) in fates.iter_mut().zip(round.worms()).filter(|(fate, _)| fate.crashed.is_none()) {
-            fate.path.push(coordinates(worm.at));
-            fate.crashed = (!worm.alive).then_some(tick + 1);
+        for (result, worm) in results.iter_mut().zip(round.worms()).filter(|(result, _)| result.crashed.is_none()) {
+            result.path.push(coordinates(worm.at));
+            result.crashed = (!worm.alive).then_some(tick + 1);
         }
     }
-    Ok(Played { worms: fates })
+    Ok(ScenarioResult { worms: results })
 }
 
 fn answer(line: io::Result<String>, out: &mut impl Write) -> Result<(), Box<dyn Error>> {

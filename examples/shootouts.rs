@@ -16,27 +16,37 @@ struct Options {
 }
 
 fn main() {
-    let (Options { duels, first_seed }, maps) = (Options::parse(), Library::shipped().pick(Mode::Arena, &[]));
+    let Options { duels, first_seed } = Options::parse();
+    let maps = Library::shipped().pick(Mode::Arena, &[]);
     println!("| Duel | Won | Lost | Drawn | Kills to deaths | Mean length |\n|---|---|---|---|---|---|");
     for [better, worse] in [[Level::Hard, Level::Normal], [Level::Normal, Level::Easy]] {
-        let (mut results, mut kills, mut ticks) = ([0; 3], [0; 2], 0);
+        let mut won = 0;
+        let mut lost = 0;
+        let mut drawn = 0;
+        let mut kills = 0;
+        let mut deaths = 0;
+        let mut ticks = 0;
         for seed in first_seed..first_seed + duels {
-            let (map, seat) = (maps[seed as usize / 2 % maps.len()].for_round(seed), seed as u8 % 2);
+            let map = maps[seed as usize / 2 % maps.len()].for_round(seed);
+            let seat = seed as u8 % 2;
             let setup = Setup { rules: Preset::first_of(Mode::Arena).rules, seed, sides: vec![Side(0), Side(1)] };
             let mut round = Round::new(&setup, map.layout().arena().expect("it is an arena"));
             let mut bots = Bots::new([(WormId(seat), better), (WormId(1 - seat), worse)], !seed);
             while round.outcome().is_none() {
                 round.step(&bots.steer(&round));
             }
-            results[if let Some(Outcome::Won(side)) = round.outcome() { usize::from(side.0 != seat) } else { 2 }] += 1;
-            kills = [kills[0] + round.kills_of(Side(seat)), kills[1] + round.kills_of(Side(1 - seat))];
+            match round.outcome() {
+                Some(Outcome::Won(side)) if side == Side(seat) => won += 1,
+                Some(Outcome::Won(_)) => lost += 1,
+                _ => drawn += 1,
+            }
+            kills += round.kills_of(Side(seat));
+            deaths += round.kills_of(Side(1 - seat));
             ticks += u64::from(round.tick());
         }
-        let [won, lost, drawn] = results;
+
         println!(
-            "| {better:?} against {worse:?} | {won} | {lost} | {drawn} | {} to {} | {} s |",
-            kills[0],
-            kills[1],
+            "| {better:?} against {worse:?} | {won} | {lost} | {drawn} | {kills} to {deaths} | {} s |",
             ticks / 60 / duels
         );
     }

@@ -1,6 +1,6 @@
 //! Gas, brakes, walls, bumps and shots.
 
-use crate::stage::*;
+use crate::helpers::*;
 use networmrace::engine::WormId;
 use networmrace::engine::circuit::HANDLING;
 use networmrace::engine::driving::{self, CollisionMap, Flight, RADIUS, Shot, Surface, Terrain, WallHit, Worm};
@@ -19,6 +19,7 @@ fn walled(size: [u32; 2], is_wall: impl Fn(i32, i32) -> bool) -> Terrain {
     terrain(size, |x, y| if is_wall(x, y) { Surface::Wall } else { Surface::Road })
 }
 
+/// A worm at top speed.
 fn flat_out(x: u32, y: u32, heading_deg: i32) -> Worm {
     let mut worm = Worm::new(worm_at(x, y, heading_deg));
     worm.velocity = Point::unit(worm.heading).times(HANDLING.top_speed);
@@ -36,13 +37,16 @@ fn px_s(worm: &Worm) -> f32 {
 
 #[test]
 fn gas_tapers_releasing_coasts_and_the_brake_stops_and_then_reverses() {
-    let (road, mut worm) = (walled([4000, 100], |_, _| false), Worm::new(worm_at(200, 50, EAST)));
-    let mut after = |keys, ticks| (drive(&mut worm, keys, ticks, &road), px_s(&worm)).1;
+    let road = walled([4000, 100], |_, _| false);
+    let mut worm = Worm::new(worm_at(200, 50, EAST));
+    let mut after = |keys, ticks| {
+        drive(&mut worm, keys, ticks, &road);
+        px_s(&worm)
+    };
     let speeds = [after(Keys::GAS, 30), after(Keys::GAS, 30), after(Keys::GAS, 240), after(Keys::NONE, 60)];
-    speeds
-        .into_iter()
-        .zip([178.0, 272.0, 379.0, 205.0])
-        .for_each(|(speed, expected)| assert_near(speed, expected, 2.0));
+    for (speed, expected) in speeds.into_iter().zip([178.0, 272.0, 379.0, 205.0]) {
+        assert_near(speed, expected, 2.0);
+    }
     assert_near(after(Keys::BRAKE, 18), 0.0, 0.1);
     assert_near(after(Keys::BRAKE, 180), -80.0, 1.0);
     assert_near(after(Keys::NONE, 180), 0.0, 0.1);
@@ -62,7 +66,8 @@ fn a_glancing_hit_slides_along_a_wall_of_any_slant_and_a_hard_one_stops() {
         let ground = walled([900, 900], |x, y| {
             (Point::new(x as u32, y as u32) - Point::new(300, 300)).along(normal) > Px::new(25)
         });
-        let (mut glancing, mut square) = (flat_out(300, 300, wall_deg + 15), flat_out(300, 300, wall_deg + 70));
+        let mut glancing = flat_out(300, 300, wall_deg + 15);
+        let mut square = flat_out(300, 300, wall_deg + 70);
         let wall_hits = drive(&mut glancing, Keys::GAS, 60, &ground);
         assert!(!wall_hits.is_empty() && !wall_hits.iter().any(|wall_hit| wall_hit.is_big()), "{wall_deg}°");
         assert!(px_s(&glancing) > 300.0, "{wall_deg}°: {} px/s", px_s(&glancing));
@@ -73,7 +78,7 @@ fn a_glancing_hit_slides_along_a_wall_of_any_slant_and_a_hard_one_stops() {
 proptest! {
     #![proptest_config(seeded(40))]
 
-    /// In a box with a one-pixel diagonal wall, a sharp wedge and stray dots.
+    /// The worm drives in a box with a one-pixel diagonal wall, a sharp wedge and stray dots.
     #[test]
     fn nothing_gets_through_a_wall_into_one_or_stuck_on_one(
         dots in vec((0..300, 0..300), 0..10),
@@ -87,8 +92,12 @@ proptest! {
                 drive(&mut worm, keys.into(), 1, &ground);
                 prop_assert!(worm.at.x > worm.at.y && !ground.blocks(worm.at, RADIUS));
             }
-            let (mut turning, here) = (worm, worm.at);
-            let gets_away = (0..240).any(|_| (drive(&mut turning, Keys::GAS.with(Keys::LEFT), 1, &ground), turning.at.distance(here)).1 > RADIUS);
+            let mut turning = worm;
+            let here = worm.at;
+            let gets_away = (0..240).any(|_| {
+                drive(&mut turning, Keys::GAS.with(Keys::LEFT), 1, &ground);
+                turning.at.distance(here) > RADIUS
+            });
             prop_assert!(gets_away);
         }
     }
@@ -122,9 +131,13 @@ proptest! {
 
 #[test]
 fn worms_that_meet_head_on_bounce_alike() {
-    let (ground, mut a, mut b) = (walled([400, 100], |_, _| false), flat_out(150, 50, EAST), flat_out(250, 50, WEST));
+    let ground = walled([400, 100], |_, _| false);
+    let mut a = flat_out(150, 50, EAST);
+    let mut b = flat_out(250, 50, WEST);
     for _ in 0..12 {
-        [&mut a, &mut b].into_iter().for_each(|worm| _ = worm.drive(&HANDLING, &ground));
+        for worm in [&mut a, &mut b] {
+            worm.drive(&HANDLING, &ground);
+        }
         driving::bump(&mut [(A, &mut a), (B, &mut b)], &ground);
     }
     assert!(

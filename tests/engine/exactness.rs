@@ -1,6 +1,6 @@
 //! Random rounds, judged again by brute force in floating point.
 
-use crate::stage::*;
+use crate::helpers::*;
 use networmrace::engine::geometry::Start;
 use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::{Preset, Rules};
@@ -16,8 +16,10 @@ const OVERLAP_MAX_PX: f64 = 0.65;
 /// More than fixed and floating point can differ by.
 const ROUNDING_PX: f64 = 0.01;
 
+/// The distance from `point` to the segment between `from` and `to`.
 fn distance(point: Position, from: Position, to: Position) -> f64 {
-    let (along, offset) = ([to[0] - from[0], to[1] - from[1]], [point[0] - from[0], point[1] - from[1]]);
+    let along = [to[0] - from[0], to[1] - from[1]];
+    let offset = [point[0] - from[0], point[1] - from[1]];
     let part = ((offset[0] * along[0] + offset[1] * along[1]) / (along[0].powi(2) + along[1].powi(2)).max(1e-12))
         .clamp(0.0, 1.0);
     (offset[0] - part * along[0]).hypot(offset[1] - part * along[1])
@@ -52,19 +54,22 @@ fn changes_at(tick: u32, scripts: &[Vec<i32>]) -> Vec<KeyChange> {
     WormId::first(scripts.len()).zip(scripts).map(change).collect()
 }
 
+/// Plays a round, and returns where each worm was after each tick that it moved in.
 fn paths(rules: Rules, starts: &[Start], scripts: &[Vec<i32>]) -> (Vec<Vec<Position>>, Round) {
-    let mut round = stage(rules, starts);
+    let mut round = round_from(rules, starts);
     let mut paths: Vec<Vec<Position>> = starts.iter().map(|start| vec![start.at.to_f32().map(f64::from)]).collect();
     for tick in 0..TICKS {
         let moving: Vec<WormId> = round.worms().iter().filter(|worm| worm.alive).map(|worm| worm.id).collect();
         round.step(&changes_at(tick, scripts));
-        moving.into_iter().for_each(|worm| paths[worm.index()].push(round.worm(worm).at.to_f32().map(f64::from)));
+        for worm in moving {
+            paths[worm.index()].push(round.worm(worm).at.to_f32().map(f64::from));
+        }
     }
     (paths, round)
 }
 
 prop_compose! {
-    fn brawl()(
+    fn random_round()(
         width in 2..=24u32,
         speed in prop_oneof![10..=120u32, 10..=600u32],
         turn in 1..=720u32,
@@ -80,7 +85,7 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn worms_crash_when_they_touch_and_only_then((rules, starts, scripts) in brawl()) {
+    fn worms_crash_when_they_touch_and_only_then((rules, starts, scripts) in random_round()) {
         let (paths, round) = paths(rules, &starts, &scripts);
         let neck_px = 2.0 * f64::from(rules.worm_width_px);
         let turn_radius_px = f64::from(rules.min_speed_px_s) / f64::from(rules.turn_rate_deg_s).to_radians();
@@ -106,7 +111,7 @@ proptest! {
     }
 
     #[test]
-    fn the_order_of_the_worms_decides_nothing((rules, mut starts, mut scripts) in brawl()) {
+    fn the_order_of_the_worms_decides_nothing((rules, mut starts, mut scripts) in random_round()) {
         let (forward, _) = paths(rules, &starts, &scripts);
         starts.reverse();
         scripts.reverse();
@@ -122,12 +127,14 @@ proptest! {
     #[test]
     fn a_rollback_on_every_tick_changes_nothing(seed: u64, scripts in vec(vec(-1..=1, 62), 6)) {
         let rules = Rules { power_up_every_s: 1, field_width_px: 640, ..Preset::named("party").unwrap().rules };
-        let mut plain = Round::new(&each_for_itself(rules, 6, seed)).unwrap();
+        let mut plain = Round::new(&free_for_all(rules, 6, seed)).unwrap();
         let mut rolled = plain.clone();
         for tick in 0..600 {
-            let mut guess = rolled.predict(&[A, B]);
-            (0..12).for_each(|ahead| guess.step(&changes_at((tick * 7 + ahead) % 600, &scripts)));
-            drop(guess);
+            let mut prediction = rolled.predict(&[A, B]);
+            for ahead in 0..12 {
+                prediction.step(&changes_at((tick * 7 + ahead) % 600, &scripts));
+            }
+            drop(prediction);
             prop_assert_eq!(plain.step(&changes_at(tick, &scripts)), rolled.step(&changes_at(tick, &scripts)));
             prop_assert_eq!((plain.checksum(), plain.render_state(), plain.events()), (rolled.checksum(), rolled.render_state(), rolled.events()));
         }
@@ -137,9 +144,11 @@ proptest! {
 
 #[test]
 fn in_a_prediction_a_rival_never_crashes_and_your_worm_waits_at_the_contact() {
-    let mut round = stage(classic(), &[worm_at(20, 100, WEST), worm_at(20, 300, WEST)]);
-    let mut guess = round.predict(&[A]);
-    (0..30).for_each(|_| guess.step(&[]));
-    assert_near(guess.worm(A).at.x.to_f32(), 3.0, 0.1);
-    assert!(guess.worm(B).alive && guess.events().is_empty() && guess.outcome().is_none());
+    let mut round = round_from(classic(), &[worm_at(20, 100, WEST), worm_at(20, 300, WEST)]);
+    let mut prediction = round.predict(&[A]);
+    for _ in 0..30 {
+        prediction.step(&[]);
+    }
+    assert_near(prediction.worm(A).at.x.to_f32(), 3.0, 0.1);
+    assert!(prediction.worm(B).alive && prediction.events().is_empty() && prediction.outcome().is_none());
 }

@@ -1,7 +1,7 @@
 //! Golden checksums: whole rounds of each mode must come out the same on every system and in every
 //! release that speaks one protocol version, or players would fall out of step.
 
-use crate::stage::*;
+use crate::helpers::*;
 use networmrace::engine::bots::{Bots, Level};
 use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::recording::Recordable;
@@ -13,7 +13,7 @@ use networmrace::net::protocol;
 use std::sync::Arc;
 
 /// The checksums of one mode under one protocol version.
-struct Golden {
+struct GoldenRow {
     version: u64,
     mode: Mode,
     /// The rounds in which every key is scripted. These depend on the rules alone.
@@ -24,22 +24,22 @@ struct Golden {
     recorded: u64,
 }
 
-const GOLDEN: &[Golden] = &[
-    Golden {
+const GOLDEN: &[GoldenRow] = &[
+    GoldenRow {
         version: 3,
         mode: Mode::Survival,
         scripted: 0xc79f2c6665ebe062,
         with_bots: 0xb363a8a526095d9a,
         recorded: 0x063374a960e2ff9b,
     },
-    Golden {
+    GoldenRow {
         version: 3,
         mode: Mode::Circuit,
         scripted: 0x92937899435545ee,
         with_bots: 0xceb5a88ba434b85a,
         recorded: 0x62fc90c41414f45d,
     },
-    Golden {
+    GoldenRow {
         version: 3,
         mode: Mode::Arena,
         scripted: 0x91530cbf59937da5,
@@ -82,15 +82,15 @@ fn scripted_change(seed: u64, worm: WormId, tick: Tick) -> Option<KeyChange> {
 
 /// Plays rounds to their end, and keeps digests of them.
 #[derive(Default)]
-struct Run {
+struct GoldenRun {
     checksum: u64,
     recorded: u64,
     rounds: Vec<Round>,
 }
 
-impl Run {
+impl GoldenRun {
     fn play(&mut self, rules: Rules, layout: Option<&Layout>, seed: u64, bot_count: usize) {
-        let mut round = Round::new(&each_for_itself(rules, WORMS, seed), layout).unwrap();
+        let mut round = Round::new(&free_for_all(rules, WORMS, seed), layout).unwrap();
         let levels = [Level::Hard, Level::Normal, Level::Easy].into_iter().cycle();
         let mut bots = Bots::new(WormId::first(WORMS).skip(WORMS - bot_count).zip(levels), !seed);
         let mut scripted: Vec<WormId> = WormId::first(WORMS - bot_count).collect();
@@ -131,7 +131,7 @@ impl Run {
 /// Plays each of `variants` from each of `seeds` seeds, compares the digests with [`GOLDEN`], and returns the rounds.
 fn check(variants: &[Rules], layout: Option<Layout>, seeds: u64) -> Vec<Round> {
     let [scripted, with_bots] = [0, WORMS - SCRIPTED_WORMS].map(|bot_count| {
-        let mut run = Run::default();
+        let mut run = GoldenRun::default();
         for &rules in variants {
             for seed in 0..seeds {
                 run.play(rules, layout.as_ref(), seed, bot_count);
@@ -143,7 +143,7 @@ fn check(variants: &[Rules], layout: Option<Layout>, seeds: u64) -> Vec<Round> {
     let version = u64::from(protocol::VERSION);
     let recorded = mix(scripted.recorded, with_bots.recorded);
     let row = format!(
-        "Golden {{ version: {version}, mode: Mode::{mode:?}, scripted: {:#018x}, with_bots: {:#018x}, recorded: {recorded:#018x} }},",
+        "GoldenRow {{ version: {version}, mode: Mode::{mode:?}, scripted: {:#018x}, with_bots: {:#018x}, recorded: {recorded:#018x} }},",
         scripted.checksum, with_bots.checksum
     );
     let Some(golden) = GOLDEN.iter().find(|golden| golden.version == version && golden.mode == mode) else {

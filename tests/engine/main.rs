@@ -1,14 +1,14 @@
 //! The rules, played on the real engine.
 
+mod arena;
 mod bots;
+mod circuit;
 mod crashes;
 mod driving;
 mod exactness;
-mod fighting;
 mod golden;
-mod handling;
+mod helpers;
 mod power_ups;
-mod racing;
 mod scoring;
-mod stage;
 mod starts;
+mod steering;

@@ -1,4 +1,6 @@
-use crate::stage::*;
+//! Survival's power-ups.
+
+use crate::helpers::*;
 use networmrace::engine::bots::{Bots, Level};
 use networmrace::engine::geometry::{Point, Start};
 use networmrace::engine::keys::Keys;
@@ -7,7 +9,7 @@ use networmrace::engine::survival::{DROP_RADIUS, Hit, PowerUp, Round};
 use networmrace::engine::units::Px;
 use networmrace::engine::{Simulation, WormId};
 
-/// A round without chance drops, in which A takes `power_ups` on the first tick.
+/// A round without random drops, in which A takes `power_ups` on the first tick.
 fn taking(power_ups: &[PowerUp], starts: &[Start]) -> Round {
     let rules = Rules {
         power_up_every_s: 30,
@@ -15,12 +17,15 @@ fn taking(power_ups: &[PowerUp], starts: &[Start]) -> Round {
         field_width_px: 2000,
         ..classic()
     };
-    let mut round = stage(rules, starts);
-    power_ups.iter().for_each(|&power_up| round.drop_power_up(power_up, starts[0].at));
+    let mut round = round_from(rules, starts);
+    for &power_up in power_ups {
+        round.drop_power_up(power_up, starts[0].at);
+    }
     round.wait(1);
     round
 }
 
+/// A round a second after A took `power_ups`, with A and B running side by side.
 fn abreast(power_ups: &[PowerUp]) -> Round {
     let mut round = taking(power_ups, &[worm_at(100, 300, EAST), worm_at(100, 700, EAST)]);
     round.wait(60);
@@ -104,14 +109,16 @@ fn a_ghost_that_curves_towards_a_trail_or_meets_another_has_time_to_react() {
     assert!(round.worm(A).alive && round.worm(A).at.y > Px::new(312));
 
     let mut round = taking(&[], &[worm_at(100, 300, EAST), worm_at(1070, 300, WEST)]);
-    [A, B].into_iter().for_each(|worm| round.drop_power_up(PowerUp::Ghost, round.worm(worm).at));
+    for worm in [A, B] {
+        round.drop_power_up(PowerUp::Ghost, round.worm(worm).at);
+    }
     round.wait(340);
     assert_eq!([round.hit_by(A), round.hit_by(B)], [None, None]);
 }
 
 #[test]
 fn wrap_runs_out_before_the_walls_close_in() {
-    let mut round = stage(
+    let mut round = round_from(
         Rules { walls_close_after_s: 10, power_up_every_s: 30, ..steady(6, 10) },
         &[worm_at(100, 300, EAST), worm_at(100, 200, EAST)],
     );
@@ -158,7 +165,7 @@ fn power_ups_appear_on_free_ground_and_only_those_switched_on() {
     rules.frequencies[..6].fill(Frequency::Off);
     let mut seen = 0;
     for seed in 0..8 {
-        let mut round = Round::new(&each_for_itself(rules, 8, seed)).unwrap();
+        let mut round = Round::new(&free_for_all(rules, 8, seed)).unwrap();
         let mut bots = Bots::new(WormId::first(8).map(|worm| (worm, Level::Normal)), seed);
         while round.outcome().is_none() {
             round.step(&bots.steer(&round));
@@ -172,15 +179,17 @@ fn power_ups_appear_on_free_ground_and_only_those_switched_on() {
 }
 
 #[test]
-fn blast_opens_one_trail_ahead_and_a_guess_of_it_is_taken_back() {
+fn blast_opens_one_trail_ahead_and_a_prediction_of_it_is_rolled_back() {
     let rules = Rules { power_up_every_s: 30, ..steady(6, 96) };
-    let mut round = stage(rules, &[worm_at(100, 200, EAST), worm_at(300, 170, SOUTH), worm_at(400, 170, SOUTH)]);
+    let mut round = round_from(rules, &[worm_at(100, 200, EAST), worm_at(300, 170, SOUTH), worm_at(400, 170, SOUTH)]);
     round.drop_power_up(PowerUp::Blast, Point::new(130, 200));
     round.wait(80);
-    let mut guess = round.predict(&[A]);
-    (0..60).for_each(|_| guess.step(&[]));
-    assert!(guess.worm(A).alive && guess.trails().blasted().len() > 0);
-    drop(guess);
+    let mut prediction = round.predict(&[A]);
+    for _ in 0..60 {
+        prediction.step(&[]);
+    }
+    assert!(prediction.worm(A).alive && prediction.trails().blasted().len() > 0);
+    drop(prediction);
     assert!(round.trails().touch(Point::new(300, 200), Px::ONE, None));
     round.wait(120);
     let gone = [170, 185, 194, 215, 235].map(|y| !round.trails().touch(Point::new(300, y), Px::ONE, None));
@@ -198,7 +207,9 @@ fn at_most_12_power_ups_lie_on_the_field() {
         max_speed_px_s: 10,
         ..party
     };
-    let mut round = Round::new(&each_for_itself(rules, 1, 0)).unwrap();
-    (0..3000).for_each(|_| _ = round.step(&[]));
+    let mut round = Round::new(&free_for_all(rules, 1, 0)).unwrap();
+    for _ in 0..3000 {
+        round.step(&[]);
+    }
     assert_eq!(round.drops().len(), 12);
 }

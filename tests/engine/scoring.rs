@@ -1,9 +1,11 @@
-use crate::stage::*;
+//! Points and outcomes in Survival.
+
+use crate::helpers::*;
 use networmrace::engine::rules::Rules;
 use networmrace::engine::survival::{Round, Tuning};
 use networmrace::engine::{Goal, Outcome, Setup, Side, Simulation};
 
-/// Worms that each run `px` into the east wall.
+/// Plays a round in which each worm hits the east wall after its run. Returns the outcome and each worm's points.
 fn race(sides: &[u8], runs_px: &[u32]) -> (Option<Outcome>, Vec<u32>) {
     let starts: Vec<_> = (1..).zip(runs_px).map(|(lane, run)| worm_at(960 - run, lane * 50, EAST)).collect();
     let setup = Setup { rules: classic(), seed: 0, sides: sides.iter().copied().map(Side).collect() };
@@ -34,7 +36,8 @@ fn training_runs_until_the_crash() {
 
 #[test]
 fn the_target_is_ten_for_each_opponent_unless_set() {
-    let (set, single) = (Rules { target_score: 7, ..classic() }, Rules { single_round: true, ..classic() });
+    let set = Rules { target_score: 7, ..classic() };
+    let single = Rules { single_round: true, ..classic() };
     assert_eq!(
         [classic().goal(4, 0), set.goal(4, 0), set.goal(1, 0), single.goal(4, 0)],
         [Goal::Points(30), Goal::Points(7), Goal::Rounds(1), Goal::Rounds(1)]

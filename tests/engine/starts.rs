@@ -1,4 +1,6 @@
-use crate::stage::*;
+//! Where worms start in Survival, and rules that leave them no room.
+
+use crate::helpers::*;
 use networmrace::engine::geometry::{Point, Rect};
 use networmrace::engine::rules::{Rules, Unplayable};
 use networmrace::engine::survival::Round;
@@ -9,7 +11,7 @@ fn in_a_full_room_every_worm_survives_two_seconds() {
     // SEEDS=10000 is the long run.
     let seeds = std::env::var("SEEDS").map_or(150, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
-        let mut round = Round::new(&each_for_itself(Rules::default(), 64, seed)).unwrap();
+        let mut round = Round::new(&free_for_all(Rules::default(), 64, seed)).unwrap();
         round.wait(120);
         assert_eq!(round.events(), [], "seed {seed}");
     }
@@ -39,7 +41,7 @@ proptest! {
         seed: u64, worms in 1..=40usize, width in 2..=24u32, speed in 10..=600u32, field in 320..=4096u32, area in 10..=100u32,
     ) {
         let rules = Rules { field_width_px: field, start_area_percent: area, ..steady(width, speed) };
-        let round = Round::new(&each_for_itself(rules, worms, seed));
+        let round = Round::new(&free_for_all(rules, worms, seed));
         prop_assert_eq!(round.as_ref().err().cloned(), rules.check(worms).err());
         if let Ok(mut round) = round {
             let part = |percent: u32| Point { x: round.field().x.scaled(percent.into(), 200), y: round.field().y.scaled(percent.into(), 200) };

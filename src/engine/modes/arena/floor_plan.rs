@@ -86,9 +86,9 @@ impl FloorPlan {
                     return Err(ArenaFlaw::TooLarge);
                 }
                 plan.tiles.push(tile);
-                plan.pads.extend(
-                    stock.map(|stock| Pad { at: FloorPlan::middle([column as i32 - 1, row as i32 - 1]), stock }),
-                );
+                if let Some(stock) = stock {
+                    plan.pads.push(Pad { at: FloorPlan::middle([column as i32 - 1, row as i32 - 1]), stock });
+                }
             }
             if row > 1 && column as i32 != plan.columns {
                 return Err(ArenaFlaw::Ragged { row, tiles: column, first: plan.columns as usize });

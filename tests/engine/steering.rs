@@ -1,4 +1,6 @@
-use crate::stage::*;
+//! How a worm answers to its keys in Survival.
+
+use crate::helpers::*;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Rules, Style};
 use networmrace::engine::survival::Round;
@@ -7,7 +9,7 @@ use proptest::prelude::*;
 const DOUBLE_TAP: [Keys; 4] = [Keys::RIGHT, Keys::NONE, Keys::RIGHT, Keys::NONE];
 
 fn alone(rules: Rules) -> Round {
-    stage(Rules { field_width_px: 4096, ..rules }, &[worm_at(2000, 1000, EAST)])
+    round_from(Rules { field_width_px: 4096, ..rules }, &[worm_at(2000, 1000, EAST)])
 }
 
 fn quantum(step_deg: u32, rules: Rules) -> Rules {

@@ -1,6 +1,6 @@
 //! Checkpoints, laps, weapons, scores and bots in Circuit.
 
-use crate::stage::*;
+use crate::helpers::*;
 use networmrace::engine::bots::{Bots, Level};
 use networmrace::engine::circuit::{EventKind, Guidance, Round, Track};
 use networmrace::engine::geometry::{Point, Start};
@@ -19,7 +19,7 @@ fn track_of(toml: &str) -> Option<Arc<Track>> {
     Map::new(&Files { toml: format!("name = 'T'\n{toml}"), ..Files::default() }).ok()?.layout().track().cloned()
 }
 
-/// Its start is at (1500, 900), heading east, on a long straight. The infield is all sand.
+/// A track whose start is at (1500, 900), heading east, on a long straight. The infield is all sand.
 fn oval() -> Arc<Track> {
     track_of(
         "verge = 200\nline = [[1500, 900], [2600, 900], [2850, 650], [2600, 400], [500, 400], [250, 650], [500, 900]]",
@@ -28,20 +28,24 @@ fn oval() -> Arc<Track> {
 }
 
 fn race(rules: Rules, starts: &[Start]) -> Round {
-    Round::with_starts(&each_for_itself(rules, starts.len(), 0), &oval(), starts)
+    Round::with_starts(&free_for_all(rules, starts.len(), 0), &oval(), starts)
 }
 
+/// Changes the keys of some worms, and plays `ticks` ticks.
 fn hold(round: &mut Round, held: &[(WormId, Keys)], ticks: u32) {
     round.step(&held.iter().map(|&(worm, keys)| KeyChange { worm, keys }).collect::<Vec<_>>());
-    (1..ticks).for_each(|_| _ = round.step(&[]));
+    for _ in 1..ticks {
+        round.step(&[]);
+    }
 }
 
-/// Slowly and straight, whatever the road does.
+/// Drives worm A to a point, slowly and straight, whatever the road does.
 fn go_to(round: &mut Round, x: u32, y: u32) {
     while let offset = Point::new(x, y) - round.racer(A).worm.at
         && offset.length() > Px::new(30)
     {
-        let (worm, nose) = (round.racer(A).worm, Point::unit(round.racer(A).worm.heading));
+        let worm = round.racer(A).worm;
+        let nose = Point::unit(round.racer(A).worm.heading);
         let pedal = if worm.speed() < Px::new(2) && offset.along(nose) > Px::ZERO { Keys::GAS } else { Keys::NONE };
         hold(round, &[(A, Keys::steering(offset.along(nose.across()).0).with(pedal))], 1);
         assert!(round.tick() < 20_000);
@@ -59,6 +63,7 @@ fn guidance(round: &Round) -> Option<Guidance> {
     round.racer(A).guidance(round.track()).map(|(guidance, _)| guidance)
 }
 
+/// How many events of that kind `worm` has had.
 fn happened(round: &Round, worm: WormId, kind: EventKind) -> usize {
     round.events().iter().filter(|event| (event.worm, event.kind) == (worm, kind)).count()
 }
@@ -74,13 +79,15 @@ fn a_shortcut_is_told_at_once_and_the_lap_counts_only_after_going_back() {
         round.racer(A).guidance(round.track()),
         Some((Guidance::MissedCheckpoint, round.track().gates[1].middle))
     );
-    [(400, 500), (400, 850), (1650, 900)].into_iter().for_each(|(x, y)| go_to(&mut round, x, y));
+    for (x, y) in [(400, 500), (400, 850), (1650, 900)] {
+        go_to(&mut round, x, y);
+    }
     assert_eq!(round.racer(A).laps_done, 0);
     go_to(&mut round, 2100, 900);
     assert_eq!(guidance(&round), None);
-    [(2700, 800), (2700, 450), (400, 450), (400, 850), (1650, 900)]
-        .into_iter()
-        .for_each(|(x, y)| go_to(&mut round, x, y));
+    for (x, y) in [(2700, 800), (2700, 450), (400, 450), (400, 850), (1650, 900)] {
+        go_to(&mut round, x, y);
+    }
     assert_eq!(round.racer(A).laps_done, 1);
 }
 
@@ -108,18 +115,21 @@ fn crossing_the_line_back_and_forth_is_no_lap() {
     assert_eq!((round.racer(A).passed, round.racer(A).laps_done), (1, 0));
 }
 
-/// A bot's keys for one lap of the oval, and that lap's time in microseconds from `start`.
+/// The time in microseconds that the keys of `script` take for one lap of the oval from `start`.
 fn lap_from(start: Start, script: &[Vec<KeyChange>]) -> u32 {
     let mut round = race(Rules { laps: 1, ..circuit() }, &[start]);
-    script.iter().for_each(|changes| _ = round.step(changes));
+    for changes in script {
+        round.step(changes);
+    }
     round.racer(A).finish.unwrap().micros
 }
 
 #[test]
 fn a_head_start_of_a_tenth_of_a_pixel_shows_in_the_finish_time() {
     let start = worm_at(1450, 900, EAST);
-    let (mut round, mut bots, mut script) =
-        (race(Rules { laps: 1, ..circuit() }, &[start]), Bots::new([(A, Level::Easy)], 0), Vec::new());
+    let mut round = race(Rules { laps: 1, ..circuit() }, &[start]);
+    let mut bots = Bots::new([(A, Level::Easy)], 0);
+    let mut script = Vec::new();
     while round.outcome().is_none() {
         script.push(bots.steer(&round));
         round.step(&script[script.len() - 1]);
@@ -141,7 +151,11 @@ fn a_shot_spins_a_rival_out_and_the_supply_runs_out_until_the_next_lap() {
         hold(&mut round, &[(A, Keys::NONE), (A, Keys::FIRE)], 25);
     }
     let hits = happened(&round, B, EventKind::ShotBy(A));
-    assert_eq!((happened(&round, A, EventKind::Fired), hits, round.racer(A).shots), (3, 1, 0), "one mishap at a time");
+    assert_eq!(
+        (happened(&round, A, EventKind::Fired), hits, round.racer(A).shots),
+        (3, 1, 0),
+        "a worm is immune after a hit"
+    );
     let mut bots = Bots::new([(A, Level::Hard)], 0);
     while round.racer(A).laps_done == 0 {
         round.step(&bots.steer(&round));
@@ -187,7 +201,7 @@ fn stragglers_are_timed_out_and_score_by_how_far_they_came() {
 #[test]
 fn gas_alone_never_sticks_at_a_wall() {
     for map in Library::shipped().pick(Mode::Circuit, &[]) {
-        let mut round = Round::new(&each_for_itself(circuit(), 1, 0), map.layout().track().unwrap());
+        let mut round = Round::new(&free_for_all(circuit(), 1, 0), map.layout().track().unwrap());
         for _ in 0..30 {
             let from = round.racer(A).worm.at;
             hold(&mut round, &[(A, Keys::GAS)], 120);
@@ -206,17 +220,20 @@ fn a_smaller_team_is_not_at_a_loss() {
 
 #[test]
 fn swapping_the_slots_swaps_the_whole_race_and_rollbacks_change_nothing() {
-    let (track, setup) = (oval(), each_for_itself(Rules { laps: 1, ..circuit() }, 6, 0));
+    let track = oval();
+    let setup = free_for_all(Rules { laps: 1, ..circuit() }, 6, 0);
     let reversed: Vec<Start> = track.grid[..6].iter().rev().copied().collect();
-    let (mut plain, mut swapped) =
-        (Round::with_starts(&setup, &track, &track.grid[..6]), Round::with_starts(&setup, &track, &reversed));
+    let mut plain = Round::with_starts(&setup, &track, &track.grid[..6]);
+    let mut swapped = Round::with_starts(&setup, &track, &reversed);
     let mut bots = Bots::new(WormId::first(6).map(|worm| (worm, Level::Hard)), 1);
     while plain.outcome().is_none() {
         let changes = bots.steer(&plain);
         plain.step(&changes);
-        let mut guess = swapped.predict(&[A]);
-        (0..8).for_each(|_| guess.step(&[KeyChange { worm: A, keys: Keys::from(plain.tick() as u8) }]));
-        drop(guess);
+        let mut prediction = swapped.predict(&[A]);
+        for _ in 0..8 {
+            prediction.step(&[KeyChange { worm: A, keys: Keys::from(plain.tick() as u8) }]);
+        }
+        drop(prediction);
         swapped.step(
             &changes.iter().map(|change| KeyChange { worm: WormId(5 - change.worm.0), ..*change }).collect::<Vec<_>>(),
         );
@@ -234,7 +251,7 @@ fn swapping_the_slots_swaps_the_whole_race_and_rollbacks_change_nothing() {
 #[test]
 fn on_each_shipped_track_every_bot_finishes_and_the_better_level_is_faster() {
     for map in Library::shipped().pick(Mode::Circuit, &[]) {
-        let setup = each_for_itself(Rules { laps: 2, ..circuit() }, 6, 7);
+        let setup = free_for_all(Rules { laps: 2, ..circuit() }, 6, 7);
         let mut round = Round::new(&setup, map.layout().track().unwrap());
         let_bots_race(&mut round, WormId::first(6).zip(Level::ALL.into_iter().cycle()), 7);
         let [easy, normal, hard] = [0, 1, 2].map(|first| {
@@ -248,15 +265,17 @@ fn on_each_shipped_track_every_bot_finishes_and_the_better_level_is_faster() {
 #[test]
 fn bots_finish_any_valid_track() {
     use rand::{RngExt, SeedableRng};
-    let (seeds, mut valid) = (std::env::var("SEEDS").map_or(24, |text| text.parse().unwrap()), 0);
+    let seeds = std::env::var("SEEDS").map_or(24, |text| text.parse().unwrap());
+    let mut valid = 0;
     for seed in 0..seeds {
         let mut rng = rand_pcg::Pcg32::seed_from_u64(seed);
-        let (count, width, verge) =
-            (rng.random_range(4..9), rng.random_range(40..200), rng.random_range(0..3) * rng.random_range(0..60));
+        let count = rng.random_range(4..9);
+        let width = rng.random_range(40..200);
+        let verge = rng.random_range(0..3) * rng.random_range(0..60);
         let points: Vec<[u32; 2]> = (0..count).map(|_| [0; 2].map(|_| rng.random_range(200..1600))).collect();
         let Some(track) = track_of(&format!("width = {width}\nverge = {verge}\nline = {points:?}")) else { continue };
         let mut round =
-            Round::new(&each_for_itself(Rules { laps: 1, finish_within_s: 120, ..circuit() }, 3, seed), &track);
+            Round::new(&free_for_all(Rules { laps: 1, finish_within_s: 120, ..circuit() }, 3, seed), &track);
         let_bots_race(&mut round, WormId::first(3).zip(Level::ALL), seed);
         assert!(
             round.racers().iter().all(|racer| racer.finish.is_some()),
@@ -272,7 +291,8 @@ fn bots_finish_any_valid_track() {
 #[test]
 fn there_are_at_most_48_slicks_and_a_race_that_nobody_finishes_ends() {
     let starts: Vec<Start> = (0..8).map(|nth| worm_at(600 + 100 * nth, 900, EAST)).collect();
-    let (mut round, mut most) = (race(Rules { oil_per_lap: 9, laps: 1, ..circuit() }, &starts), 0);
+    let mut round = race(Rules { oil_per_lap: 9, laps: 1, ..circuit() }, &starts);
+    let mut most = 0;
     while round.outcome().is_none() {
         let keys = if round.tick() % 2 == 0 { Keys::OIL } else { Keys::NONE };
         hold(&mut round, &WormId::first(8).map(|worm| (worm, keys)).collect::<Vec<_>>(), 1);

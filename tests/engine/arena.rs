@@ -1,6 +1,6 @@
 //! Arena's rules and bots.
 
-use crate::stage::*;
+use crate::helpers::*;
 use networmrace::engine::arena::{Blocks, EventKind, Fighter, FloorPlan, Life, PickUp, Round, Weapon, generate};
 use networmrace::engine::bots::{Bots, Level};
 use networmrace::engine::driving::{CollisionMap, RADIUS};
@@ -19,18 +19,21 @@ fn arena() -> Rules {
     Preset::first_of(Mode::Arena).rules
 }
 
-/// `row` is the first, whose middles are at y = 24. It can be left at its right end.
+/// An arena whose top row is `row`, with its middles at y = 24. A wall runs below it, open at the right end.
 fn plan(row: &str) -> Arc<FloorPlan> {
     Arc::new(FloorPlan::read(&format!("{row:.<20}\n{:#<19}.\n{}", "", "....................\n".repeat(5))).unwrap())
 }
 
 fn fight(row: &str, starts: &[Start]) -> Round {
-    Round::with_starts(&each_for_itself(arena(), starts.len(), 0), &plan(row), starts)
+    Round::with_starts(&free_for_all(arena(), starts.len(), 0), &plan(row), starts)
 }
 
+/// Changes the keys of some worms, and plays `ticks` ticks.
 fn hold(round: &mut Round, held: &[(WormId, Keys)], ticks: u32) {
     round.step(&held.iter().map(|&(worm, keys)| KeyChange { worm, keys }).collect::<Vec<_>>());
-    (1..ticks).for_each(|_| _ = round.step(&[]));
+    for _ in 1..ticks {
+        round.step(&[]);
+    }
 }
 
 fn tap_fire(round: &mut Round, ticks: u32) {
@@ -72,7 +75,10 @@ fn a_mirrored_duel_kills_both_in_one_tick() {
 #[test]
 fn a_weak_tile_cracks_and_breaks_and_a_solid_one_does_not() {
     let mut round = fight("..+.#", &[worm_at(24, 24, EAST), worm_at(300, 24, WEST)]);
-    let strengths = [(); 6].map(|()| (tap_fire(&mut round, 25), round.blocks().strength([2, 0])).1);
+    let strengths = [(); 6].map(|()| {
+        tap_fire(&mut round, 25);
+        round.blocks().strength([2, 0])
+    });
     assert_eq!(
         (strengths, round.blocks().strength([4, 0]), round.fighter(B).health),
         ([40, 20, 0, 0, 0, 0], Blocks::SOLID, 100)
@@ -136,7 +142,7 @@ fn shots_pass_teammates_and_a_team_wins_by_its_kills_together() {
 #[test]
 fn at_the_time_limit_the_leader_wins_and_a_tie_plays_on_for_a_minute() {
     let ends = |firing_ticks: u32| {
-        let setup = each_for_itself(Rules { time_limit_min: 1, ..arena() }, 2, 0);
+        let setup = free_for_all(Rules { time_limit_min: 1, ..arena() }, 2, 0);
         let mut round = Round::with_starts(&setup, &plan(""), &[worm_at(24, 24, EAST), worm_at(200, 24, EAST)]);
         hold(&mut round, &[(A, Keys::FIRE)], firing_ticks);
         hold(&mut round, &[(A, Keys::NONE)], 1);
@@ -150,10 +156,12 @@ fn at_the_time_limit_the_leader_wins_and_a_tie_plays_on_for_a_minute() {
 fn a_prediction_breaks_tiles_but_hurts_nobody_and_leaves_no_trace() {
     let mut round = fight("..+", &[worm_at(24, 24, EAST), worm_at(200, 24, WEST)]);
     let before = round.render_state();
-    let mut guess = round.predict(&[A]);
-    (0..110).for_each(|_| guess.step(&[KeyChange { worm: A, keys: Keys::FIRE }]));
-    assert_eq!((guess.blocks().strength([2, 0]), guess.fighter(B).health), (0, 100));
-    drop(guess);
+    let mut prediction = round.predict(&[A]);
+    for _ in 0..110 {
+        prediction.step(&[KeyChange { worm: A, keys: Keys::FIRE }]);
+    }
+    assert_eq!((prediction.blocks().strength([2, 0]), prediction.fighter(B).health), (0, 100));
+    drop(prediction);
     assert_eq!((round.render_state(), round.event_count()), (before, 0));
 }
 
@@ -162,9 +170,13 @@ fn a_worm_that_is_admitted_changes_nothing_until_its_first_keys() {
     let mut plain = fight("", &[worm_at(24, 24, EAST), worm_at(200, 24, WEST)]);
     let mut early = plain.clone();
     early.admit(Side(2));
-    [&mut plain, &mut early].into_iter().for_each(|round| hold(round, &[(A, Keys::FIRE)], 300));
+    for round in [&mut plain, &mut early] {
+        hold(round, &[(A, Keys::FIRE)], 300);
+    }
     plain.admit(Side(2));
-    [&mut plain, &mut early].into_iter().for_each(|round| hold(round, &[(C, Keys::NONE)], 10));
+    for round in [&mut plain, &mut early] {
+        hold(round, &[(C, Keys::NONE)], 10);
+    }
     assert!(
         plain.checksum() == early.checksum()
             && plain.render_state() == early.render_state()
@@ -177,7 +189,7 @@ proptest! {
 
     #[test]
     fn whatever_the_keys_no_worm_is_ever_in_a_block(seed: u64, script in vec((0..6u8, 0..32u8), 600)) {
-        let mut round = Round::new(&each_for_itself(Rules { kills_to_win: 0, ..arena() }, 6, seed), &Arc::new(generate(seed)));
+        let mut round = Round::new(&free_for_all(Rules { kills_to_win: 0, ..arena() }, 6, seed), &Arc::new(generate(seed)));
         for (worm, keys) in script {
             hold(&mut round, &[(WormId(worm), keys.into())], 4);
             let is_clear = |fighter: &Fighter| !round.blocks().blocks(fighter.worm.at, RADIUS);
@@ -189,7 +201,7 @@ proptest! {
 #[test]
 fn in_a_game_of_eight_everyone_comes_back_unseen_and_the_bots_use_the_whole_arena() {
     for map in Library::shipped().pick(Mode::Arena, &[]) {
-        let mut round = Round::new(&each_for_itself(arena(), 8, 3), map.layout().arena().unwrap());
+        let mut round = Round::new(&free_for_all(arena(), 8, 3), map.layout().arena().unwrap());
         play_out(&mut round, &[Level::Normal; 8], 3, |round| {
             let latest = round.events().iter().rev().take_while(|event| event.tick + 1 == round.tick());
             for back in latest.filter(|event| event.kind == EventKind::Spawned) {
@@ -225,7 +237,7 @@ fn a_bot_shoots_its_way_to_an_enemy_behind_weak_tiles() {
 #[test]
 fn the_better_level_wins_the_duels() {
     for (map, pair) in Library::shipped().pick(Mode::Arena, &[]).iter().zip(Level::ALL.windows(2).cycle()) {
-        let mut round = Round::new(&each_for_itself(arena(), 2, 1), map.layout().arena().unwrap());
+        let mut round = Round::new(&free_for_all(arena(), 2, 1), map.layout().arena().unwrap());
         play_out(&mut round, pair, 1, |_| {});
         assert_eq!(round.outcome(), Some(Outcome::Won(Side(1))), "{map:?} {pair:?}");
     }
