@@ -45,9 +45,8 @@ trait Opponent: Default {
     fn side(&mut self, view: &OpponentView) -> i32;
 }
 
-/// An opponent that casts five rays as wide as the worm.
-/// It turns away from the nearest hit, and keeps to a turn until
-/// the way ahead is clear, so that it does not dither into corners.
+/// An opponent that casts five rays as wide as the worm. It turns away from the nearest hit, and
+/// keeps to a turn until the way ahead is clear, so that it does not dither into corners.
 #[derive(Default)]
 struct RayOpponent {
     side: i32,
@@ -78,8 +77,8 @@ impl Opponent for RayOpponent {
     }
 }
 
-/// An opponent that searches left, straight and right to depth 7, 2.1 s ahead, with the worm's exact motion.
-/// It takes a surviving path, or else the longest, and stays on a path for as long as that survives.
+/// An opponent that searches left, straight and right to depth 7, 2.1 s ahead, with the worm's exact
+/// motion. It takes a surviving path, or else the longest, and stays on a path for as long as that survives.
 #[derive(Default)]
 struct SearchOpponent {
     /// A side for each tick.

@@ -189,7 +189,8 @@ proptest! {
 
     #[test]
     fn whatever_the_keys_no_worm_is_ever_in_a_block(seed: u64, script in vec((0..6u8, 0..32u8), 600)) {
-        let mut round = Round::new(&free_for_all(Rules { kills_to_win: 0, ..arena() }, 6, seed), &Arc::new(generate(seed)));
+        let mut round =
+            Round::new(&free_for_all(Rules { kills_to_win: 0, ..arena() }, 6, seed), &Arc::new(generate(seed)));
         for (worm, keys) in script {
             hold(&mut round, &[(WormId(worm), keys.into())], 4);
             let is_clear = |fighter: &Fighter| !round.blocks().blocks(fighter.worm.at, RADIUS);

@@ -294,7 +294,7 @@ fn there_are_at_most_48_slicks_and_a_race_that_nobody_finishes_ends() {
     let mut round = race(Rules { oil_per_lap: 9, laps: 1, ..circuit() }, &starts);
     let mut most = 0;
     while round.outcome().is_none() {
-        let keys = if round.tick() % 2 == 0 { Keys::OIL } else { Keys::NONE };
+        let keys = if round.tick().is_multiple_of(2) { Keys::OIL } else { Keys::NONE };
         hold(&mut round, &WormId::first(8).map(|worm| (worm, keys)).collect::<Vec<_>>(), 1);
         most = most.max(round.render_state().slicks.len());
     }

@@ -64,14 +64,26 @@ proptest! {
 
     #[test]
     fn a_mirrored_head_on_is_a_draw(width in 2..=24u32, speed in 10..=600u32, apart in 30..130u32, slant in -60..=60) {
-        let mut round = round_from(steady(width, speed), &[worm_at(400, 270, slant), worm_at(400 + apart, 270, WEST - slant)]);
+        let mut round =
+            round_from(steady(width, speed), &[worm_at(400, 270, slant), worm_at(400 + apart, 270, WEST - slant)]);
         round.finish();
-        prop_assert_eq!((round.outcome(), round.hit_by(A), round.hit_by(B)), (Some(Outcome::Draw), Some(Hit::Head(B)), Some(Hit::Head(A))));
+        prop_assert_eq!(
+            (round.outcome(), round.hit_by(A), round.hit_by(B)),
+            (Some(Outcome::Draw), Some(Hit::Head(B)), Some(Hit::Head(A)))
+        );
     }
 
     #[test]
-    fn a_wiggling_worm_never_dies_on_its_neck(width in 2..=24u32, speed in 10..=600u32, turn in 1..=720u32, beat in 1..8u32) {
-        let mut round = round_from(Rules { turn_rate_deg_s: turn, field_width_px: 4096, ..steady(width, speed) }, &[worm_at(2000, 1150, EAST)]);
+    fn a_wiggling_worm_never_dies_on_its_neck(
+        width in 2..=24u32,
+        speed in 10..=600u32,
+        turn in 1..=720u32,
+        beat in 1..8u32,
+    ) {
+        let mut round = round_from(
+            Rules { turn_rate_deg_s: turn, field_width_px: 4096, ..steady(width, speed) },
+            &[worm_at(2000, 1150, EAST)],
+        );
         for _ in 0..50 / beat {
             round.hold(A, Keys::LEFT, beat);
             round.hold(A, Keys::RIGHT, beat);
@@ -81,7 +93,10 @@ proptest! {
 
     #[test]
     fn a_held_turn_dies_on_closing_the_circle(width in 2..=24u32, speed in 10..=600u32, turn in 90..=720u32) {
-        let mut round = round_from(Rules { turn_rate_deg_s: turn, field_width_px: 4096, ..steady(width, speed) }, &[worm_at(2000, 1000, EAST)]);
+        let mut round = round_from(
+            Rules { turn_rate_deg_s: turn, field_width_px: 4096, ..steady(width, speed) },
+            &[worm_at(2000, 1000, EAST)],
+        );
         round.hold(A, Keys::RIGHT, 1);
         round.finish();
         let circle_ticks = 360 * 60 / turn;
@@ -92,7 +107,10 @@ proptest! {
 
     #[test]
     fn a_fast_thin_worm_never_jumps_a_diagonal_trail(x in 200..300u32, slant in 20..70) {
-        let mut round = round_from(Rules { field_width_px: 4096, ..steady(2, 600) }, &[worm_at(100, 100, slant), worm_at(x, 1500, NORTH)]);
+        let mut round = round_from(
+            Rules { field_width_px: 4096, ..steady(2, 600) },
+            &[worm_at(100, 100, slant), worm_at(x, 1500, NORTH)],
+        );
         round.wait(150);
         prop_assert_eq!(round.hit_by(B), Some(Hit::Trail(A)));
     }

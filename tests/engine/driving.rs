@@ -84,7 +84,8 @@ proptest! {
         dots in vec((0..300, 0..300), 0..10),
         script in vec((0..16u8, 1..50u32, -600..600, -600..600), 40),
     ) {
-        let ground = walled([300, 300], |x, y| x == y || (dots.contains(&(x, y)) && (x - 220).abs() + (y - 60).abs() > 30));
+        let ground =
+            walled([300, 300], |x, y| x == y || (dots.contains(&(x, y)) && (x - 220).abs() + (y - 60).abs() > 30));
         let mut worm = Worm::new(worm_at(220, 60, EAST));
         for (keys, ticks, x, y) in script {
             worm.push(Point { x: Px::ONE * x / 60, y: Px::ONE * y / 60 });
@@ -103,7 +104,10 @@ proptest! {
     }
 
     #[test]
-    fn the_order_of_the_worms_changes_no_bump(places in vec((60..110u32, 12..60u32, 0..360), 2..8), turned in 1..8usize) {
+    fn the_order_of_the_worms_changes_no_bump(
+        places in vec((60..110u32, 12..60u32, 0..360), 2..8),
+        turned in 1..8usize,
+    ) {
         let ground = walled([200, 200], |_, _| false);
         let bumped = |turned: usize| {
             let mut worms: Vec<Worm> = places.iter().map(|&(x, y, heading)| flat_out(x, y, heading)).collect();
@@ -117,11 +121,17 @@ proptest! {
 
     #[test]
     fn no_shot_is_too_fast_for_a_thin_wall_or_a_worm(speed_px in 5..150u32, x in 20..90u32, heading_deg in -20..20) {
-        let fired = Shot { owner: A, at: Point::new(x, 150), velocity: Point::unit(Angle::degrees(heading_deg)).times(Px::new(speed_px)), ticks_left: 99 };
+        let fired = Shot {
+            owner: A,
+            at: Point::new(x, 150),
+            velocity: Point::unit(Angle::degrees(heading_deg)).times(Px::new(speed_px)),
+            ticks_left: 99,
+        };
         let ground = walled([600, 300], |x, y| x == y + 150);
         let end = |target: Option<Point>| {
             let mut shot = fired;
-            let flights = std::iter::repeat_with(|| shot.fly(&ground, target.map(|at| (B, Segment::dot(at))).into_iter()));
+            let flights =
+                std::iter::repeat_with(|| shot.fly(&ground, target.map(|at| (B, Segment::dot(at))).into_iter()));
             (flights.into_iter().find(|flight| *flight != Flight::Onward), shot.at.x < shot.at.y + Px::new(150))
         };
         prop_assert_eq!(end(None), (Some(Flight::HitWall), true));

@@ -1,4 +1,4 @@
-//! Random rounds, judged again by brute force in floating point.
+//! Random rounds, checked again by brute force in floating point.
 
 use crate::helpers::*;
 use networmrace::engine::geometry::Start;
@@ -11,7 +11,7 @@ use proptest::prelude::*;
 
 type Position = [f64; 2];
 const TICKS: u32 = 200;
-/// Two worms close in by at most this much between two judged instants.
+/// Two worms close in by at most this much between two tested instants.
 const OVERLAP_MAX_PX: f64 = 0.65;
 /// More than fixed and floating point can differ by.
 const ROUNDING_PX: f64 = 0.01;
@@ -105,7 +105,8 @@ proptest! {
                 let room = clearance(&rules, &paths, worm, tick, own_pieces);
                 prop_assert!(room > -OVERLAP_MAX_PX, "worm {worm} is {room} px in at tick {tick}");
             }
-            let room = clearance(&rules, &paths, worm, last_tick, pieces_behind(path, last_tick, neck_px - ROUNDING_PX));
+            let room =
+                clearance(&rules, &paths, worm, last_tick, pieces_behind(path, last_tick, neck_px - ROUNDING_PX));
             prop_assert!(!crashed || room < ROUNDING_PX, "worm {worm} crashed {room} px clear");
         }
     }
@@ -136,7 +137,10 @@ proptest! {
             }
             drop(prediction);
             prop_assert_eq!(plain.step(&changes_at(tick, &scripts)), rolled.step(&changes_at(tick, &scripts)));
-            prop_assert_eq!((plain.checksum(), plain.render_state(), plain.events()), (rolled.checksum(), rolled.render_state(), rolled.events()));
+            prop_assert_eq!(
+                (plain.checksum(), plain.render_state(), plain.events()),
+                (rolled.checksum(), rolled.render_state(), rolled.events())
+            );
         }
         prop_assert!(WormId::first(6).all(|worm| plain.trails().of(worm) == rolled.trails().of(worm)));
     }

@@ -49,7 +49,7 @@ const GOLDEN: &[GoldenRow] = &[
 ];
 
 const WORMS: usize = 8;
-/// In a round with bots, this many worms are still scripted.
+/// This many worms are still scripted in a round with bots.
 const SCRIPTED_WORMS: usize = 2;
 const DROP_IN_TICK: Tick = 300;
 const LEAVING_TICK: Tick = 900;

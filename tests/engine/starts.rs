@@ -38,14 +38,23 @@ proptest! {
 
     #[test]
     fn any_rules_that_are_accepted_give_safe_starts_in_the_start_area(
-        seed: u64, worms in 1..=40usize, width in 2..=24u32, speed in 10..=600u32, field in 320..=4096u32, area in 10..=100u32,
+        seed: u64,
+        worms in 1..=40usize,
+        width in 2..=24u32,
+        speed in 10..=600u32,
+        field in 320..=4096u32,
+        area in 10..=100u32,
     ) {
         let rules = Rules { field_width_px: field, start_area_percent: area, ..steady(width, speed) };
         let round = Round::new(&free_for_all(rules, worms, seed));
         prop_assert_eq!(round.as_ref().err().cloned(), rules.check(worms).err());
         if let Ok(mut round) = round {
-            let part = |percent: u32| Point { x: round.field().x.scaled(percent.into(), 200), y: round.field().y.scaled(percent.into(), 200) };
-            let start_area = Rect { min: part(100 - area), max: part(100 + area) }.grown(networmrace::engine::units::Px(2));
+            let part = |percent: u32| Point {
+                x: round.field().x.scaled(percent.into(), 200),
+                y: round.field().y.scaled(percent.into(), 200),
+            };
+            let start_area =
+                Rect { min: part(100 - area), max: part(100 + area) }.grown(networmrace::engine::units::Px(2));
             prop_assert!(round.worms().iter().all(|worm| start_area.contains(worm.at)));
             round.wait(120);
             prop_assert_eq!(round.events(), []);

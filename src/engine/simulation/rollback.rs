@@ -87,7 +87,7 @@ impl<State: Clone, Checkpoint> Rollback<State, Checkpoint> {
         self.saved.as_ref().map_or(current, |saved| &saved.state)
     }
 
-    /// Those of `events` that are only predicted.
+    /// The end of `events` that is only predicted.
     pub fn predicted_events<'a, Event>(&self, events: &'a [Event]) -> &'a [Event] {
         self.saved.as_ref().map_or(&[], |saved| &events[saved.event_count..])
     }

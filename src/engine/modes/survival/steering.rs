@@ -36,7 +36,7 @@ pub struct TickTurn {
 
 /// The state of one worm's controls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Steering {
+pub struct WormControls {
     held: Keys,
     /// The keys pressed during this tick. A tap shorter than a tick still acts for one.
     tapped: Keys,
@@ -51,9 +51,9 @@ pub struct Steering {
     pub speed: Px,
 }
 
-impl Steering {
-    pub fn new(tuning: &Tuning) -> Steering {
-        Steering {
+impl WormControls {
+    pub fn new(tuning: &Tuning) -> WormControls {
+        WormControls {
             held: Keys::NONE,
             tapped: Keys::NONE,
             turns: TurnQueue::default(),

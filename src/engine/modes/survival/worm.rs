@@ -2,7 +2,7 @@
 
 use super::effects::{Effect, Modifiers};
 use super::gaps::Gaps;
-use super::steering::{Steering, Turning};
+use super::steering::{Turning, WormControls};
 use super::trails::{Mark, Neck, Odometer, Trails};
 use super::{PowerUp, Tuning};
 use crate::engine::core::geometry::{Point, Rect, Segment, Start};
@@ -29,7 +29,7 @@ pub struct Worm {
     pub colour_of: WormId,
     pub effects: Vec<Effect>,
     pub(super) modifiers: Modifiers,
-    pub(super) steering: Steering,
+    pub(super) steering: WormControls,
     pub odometer: Odometer,
     /// The index of the oldest mark of the worm's [`Neck`].
     pub(super) first_neck_mark: u32,
@@ -76,7 +76,7 @@ impl Worm {
             colour_of: id,
             effects: Vec::new(),
             modifiers: Modifiers::default(),
-            steering: Steering::new(tuning),
+            steering: WormControls::new(tuning),
             odometer: Odometer::default(),
             first_neck_mark: 0,
             gaps: Gaps::new(seed, id),
