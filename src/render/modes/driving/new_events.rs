@@ -8,7 +8,7 @@ use crate::render::frame::FrameState;
 /// Older events are not shown, such as those from while the window was hidden.
 const AGE_MAX: Tick = 150;
 /// Events that can happen several at once are told apart if they are further apart than this.
-const SAME_PLACE: Px = Px(Px::ONE.0 * 12);
+const SAME_PLACE: Px = Px::new(12);
 
 /// How a mode's kinds of event are matched between a prediction and its confirmation.
 pub trait PredictableEvent: Copy + PartialEq {
