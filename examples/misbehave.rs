@@ -13,7 +13,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Trick {
+enum Misbehaviour {
     /// Takes seats, and sends datagrams and requests as fast as it can
     Flood,
     /// Sends 100,000 packets a second that are no QUIC
@@ -24,7 +24,7 @@ enum Trick {
     HalfConnect,
     /// Takes seats, and sends keys for ticks far ahead
     Future,
-    /// Guesses tokens, steers seats that are not its own, and gives orders
+    /// Guesses tokens, steers seats that are not its own, and makes the gamemaster's requests
     Impersonate,
     /// Joins and leaves as fast as it can
     Churn,
@@ -33,30 +33,32 @@ enum Trick {
 #[derive(Parser)]
 struct Options {
     server: SocketAddr,
-    trick: Trick,
+    misbehaviour: Misbehaviour,
 }
 
-struct Line {
+/// One connection to the server.
+struct BadClient {
     quic: QuicEndpoint,
     id: ConnectionId,
     round: u8,
-    is_in: bool,
+    is_seated: bool,
     is_closed: bool,
 }
 
-fn party() -> PlayerGroup {
+fn random_player() -> PlayerGroup {
     PlayerGroup::of_one(Profile {
         name: format!("Pest {}", rand::random::<u32>()).parse().expect("it is short"),
         colour: Colour::PALETTE[0],
     })
 }
 
-impl Line {
-    fn dial(server: SocketAddr, entry: &EntryRequest) -> io::Result<Line> {
+impl BadClient {
+    fn dial(server: SocketAddr, entry: &EntryRequest) -> io::Result<BadClient> {
         let (quic, id) = QuicEndpoint::dial(Instant::now(), server)?;
-        let mut line = Line { quic, id, round: 0, is_in: false, is_closed: false };
-        [Packet::message(&Hello::OURS), Packet::message(entry)].into_iter().for_each(|packet| line.send(packet));
-        Ok(line)
+        let mut client = BadClient { quic, id, round: 0, is_seated: false, is_closed: false };
+        client.send(Packet::message(&Hello::OURS));
+        client.send(Packet::message(entry));
+        Ok(client)
     }
 
     fn send(&mut self, packet: Packet) {
@@ -64,7 +66,7 @@ impl Line {
         self.quic.flush(Instant::now());
     }
 
-    /// True once the handshake has only our last word to go.
+    /// Reads what has arrived. Returns true if the handshake now lacks only this side's last packet.
     fn read(&mut self) -> bool {
         self.quic.receive(Instant::now());
         let mut is_connected = false;
@@ -74,7 +76,7 @@ impl Line {
                 TransportEvent::Traffic(Traffic::Close(_)) => self.is_closed = true,
                 TransportEvent::Traffic(Traffic::Packet(Packet::Message(bytes))) => match codec::decode(&bytes) {
                     Ok(Update::Round(snapshot)) => self.round = snapshot.header.id,
-                    Ok(Update::Welcome { .. }) => self.is_in = true,
+                    Ok(Update::Welcome { .. }) => self.is_seated = true,
                     _ => {}
                 },
                 _ => {}
@@ -96,48 +98,67 @@ impl Line {
         }));
     }
 
-    fn play(&mut self, trick: Trick) {
-        if (trick != Trick::Stall || !self.is_in) && self.read() && trick == Trick::HalfConnect {
-            return self.is_closed = true;
+    fn misbehave(&mut self, misbehaviour: Misbehaviour) {
+        let is_stalling = misbehaviour == Misbehaviour::Stall && self.is_seated;
+        if !is_stalling {
+            let is_about_to_connect = self.read();
+            if is_about_to_connect && misbehaviour == Misbehaviour::HalfConnect {
+                self.is_closed = true;
+                return;
+            }
         }
         self.quic.flush(Instant::now());
-        match trick {
-            _ if !self.is_in => {}
-            Trick::Flood => {
-                (0..20).for_each(|_| self.steer(0, 0));
-                self.send(Packet::message(&Request::Players(party())));
+        match misbehaviour {
+            _ if !self.is_seated => {}
+            Misbehaviour::Flood => {
+                for _ in 0..20 {
+                    self.steer(0, 0);
+                }
+                self.send(Packet::message(&Request::Players(random_player())));
             }
-            Trick::Stall if rand::random_bool(0.01) => self.send(Packet::message(&Request::Repair)),
-            Trick::Future => self.steer(u32::MAX - 9, 0),
-            Trick::Impersonate if rand::random_bool(0.01) => {
+            Misbehaviour::Stall if rand::random_bool(0.01) => self.send(Packet::message(&Request::Repair)),
+            Misbehaviour::Future => self.steer(u32::MAX - 9, 0),
+            Misbehaviour::Impersonate if rand::random_bool(0.01) => {
                 self.send(Packet::message(&Request::Gamemaster(GamemasterRequest::EndGame)))
             }
-            Trick::Impersonate => self.steer(0, rand::random()),
-            Trick::Churn => self.quic.send(Instant::now(), self.id, Traffic::Close(Some(DisconnectReason::Left))),
-            Trick::Stall | Trick::Junk | Trick::HalfConnect => {}
+            Misbehaviour::Impersonate => self.steer(0, rand::random()),
+            Misbehaviour::Churn => {
+                self.quic.send(Instant::now(), self.id, Traffic::Close(Some(DisconnectReason::Left)));
+                if self.quic.flush(Instant::now()).is_some() {
+                    self.is_closed = true;
+                }
+            }
+            Misbehaviour::Stall | Misbehaviour::Junk | Misbehaviour::HalfConnect => {}
         }
-        self.is_closed |= trick == Trick::Churn && self.is_in && self.quic.flush(Instant::now()).is_some();
     }
 }
 
 fn main() -> io::Result<()> {
-    let Options { server, trick } = Options::parse();
-    let (socket, mut lines) = (UdpSocket::bind((server.ip(), 0))?, VecDeque::<Line>::new());
+    let Options { server, misbehaviour } = Options::parse();
+    let socket = UdpSocket::bind((server.ip(), 0))?;
+    let mut clients = VecDeque::<BadClient>::new();
     loop {
         sleep(Duration::from_millis(2));
-        if trick == Trick::Junk {
-            (0..220).for_each(|nth| _ = socket.send_to(&[nth; 1200], server));
+        if misbehaviour == Misbehaviour::Junk {
+            for nth in 0..220 {
+                _ = socket.send_to(&[nth; 1200], server);
+            }
             continue;
         }
-        lines.retain(|line| !line.is_closed);
-        lines.drain(..usize::from(lines.len() > 100));
-        if lines.len() < 8 || trick == Trick::HalfConnect {
-            let entry = match trick == Trick::Impersonate && rand::random() {
-                true => EntryRequest::Rejoin(RejoinToken(rand::random())),
-                false => EntryRequest::Join(JoinRequest { players: party(), os: Os::Other, always_ready: true }),
-            };
-            lines.push_back(Line::dial(server, &entry)?);
+        clients.retain(|client| !client.is_closed);
+        if clients.len() > 100 {
+            clients.pop_front();
         }
-        lines.iter_mut().for_each(|line| line.play(trick));
+        if clients.len() < 8 || misbehaviour == Misbehaviour::HalfConnect {
+            let entry = if misbehaviour == Misbehaviour::Impersonate && rand::random() {
+                EntryRequest::Rejoin(RejoinToken(rand::random()))
+            } else {
+                EntryRequest::Join(JoinRequest { players: random_player(), os: Os::Other, always_ready: true })
+            };
+            clients.push_back(BadClient::dial(server, &entry)?);
+        }
+        for client in &mut clients {
+            client.misbehave(misbehaviour);
+        }
     }
 }

@@ -91,7 +91,7 @@ fn split_port(text: &str) -> (&str, Option<&str>) {
     if let Some((before, last_word)) = text.rsplit_once(' ') {
         let host = before.strip_suffix(" port").unwrap_or(before);
         let port = trim_port(last_word);
-        // In "192. 168. 1. 20" the last number is no port, since what is before it is no host.
+        // The last number of "192. 168. 1. 20" is no port, since what is before it is no host.
         if port.chars().all(|c| c.is_ascii_digit()) && is_host(&tidy_host(host)) {
             return (host, Some(port));
         }

@@ -5,7 +5,8 @@ use super::time::ServerTime;
 use super::token_bucket::{Rate, TokenBucket};
 use std::collections::BTreeMap;
 
-/// At this many peers, those whose buckets are full again are forgotten. If none is, a new peer meets only the total.
+/// The most peers that are tracked. Those whose buckets are full again are forgotten to make space, and a peer for whom
+/// there is none meets only the total limit.
 const PEERS_MAX: usize = 4096;
 
 /// Limits how often one kind of thing may happen.

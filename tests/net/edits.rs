@@ -45,14 +45,14 @@ fn each_map_click_drops_one_more() {
 
 #[test]
 fn each_click_on_a_team_moves_on_by_one() {
-    let mut sim = slow_lobby(Rules { teams: 4, ..quick() });
+    let mut sim = slow_lobby(Rules { teams: 4, ..quick_rules() });
     let team = |view: &RoomView| view.players[&PlayerId(0)].team.unwrap();
     assert_eq!(click(&mut sim, 3, team, |team| Request::Team(PlayerId(0), Side(team.0 + 1))), Side(3));
 }
 
 #[test]
 fn a_switch_that_is_clicked_twice_is_as_it_was() {
-    let mut sim = slow_lobby(slow());
+    let mut sim = slow_lobby(slow_rules());
     assert!(click(&mut sim, 2, RoomView::am_ready, |is_ready| Request::Ready(!is_ready)));
     assert!(!click(
         &mut sim,
@@ -60,7 +60,7 @@ fn a_switch_that_is_clicked_twice_is_as_it_was() {
         |view| view.door.asks_first,
         |asks| Request::Gamemaster(GamemasterRequest::AskFirst(!asks))
     ));
-    sim.order(GamemasterRequest::Start);
+    sim.ask_as_host(GamemasterRequest::Start);
     sim.run(1.0);
     let is_paused = |view: &RoomView| view.stage != Stage::Playing { paused_by: None };
     assert!(!click(&mut sim, 2, is_paused, |is_paused| if is_paused { Request::Resume } else { Request::Pause }));
@@ -68,7 +68,7 @@ fn a_switch_that_is_clicked_twice_is_as_it_was() {
 
 #[test]
 fn an_edit_that_is_refused_is_taken_back() {
-    let mut sim = Sim::playing(slow(), &["Ann"]);
+    let mut sim = Sim::playing(slow_rules(), &["Ann"]);
     sim.nodes[1].client.request(&Request::Pause);
     assert_ne!(sim.nodes[1].client.expected_view().stage, Stage::Playing { paused_by: None });
     sim.run(0.1);

@@ -1,3 +1,5 @@
+//! The course of a game: starting, rounds, teams, pausing and ending.
+
 use crate::sim::*;
 use networmrace::engine::bots::Level;
 use networmrace::engine::keys::Keys;
@@ -7,6 +9,7 @@ use networmrace::net::client::Pilot;
 use networmrace::net::protocol::*;
 use networmrace::net::room::RoomKind;
 use networmrace::text::Name;
+use networmrace::wording;
 
 /// The final standings, as "name score", with a star for a winner.
 fn finish(sim: &mut Sim) -> Vec<String> {
@@ -28,24 +31,24 @@ fn play_well(sim: &mut Sim, node: usize) {
 
 #[test]
 fn a_game_is_rounds_up_to_the_target_and_then_only_the_always_ready_are_ready() {
-    let mut sim = Sim::playing(quick(), &["Ann"]);
+    let mut sim = Sim::playing(quick_rules(), &["Ann"]);
     sim.ask(1, Request::AlwaysReady(true));
     play_well(&mut sim, 1);
     assert_eq!(finish(&mut sim), ["Ann 2*", "Host 0"]);
-    assert_eq!(
-        (sim.names(1, |player| player.ready), sim.names(1, |player| player.in_game)),
-        (vec!["1 Ann".to_owned()], vec![])
-    );
+    assert_eq!(sim.names(1, |player| player.ready), vec!["1 Ann".to_owned()]);
+    assert_eq!(sim.names(1, |player| player.in_game), Vec::<String>::new());
 }
 
 #[test]
 fn a_tie_at_the_target_plays_on() {
-    let mut sim = Sim::playing(Rules { target_score: 1, min_speed_px_s: 40, ..quick() }, &["Ann", "Bob"]);
+    let mut sim = Sim::playing(Rules { target_score: 1, min_speed_px_s: 40, ..quick_rules() }, &["Ann", "Bob"]);
     // Two circle at once and die together, after the third has crashed on a tighter schedule.
     sim.hold(2, Keys::LEFT);
     sim.run(0.5);
     sim.ask(HOST, Request::Pause);
-    [HOST, 1].into_iter().for_each(|node| sim.hold(node, Keys::LEFT));
+    for node in [HOST, 1] {
+        sim.hold(node, Keys::LEFT);
+    }
     sim.ask(HOST, Request::Resume);
     sim.run_until(20.0, |sim| sim.nodes[HOST].client.play().is_none_or(|play| play.header().number == 2));
     let scores: Vec<u32> =
@@ -55,28 +58,27 @@ fn a_tie_at_the_target_plays_on() {
 
 #[test]
 fn a_single_round_ends_the_game_whatever_the_score() {
-    let mut sim = Sim::playing(Rules { single_round: true, ..quick() }, &["Ann"]);
+    let mut sim = Sim::playing(Rules { single_round: true, ..quick_rules() }, &["Ann"]);
     play_well(&mut sim, HOST);
     assert_eq!(finish(&mut sim), ["Host 1*", "Ann 0"]);
 }
 
 #[test]
 fn one_worm_alone_trains_until_its_crash() {
-    let mut sim = Sim::playing(quick(), &[]);
+    let mut sim = Sim::playing(quick_rules(), &[]);
     sim.run_until(20.0, |sim| sim.round().outcome().is_some());
     let ticks = sim.round().tick();
     sim.run(3.0);
-    assert!(
-        matches!(sim.view(HOST).results.as_deref(), Some(&Results::Training { solo: TrainingResult::Survived(survived), .. }) if survived == ticks)
-    );
+    let Some(&Results::Training { solo, .. }) = sim.view(HOST).results.as_deref() else { panic!("no training result") };
+    assert_eq!(solo, TrainingResult::Survived(ticks));
 }
 
 #[test]
 fn two_players_on_each_of_two_computers_are_four_worms_with_their_own_keys() {
-    let mut sim = Sim::lobby(slow(), &["Ann"]);
-    sim.ask(HOST, Request::Players(party(&["Host", "Hal"])));
-    sim.ask(1, Request::Players(party(&["Ann", "Amy"])));
-    sim.order(GamemasterRequest::Start);
+    let mut sim = Sim::lobby(slow_rules(), &["Ann"]);
+    sim.ask(HOST, Request::Players(group(&["Host", "Hal"])));
+    sim.ask(1, Request::Players(group(&["Ann", "Amy"])));
+    sim.ask_as_host(GamemasterRequest::Start);
     sim.run(1.5);
     let node = &mut sim.nodes[1];
     node.client.hold(node.now, 1, Keys::GAS);
@@ -88,13 +90,13 @@ fn two_players_on_each_of_two_computers_are_four_worms_with_their_own_keys() {
 
 #[test]
 fn teams_win_together_and_one_team_alone_cannot_start() {
-    let mut sim = Sim::lobby(Rules { teams: 2, ..quick() }, &["Ann", "Bob"]);
+    let mut sim = Sim::lobby(Rules { teams: 2, ..quick_rules() }, &["Ann", "Bob"]);
     sim.ask(1, Request::Team(PlayerId(1), Side(0)));
-    sim.order(GamemasterRequest::Start);
-    assert_eq!(sim.last_line(HOST), networmrace::wording::refusal(&Refusal::OneTeam));
+    sim.ask_as_host(GamemasterRequest::Start);
+    assert_eq!(sim.last_line(HOST), wording::refusal(&Refusal::OneTeam));
     sim.ask(1, Request::Team(PlayerId(0), Side(1)));
     sim.ask(HOST, Request::Team(PlayerId(2), Side(1)));
-    sim.order(GamemasterRequest::Start);
+    sim.ask_as_host(GamemasterRequest::Start);
     play_well(&mut sim, 1);
     assert_eq!(finish(&mut sim), ["Host 2*", "Ann 2*", "Bob 0"]);
 }
@@ -102,9 +104,9 @@ fn teams_win_together_and_one_team_alone_cannot_start() {
 #[test]
 fn an_idle_player_watches_and_enters_when_the_rules_allow() {
     for (latecomers_play, playing) in [(true, 3), (false, 2)] {
-        let mut sim = Sim::lobby(Rules { latecomers_play, target_score: 9, ..quick() }, &["Ann"]);
+        let mut sim = Sim::lobby(Rules { latecomers_play, target_score: 9, ..quick_rules() }, &["Ann"]);
         let idle = sim.join(&["Idle"]);
-        sim.order(GamemasterRequest::Start);
+        sim.ask_as_host(GamemasterRequest::Start);
         assert_eq!(sim.round_at(idle).worms().len(), 2);
         sim.ask(idle, Request::Ready(true));
         sim.run_until(20.0, |sim| sim.nodes[idle].client.play().unwrap().header().number == 2);
@@ -114,30 +116,31 @@ fn an_idle_player_watches_and_enters_when_the_rules_allow() {
 
 #[test]
 fn rules_reach_everyone_clear_readiness_and_are_locked_in_a_game() {
-    let mut sim = Sim::lobby(quick(), &["Ann", "Bob"]);
+    let mut sim = Sim::lobby(quick_rules(), &["Ann", "Bob"]);
     sim.ask(2, Request::AlwaysReady(true));
-    sim.order(GamemasterRequest::Rules(slow()));
-    assert_eq!((sim.view(1).rules, sim.names(1, |player| player.ready)), (slow(), vec!["2 Bob".to_owned()]));
-    sim.order(GamemasterRequest::Start);
-    sim.order(GamemasterRequest::Rules(quick()));
-    assert_eq!(
-        (sim.view(1).rules, sim.last_line(HOST)),
-        (slow(), networmrace::wording::refusal(&Refusal::GameRunning))
-    );
-    sim.order(GamemasterRequest::EndGame);
-    assert!(sim.nodes[1].client.play().is_none() && sim.last_line(1) == "The game was ended early");
+    sim.ask_as_host(GamemasterRequest::Rules(slow_rules()));
+    assert_eq!(sim.view(1).rules, slow_rules());
+    assert_eq!(sim.names(1, |player| player.ready), vec!["2 Bob".to_owned()]);
+    sim.ask_as_host(GamemasterRequest::Start);
+    sim.ask_as_host(GamemasterRequest::Rules(quick_rules()));
+    assert_eq!(sim.view(1).rules, slow_rules());
+    assert_eq!(sim.last_line(HOST), wording::refusal(&Refusal::GameRunning));
+    sim.ask_as_host(GamemasterRequest::EndGame);
+    assert!(sim.nodes[1].client.play().is_none());
+    assert!(sim.last_line(1) == "The game was ended early");
 }
 
 #[test]
 fn a_start_with_no_room_is_refused_with_the_cause() {
-    let mut sim = Sim::lobby(Rules { min_speed_px_s: 600, max_speed_px_s: 600, ..quick() }, &["Ann"]);
-    sim.order(GamemasterRequest::Start);
-    assert!(sim.last_line(HOST).contains("Lower the minimum speed") && sim.room().live().is_none());
+    let mut sim = Sim::lobby(Rules { min_speed_px_s: 600, max_speed_px_s: 600, ..quick_rules() }, &["Ann"]);
+    sim.ask_as_host(GamemasterRequest::Start);
+    assert!(sim.last_line(HOST).contains("Lower the minimum speed"));
+    assert!(sim.room().live().is_none());
 }
 
 #[test]
 fn the_last_player_left_wins() {
-    let mut sim = Sim::playing(Rules { target_score: 50, ..quick() }, &["Ann"]);
+    let mut sim = Sim::playing(Rules { target_score: 50, ..quick_rules() }, &["Ann"]);
     play_well(&mut sim, HOST);
     sim.nodes[1].client.leave();
     assert_eq!(finish(&mut sim), ["Host 1*", "Ann 0"]);
@@ -146,12 +149,14 @@ fn the_last_player_left_wins() {
 #[test]
 fn a_pause_holds_the_round_names_who_asked_and_counts_back_in() {
     for anyone_pauses in [false, true] {
-        let mut sim = Sim::playing(Rules { anyone_pauses, ..slow() }, &["Ann"]);
+        let mut sim = Sim::playing(Rules { anyone_pauses, ..slow_rules() }, &["Ann"]);
         sim.ask(1, Request::Pause);
         sim.ask(HOST, Request::Pause);
-        let (tick, paused_by) = (sim.round().tick(), Name::new(if anyone_pauses { "Ann" } else { "Host" }).ok());
+        let tick = sim.round().tick();
+        let paused_by = Name::new(if anyone_pauses { "Ann" } else { "Host" }).ok();
         sim.run(30.0);
-        assert_eq!((sim.round_at(1).tick(), &sim.view(1).stage), (tick, &Stage::Playing { paused_by }));
+        assert_eq!(sim.round_at(1).tick(), tick);
+        assert_eq!(&sim.view(1).stage, &Stage::Playing { paused_by });
         sim.ask(HOST, Request::Resume);
         let waited = sim.run_until(2.0, |sim| sim.round().tick() > tick);
         assert!((0.85..1.0).contains(&waited), "{waited}");
@@ -165,30 +170,36 @@ fn game_speed_and_fast_forward_change_the_ticks_a_second() {
         sim.run(1.0);
         sim.round().tick() - before
     };
-    let mut sim = Sim::lobby(Rules { game_speed_percent: 50, ..slow() }, &[]);
-    [Level::Easy; 2].into_iter().for_each(|level| sim.order(GamemasterRequest::AddBot(level)));
-    sim.order(GamemasterRequest::Start);
+    let mut sim = Sim::lobby(Rules { game_speed_percent: 50, ..slow_rules() }, &[]);
+    for level in [Level::Easy; 2] {
+        sim.ask_as_host(GamemasterRequest::AddBot(level));
+    }
+    sim.ask_as_host(GamemasterRequest::Start);
     sim.hold(HOST, Keys::LEFT);
     sim.run(1.0);
     assert_eq!(ticks_a_second(&mut sim), 30);
     sim.run(6.0);
-    assert_eq!((sim.round().worms()[0].alive, ticks_a_second(&mut sim)), (false, 90));
+    assert!(!sim.round().worms()[0].alive);
+    assert_eq!(ticks_a_second(&mut sim), 90);
 }
 
 #[test]
 fn an_open_room_starts_3_s_after_all_are_ready_or_15_s_after_the_first() {
     for (ready, seconds) in [(3, 3.0), (2, 15.0)] {
-        let mut sim = Sim::new(RoomKind::Open, slow(), 1);
+        let mut sim = Sim::new(RoomKind::Open, slow_rules(), 1);
         let nodes = ["Ann", "Bob", "Cat"].map(|name| sim.join(&[name]));
-        nodes[..ready].iter().for_each(|&node| sim.nodes[node].client.request(&Request::Ready(true)));
+        for &node in nodes[..ready].iter() {
+            sim.nodes[node].client.request(&Request::Ready(true));
+        }
         let waited = sim.run_until(20.0, |sim| sim.room().live().is_some());
-        assert!((waited - seconds).abs() < 0.05 && sim.round().worms().len() == ready, "{waited}");
+        assert!((waited - seconds).abs() < 0.05, "{waited}");
+        assert!(sim.round().worms().len() == ready, "{waited}");
     }
 }
 
 #[test]
 fn in_an_open_room_training_gives_way_to_a_newcomer() {
-    let mut sim = Sim::new(RoomKind::Open, slow(), 1);
+    let mut sim = Sim::new(RoomKind::Open, slow_rules(), 1);
     for name in ["Ann", "Bob"] {
         let node = sim.join(&[name]);
         sim.ask(node, Request::AlwaysReady(true));

@@ -20,42 +20,49 @@ const PRESETS: [&str; 3] = ["party", "circuit", "arena"];
 /// The server's worms, by round and tick.
 type Truth = BTreeMap<(u32, u32), Vec<WormState>>;
 
-/// What Ann's computer saw over a bad link with an outage.
+/// Plays a game, and returns what Ann's computer saw of it over a bad link with an outage.
 fn play(preset: &str, bots: usize, seconds: f64) -> (Vec<PlayEvent>, Truth) {
     let rules = Preset::named(preset).unwrap().rules;
-    let (mut sim, mut truth) = (Sim::lobby(Rules { countdown_s: 1, ..rules }, &["Ann"]), BTreeMap::new());
-    (0..bots).for_each(|_| sim.order(GamemasterRequest::AddBot(Level::Normal)));
-    sim.nodes.iter_mut().for_each(|node| node.pilot = Some(Pilot::new(1)));
-    sim.nodes[ANN].takes = Some(Vec::new());
-    sim.nodes[ANN].quality = Quality { round_trip_ms: 150, jitter_ms: 15, loss: 0.05, doubling: 0.02 };
-    sim.order(GamemasterRequest::Start);
+    let mut sim = Sim::lobby(Rules { countdown_s: 1, ..rules }, &["Ann"]);
+    let mut truth = BTreeMap::new();
+    for _ in 0..bots {
+        sim.ask_as_host(GamemasterRequest::AddBot(Level::Normal));
+    }
+    for node in &mut sim.nodes {
+        node.pilot = Some(Pilot::new(1));
+    }
+    sim.nodes[ANN].play_events = Some(Vec::new());
+    sim.nodes[ANN].quality = LinkQuality { round_trip_ms: 150, jitter_ms: 15, loss: 0.05, doubling: 0.02 };
+    sim.ask_as_host(GamemasterRequest::Start);
     sim.run(4.0);
     sim.nodes[ANN].cut_until = sim.after(3.0);
     let end = sim.after(seconds);
     sim.run_until(seconds + 1.0, |sim| {
         if let Some(live) = sim.room().live() {
-            let bodies = || WormId::first(bots + 2).map(|worm| live.round().worm_state(worm)).collect();
-            truth.entry((live.header().number, live.round().tick())).or_insert_with(bodies);
+            let worm_states = || WormId::first(bots + 2).map(|worm| live.round().worm_state(worm)).collect();
+            truth.entry((live.header().number, live.round().tick())).or_insert_with(worm_states);
         }
         sim.now >= end
     });
-    (sim.nodes[ANN].takes.take().unwrap(), truth)
+    (sim.nodes[ANN].play_events.take().unwrap(), truth)
 }
 
-fn record(shelf: &ReplayFolder, takes: &[PlayEvent]) {
-    let recorder = Recorder::start(RecorderConfig { replay_folder: Some(shelf.clone()), ghost_folder: None });
-    let sink = recorder.listener();
-    takes.iter().for_each(|take| sink(RoomId(0), take.clone()));
+fn record(replay_folder: &ReplayFolder, play_events: &[PlayEvent]) {
+    let recorder = Recorder::start(RecorderConfig { replay_folder: Some(replay_folder.clone()), ghost_folder: None });
+    let listener = recorder.listener();
+    for event in play_events.iter() {
+        listener(RoomId(0), event.clone());
+    }
 }
 
-fn shelf_in(folder: &Path) -> ReplayFolder {
+fn replay_folder_in(folder: &Path) -> ReplayFolder {
     ReplayFolder { folder: folder.into(), budget_bytes: u64::MAX }
 }
 
-fn bytes_of(takes: &[PlayEvent]) -> Vec<u8> {
+fn bytes_of(play_events: &[PlayEvent]) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    record(&shelf_in(folder.path()), takes);
-    std::fs::read(shelf_in(folder.path()).files().pop().unwrap()).unwrap()
+    record(&replay_folder_in(folder.path()), play_events);
+    std::fs::read(replay_folder_in(folder.path()).files().pop().unwrap()).unwrap()
 }
 
 fn released(preset: &str) -> String {
@@ -65,17 +72,21 @@ fn released(preset: &str) -> String {
 #[test]
 fn a_replay_shows_what_the_server_played_in_under_30_kb_a_minute() {
     for preset in PRESETS {
-        let (takes, truth) = play(preset, 6, 40.0);
-        let bytes = bytes_of(&takes);
-        let (game, mut compared) = (Replay::from_bytes(&bytes).unwrap(), 0);
-        for reel in &game.rounds {
-            let (film, within_px): (&dyn ReplaySource, _) = (&**reel, if reel.map.is_some() { 1.0 } else { 0.2 });
-            for (&(_, tick), bodies) in truth.range((reel.header.number, 0)..=(reel.header.number, reel.ticks())) {
-                for (worm, real) in film.worms().zip(bodies) {
-                    let shown = film.worm_state(worm, tick);
+        let (play_events, truth) = play(preset, 6, 40.0);
+        let bytes = bytes_of(&play_events);
+        let game = Replay::from_bytes(&bytes).unwrap();
+        let mut compared = 0;
+        for round in &game.rounds {
+            let (source, within_px): (&dyn ReplaySource, _) = (&**round, if round.map.is_some() { 1.0 } else { 0.2 });
+            for (&(_, tick), worm_states) in
+                truth.range((round.header.number, 0)..=(round.header.number, round.ticks()))
+            {
+                for (worm, real) in source.worms().zip(worm_states) {
+                    let shown = source.worm_state(worm, tick);
                     let off_px = (shown.at.x - real.at.x).to_f32().abs().max((shown.at.y - real.at.y).to_f32().abs());
                     assert!(off_px < within_px, "{preset}, tick {tick}: {off_px} px");
-                    assert_eq!((shown.alive, shown.points), (real.alive, real.points), "{preset}, tick {tick}");
+                    assert_eq!(shown.alive, real.alive, "{preset}, tick {tick}");
+                    assert_eq!(shown.points, real.points, "{preset}, tick {tick}");
                     compared += 1;
                 }
             }
@@ -83,22 +94,24 @@ fn a_replay_shows_what_the_server_played_in_under_30_kb_a_minute() {
         let map_bytes = game.last_round().map.as_ref().map_or(0, |map| map.packed().len());
         let bytes_a_minute = (bytes.len() - map_bytes) as u64 * 3600 / game.summary().ticks;
         println!("{preset}: {bytes_a_minute} bytes a minute");
-        assert!(compared > 8 * 1500 && bytes_a_minute < 30_000, "{preset}: {compared}, {bytes_a_minute}");
+        assert!(compared > 8 * 1500, "{preset}: {compared}, {bytes_a_minute}");
+        assert!(bytes_a_minute < 30_000, "{preset}: {compared}, {bytes_a_minute}");
     }
 }
 
 #[test]
-fn a_seek_in_any_order_gives_the_picture_that_playing_through_does() {
+fn a_seek_in_any_order_gives_the_render_state_that_playing_through_does() {
     for preset in PRESETS {
-        let reel = Replay::load(released(preset).as_ref()).unwrap().rounds[0].clone();
-        let mut through = Playback::new(reel.clone());
+        let round = Replay::load(released(preset).as_ref()).unwrap().rounds[0].clone();
+        let mut through = Playback::new(round.clone());
         let mut at = |tick: u32| (through.scene(tick.into()).unwrap().picture, through.history().event_count());
-        let pictures: Vec<_> = (0..=reel.ticks()).map(&mut at).collect();
-        let (mut seeking, mut rng) = (Playback::new(reel), Pcg32::seed_from_u64(1));
+        let render_states: Vec<_> = (0..=round.ticks()).map(&mut at).collect();
+        let mut seeking = Playback::new(round);
+        let mut rng = Pcg32::seed_from_u64(1);
         for _ in 0..30 {
-            let tick = rng.random_range(0..pictures.len());
+            let tick = rng.random_range(0..render_states.len());
             let shown = (seeking.scene(tick as f64).unwrap().picture, seeking.history().event_count());
-            assert!(shown == pictures[tick], "{preset}, tick {tick}");
+            assert!(shown == render_states[tick], "{preset}, tick {tick}");
         }
     }
 }
@@ -106,7 +119,8 @@ fn a_seek_in_any_order_gives_the_picture_that_playing_through_does() {
 #[test]
 fn a_file_that_breaks_off_plays_up_to_there_and_a_damaged_one_says_so() {
     let whole = std::fs::read(released("party")).unwrap();
-    let (ticks, mut before) = (|bytes: &[u8]| Replay::from_bytes(bytes).map(|game| game.summary().ticks), 0);
+    let ticks = |bytes: &[u8]| Replay::from_bytes(bytes).map(|game| game.summary().ticks);
+    let mut before = 0;
     for length in (0..whole.len()).step_by(37) {
         let played = match ticks(&whole[..length]) {
             Err(ReplayError::Empty) => 0,
@@ -120,10 +134,8 @@ fn a_file_that_breaks_off_plays_up_to_there_and_a_damaged_one_says_so() {
     }
     assert!(before + 181 >= ticks(&whole).unwrap());
     let changed = |at: usize, byte: u8| ticks(&[&whole[..at], &[byte], &whole[at + 1..]].concat());
-    assert!(
-        matches!(changed(0, b'x'), Err(ReplayError::NotAReplay))
-            && matches!(changed(11, 3), Err(ReplayError::LaterFormat))
-    );
+    assert!(matches!(changed(0, b'x'), Err(ReplayError::NotAReplay)));
+    assert!(matches!(changed(11, 3), Err(ReplayError::LaterFormat)));
     for at in (12..whole.len() - 200).step_by(53) {
         assert!(matches!(changed(at, !whole[at]), Err(ReplayError::Damaged)), "byte {at}");
     }
@@ -134,40 +146,52 @@ fn a_file_that_breaks_off_plays_up_to_there_and_a_damaged_one_says_so() {
 
 #[test]
 fn the_budget_takes_the_oldest_recordings_and_nothing_renamed_or_brought_in() {
-    let (folder, takes) = (tempfile::tempdir().unwrap(), play("classic", 0, 1.0).0);
-    let shelf = ReplayFolder { budget_bytes: bytes_of(&takes).len() as u64 * 5 / 2, ..shelf_in(folder.path()) };
-    record(&shelf, &takes);
-    let kept = shelf.rename(&shelf.files()[0], "Mine").unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let play_events = play("classic", 0, 1.0).0;
+    let replay_folder =
+        ReplayFolder { budget_bytes: bytes_of(&play_events).len() as u64 * 5 / 2, ..replay_folder_in(folder.path()) };
+    record(&replay_folder, &play_events);
+    let kept = replay_folder.rename(&replay_folder.files()[0], "Mine").unwrap();
     let brought = folder.path().join("2020-01-01 12.00.00 Survival.wormreplay");
-    std::fs::write(&brought, bytes_of(&takes)).unwrap();
-    record(&shelf, &takes);
-    let (restored, backup) = (shelf.files().remove(0), std::fs::read(&shelf.files()[0]).unwrap());
-    shelf.delete(&restored).unwrap();
+    std::fs::write(&brought, bytes_of(&play_events)).unwrap();
+    record(&replay_folder, &play_events);
+    let restored = replay_folder.files().remove(0);
+    let backup = std::fs::read(&replay_folder.files()[0]).unwrap();
+    replay_folder.delete(&restored).unwrap();
     std::fs::write(&restored, backup).unwrap();
-    (0..6).for_each(|_| record(&shelf, &takes));
-    let automatic: Vec<_> = shelf.files().into_iter().filter(|path| shelf.is_automatic(path)).collect();
-    assert!(kept.exists() && brought.exists() && restored.exists());
+    for _ in 0..6 {
+        record(&replay_folder, &play_events);
+    }
+    let automatic: Vec<_> = replay_folder.files().into_iter().filter(|path| replay_folder.is_automatic(path)).collect();
+    assert!(kept.exists());
+    assert!(brought.exists());
+    assert!(restored.exists());
     // The budget is applied as a recording begins.
-    assert_eq!((automatic.len(), shelf.files().len()), (3, 6));
-    assert!(shelf.rename(&automatic[0], "Mine").unwrap_err().contains("already"));
+    assert_eq!(automatic.len(), 3);
+    assert_eq!(replay_folder.files().len(), 6);
+    assert!(replay_folder.rename(&automatic[0], "Mine").unwrap_err().contains("already"));
 }
 
 #[test]
 fn a_time_trial_keeps_its_best_lap_as_a_ghost() {
-    let (folder, mut sim) = (tempfile::tempdir().unwrap(), Sim::lobby(Preset::first_of(Mode::Circuit).rules, &[]));
-    (sim.nodes[HOST].pilot, sim.nodes[HOST].takes) = (Some(Pilot::new(1)), Some(Vec::new()));
-    sim.order(GamemasterRequest::Start);
+    let folder = tempfile::tempdir().unwrap();
+    let mut sim = Sim::lobby(Preset::first_of(Mode::Circuit).rules, &[]);
+    sim.nodes[HOST].pilot = Some(Pilot::new(1));
+    sim.nodes[HOST].play_events = Some(Vec::new());
+    sim.ask_as_host(GamemasterRequest::Start);
     sim.run(30.0);
-    let takes = sim.nodes[HOST].takes.take().unwrap();
-    let start = |takes: &[PlayEvent]| {
+    let play_events = sim.nodes[HOST].play_events.take().unwrap();
+    let start = |play_events: &[PlayEvent]| {
         let recorder =
             Recorder::start(RecorderConfig { replay_folder: None, ghost_folder: Some(folder.path().into()) });
-        let sink = recorder.listener();
-        takes.iter().for_each(|take| sink(RoomId(0), take.clone()));
+        let listener = recorder.listener();
+        for event in play_events.iter() {
+            listener(RoomId(0), event.clone());
+        }
         recorder
     };
-    drop(start(&takes));
-    let next_day = start(&takes[..1]);
+    drop(start(&play_events));
+    let next_day = start(&play_events[..1]);
     let wait = || {
         std::thread::sleep(std::time::Duration::from_millis(5));
         next_day.take_events().into_iter().find_map(|event| match event {
@@ -177,7 +201,8 @@ fn a_time_trial_keeps_its_best_lap_as_a_ghost() {
     };
     let ghost = std::iter::repeat_with(wait).take(4000).flatten().next().unwrap();
     assert_eq!(Some(ghost.lap), sim.room().live().unwrap().round().circuit().unwrap().racers()[0].best_lap);
-    assert!(ghost.at(0.0) != ghost.at(5.0) && ghost.at(ghost.lap.seconds() + 0.1).is_none());
+    assert!(ghost.at(0.0) != ghost.at(5.0));
+    assert!(ghost.at(ghost.lap.seconds() + 0.1).is_none());
 }
 
 #[test]

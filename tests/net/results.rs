@@ -14,15 +14,16 @@ use rand_pcg::Pcg32;
 
 const ANN: usize = 1;
 
-fn file_of(takes: Vec<PlayEvent>) -> Vec<u8> {
+fn file_of(play_events: Vec<PlayEvent>) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    let shelf = ReplayFolder { folder: folder.path().into(), budget_bytes: u64::MAX };
-    let sink = Recorder::start(RecorderConfig { replay_folder: Some(shelf.clone()), ghost_folder: None }).listener();
-    for take in takes {
-        sink(RoomId(0), take);
+    let replay_folder = ReplayFolder { folder: folder.path().into(), budget_bytes: u64::MAX };
+    let listener =
+        Recorder::start(RecorderConfig { replay_folder: Some(replay_folder.clone()), ghost_folder: None }).listener();
+    for event in play_events {
+        listener(RoomId(0), event);
     }
-    drop(sink);
-    std::fs::read(&shelf.files()[0]).unwrap()
+    drop(listener);
+    std::fs::read(&replay_folder.files()[0]).unwrap()
 }
 
 fn summary_of(file: &[u8]) -> Summary {
@@ -72,20 +73,21 @@ fn arena() -> Rules {
 
 #[test]
 fn a_leader_who_leaves_loses_by_forfeit_and_stays_in_the_standings() {
-    for rules in [arena(), Rules { target_score: 9, ..quick() }] {
+    for rules in [arena(), Rules { target_score: 9, ..quick_rules() }] {
         let mut sim = Sim::lobby(rules, &["Ann"]);
-        sim.nodes[HOST].takes = Some(Vec::new());
+        sim.nodes[HOST].play_events = Some(Vec::new());
         sim.nodes[ANN].pilot = Some(Pilot::new(1));
-        sim.order(GamemasterRequest::Start);
+        sim.ask_as_host(GamemasterRequest::Start);
         sim.run_until(200.0, |sim| points_of(sim, "Ann") == 2);
         sim.nodes[ANN].client.leave();
 
         let result = finish(&mut sim);
         assert_eq!(lines(&result), ["1 Host 0*", "2 Ann 2 left"]);
-        let file = file_of(sim.nodes[HOST].takes.take().unwrap());
+        let file = file_of(sim.nodes[HOST].play_events.take().unwrap());
         let replay = summary_of(&file).result;
         assert_eq!(summary_of(&in_format_1(&file)).result, replay);
-        assert!(result.is_forfeit && replay.is_forfeit);
+        assert!(result.is_forfeit);
+        assert!(replay.is_forfeit);
         assert_eq!(replay.winner, Some(name("Host")));
     }
 }
@@ -94,12 +96,14 @@ fn a_leader_who_leaves_loses_by_forfeit_and_stays_in_the_standings() {
 fn a_released_file_of_format_2_gives_its_result() {
     let result = summary_of(include_bytes!("../replays/format-2-forfeit.wormreplay")).result;
     let scores: Vec<_> = result.players.iter().map(|player| (player.score, player.has_left)).collect();
-    assert_eq!((result.winner, result.is_forfeit, scores), (Some(name("Hal")), true, vec![(0, false), (3, true)]));
+    assert_eq!(result.winner, Some(name("Hal")));
+    assert!(result.is_forfeit);
+    assert_eq!(scores, vec![(0, false), (3, true)]);
 }
 
 #[test]
 fn a_winner_who_leaves_before_the_results_are_shown_has_still_won() {
-    let mut sim = Sim::playing(Rules { target_score: 1, ..quick() }, &["Ann"]);
+    let mut sim = Sim::playing(Rules { target_score: 1, ..quick_rules() }, &["Ann"]);
     sim.nodes[ANN].pilot = Some(Pilot::new(1));
     sim.run_until(60.0, |sim| points_of(sim, "Ann") == 1);
     sim.nodes[ANN].client.leave();
@@ -110,7 +114,7 @@ fn a_winner_who_leaves_before_the_results_are_shown_has_still_won() {
 
 #[test]
 fn a_team_plays_on_without_its_leaver() {
-    let mut sim = Sim::playing(Rules { teams: 2, target_score: 1, ..quick() }, &["Ann", "Bob"]);
+    let mut sim = Sim::playing(Rules { teams: 2, target_score: 1, ..quick_rules() }, &["Ann", "Bob"]);
     sim.nodes[HOST].pilot = Some(Pilot::new(1));
     sim.nodes[2].client.leave();
     let result = finish(&mut sim);
@@ -124,13 +128,13 @@ fn play_random_game(seed: u64) -> Sim {
     let rules = match seed % 6 {
         0 => Rules { kills_to_win: 1, time_limit_min: 1, ..arena() },
         1 => Rules { countdown_s: 1, laps: 1, finish_within_s: 5, ..Preset::first_of(Mode::Circuit).rules },
-        2 => Rules { single_round: true, ..quick() },
-        _ => Rules { target_score: 4, ..quick() },
+        2 => Rules { single_round: true, ..quick_rules() },
+        _ => Rules { target_score: 4, ..quick_rules() },
     };
     let mut sim = Sim::lobby(Rules { teams, ..rules }, &["Ann", "Bob"][..rng.random_range(1..=2)]);
-    sim.order(GamemasterRequest::Maps(vec![name("Meadow")]));
+    sim.ask_as_host(GamemasterRequest::Maps(vec![name("Meadow")]));
     sim.nodes[HOST].pilot = (rules.mode != Mode::Survival).then(|| Pilot::new(seed));
-    sim.nodes[HOST].takes = Some(Vec::new());
+    sim.nodes[HOST].play_events = Some(Vec::new());
     if seed % 12 == 2 {
         // Worms that all circle from the start crash in the same tick.
         for node in 0..sim.nodes.len() {
@@ -138,19 +142,19 @@ fn play_random_game(seed: u64) -> Sim {
         }
     }
 
-    sim.order(GamemasterRequest::Start);
+    sim.ask_as_host(GamemasterRequest::Start);
     for step in 0..rng.random_range(0..6) {
         sim.run(rng.random_range(0.0..3.0));
         if sim.room().live().is_none() {
             break;
         }
         match rng.random_range(0..5) {
-            0 => sim.order(GamemasterRequest::AddBot(Level::Easy)),
+            0 => sim.ask_as_host(GamemasterRequest::AddBot(Level::Easy)),
             1 => {
                 let node = sim.join(&[["Ann", &format!("New {step}")][rng.random_range(0..2)]]);
                 sim.ask(node, Request::Ready(true));
             }
-            2 => sim.order(GamemasterRequest::Kick {
+            2 => sim.ask_as_host(GamemasterRequest::Kick {
                 player: PlayerId(rng.random_range(1..4)),
                 reason: None,
                 ban: false,
@@ -179,12 +183,13 @@ fn the_results_and_both_replays_agree_on_random_games() {
         assert!(result.standings.is_sorted_by_key(|standing| standing.place), "seed {seed}");
 
         let servers = sim.server_play_events;
-        for takes in [sim.nodes[HOST].takes.take().unwrap(), servers] {
-            let replay = summary_of(&file_of(takes));
+        for play_events in [sim.nodes[HOST].play_events.take().unwrap(), servers] {
+            let replay = summary_of(&file_of(play_events));
             let recorded: Vec<_> = replay.result.players.iter().map(|it| (&it.name, it.score, it.has_left)).collect();
             assert_eq!(recorded, shown, "seed {seed}");
             assert_eq!(replay.result.winner.map(|name| name.to_string()), result.winner().map(Standing::side_name));
-            assert!(replay.is_complete && replay.result.is_forfeit == result.is_forfeit, "seed {seed}");
+            assert!(replay.is_complete, "seed {seed}");
+            assert!(replay.result.is_forfeit == result.is_forfeit, "seed {seed}");
         }
     }
     assert_eq!(kinds_of_ending.len(), 3, "wins, forfeits and draws all came up: {kinds_of_ending:?}");

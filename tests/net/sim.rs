@@ -1,4 +1,4 @@
-//! The real server and clients in virtual time, joined by links that misbehave on a seed's say.
+//! The real server and clients in virtual time, joined by links whose faults are drawn from a seed.
 
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::Rules;
@@ -13,6 +13,7 @@ use networmrace::net::room::{Room, RoomKind};
 use networmrace::net::server::{ConnectionId, Server, ServerConfig, ServerJob};
 use networmrace::net::time::ServerTime;
 use networmrace::text::Name;
+use networmrace::wording;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use std::collections::{BTreeMap, VecDeque};
@@ -23,18 +24,20 @@ use std::time::{Duration, Instant};
 const STEP: Duration = Duration::from_millis(4);
 pub const HOST: usize = 0;
 
+/// The delay and the faults of one client's link.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Quality {
+pub struct LinkQuality {
     pub round_trip_ms: u64,
-    /// Either way, in each direction. It reorders datagrams.
+    /// Each packet is up to this much earlier or later, which reorders datagrams.
     pub jitter_ms: u64,
     pub loss: f64,
+    /// The share of datagrams that arrive twice.
     pub doubling: f64,
 }
 
 /// One direction of a connection.
 #[derive(Default)]
-struct Lane {
+struct OneWayLink {
     stream: VecDeque<(ServerTime, Traffic)>,
     datagrams: Vec<(ServerTime, Traffic)>,
 }
@@ -42,32 +45,35 @@ struct Lane {
 struct Connection {
     node: usize,
     is_up: bool,
-    up: Lane,
-    down: Lane,
+    up: OneWayLink,
+    down: OneWayLink,
 }
 
+/// One simulated computer with its client.
 pub struct Node {
     pub client: Client,
     pub log: MessageLog,
     /// What a recorder would have been given, if the test asks for it.
-    pub takes: Option<Vec<PlayEvent>>,
-    pub quality: Quality,
+    pub play_events: Option<Vec<PlayEvent>>,
+    pub quality: LinkQuality,
     pub pilot: Option<Pilot>,
+    /// The link carries nothing until this time.
     pub cut_until: ServerTime,
-    /// Frozen, like a stopped process or a sleeping laptop.
+    /// The client does not run until this time, like a stopped process or a sleeping laptop.
     pub frozen_until: ServerTime,
-    /// While frozen its clock stands still too.
+    /// Whether the client's clock also stands still while it is frozen.
     pub sleeps: bool,
-    /// Parts per million that its clock runs fast.
+    /// How many parts per million the client's clock runs fast.
     pub drift_ppm: i64,
     pub now: Instant,
     pub origin: Origin,
     pub cache: Option<Cache>,
-    /// Of the messages that it has been sent.
+    /// The total size of the messages that the client has been sent.
     pub message_bytes: usize,
     peer: Option<ConnectionId>,
 }
 
+/// A server and its clients.
 pub struct Sim {
     pub server: Server,
     pub nodes: Vec<Node>,
@@ -79,35 +85,36 @@ pub struct Sim {
     /// The lines that `serve` would have logged.
     pub server_log: Vec<String>,
     connections: BTreeMap<ConnectionId, Connection>,
-    dials: u64,
+    connections_opened: u64,
 }
 
 pub fn name(text: &str) -> Name {
     Name::new(text).unwrap()
 }
 
-pub fn party(names: &[&str]) -> PlayerGroup {
+pub fn group(names: &[&str]) -> PlayerGroup {
     let profile = |name: &&str| Profile { name: Name::new(name).unwrap(), colour: Colour::PALETTE[2] };
     names.iter().map(profile).collect::<Vec<_>>().try_into().unwrap()
 }
 
 pub fn entry(names: &[&str]) -> EntryRequest {
-    EntryRequest::Join(JoinRequest { players: party(names), os: Os::Linux, always_ready: false })
+    EntryRequest::Join(JoinRequest { players: group(names), os: Os::Linux, always_ready: false })
 }
 
 /// A game that is over in a few seconds.
-pub fn quick() -> Rules {
+pub fn quick_rules() -> Rules {
     Rules { field_width_px: 640, countdown_s: 1, target_score: 2, ..Rules::default() }
 }
 
 /// A round that lasts most of a minute with nobody steering.
-pub fn slow() -> Rules {
-    Rules { min_speed_px_s: 10, field_width_px: 4096, start_area_percent: 50, ..quick() }
+pub fn slow_rules() -> Rules {
+    Rules { min_speed_px_s: 10, field_width_px: 4096, start_area_percent: 50, ..quick_rules() }
 }
 
-/// A track that is not shipped, with noise for a background so that it has about this size.
+/// Makes a track that is not shipped, with noise for a background so that it has about this size.
 pub fn own_map(kilobytes: u32) -> Arc<Map> {
-    let (mut rng, mut png) = (Pcg32::seed_from_u64(0), std::io::Cursor::new(Vec::new()));
+    let mut rng = Pcg32::seed_from_u64(0);
+    let mut png = std::io::Cursor::new(Vec::new());
     let noise =
         image::GrayImage::from_fn(1000, 1000, |_, y| image::Luma([if y < kilobytes { rng.random() } else { 0 }]));
     noise.write_to(&mut png, image::ImageFormat::Png).unwrap();
@@ -116,8 +123,8 @@ pub fn own_map(kilobytes: u32) -> Arc<Map> {
     Map::new(&Files { toml, background, ..Files::default() }).unwrap()
 }
 
-impl Lane {
-    fn send(&mut self, now: ServerTime, traffic: Traffic, quality: Quality, rng: &mut Pcg32) {
+impl OneWayLink {
+    fn send(&mut self, now: ServerTime, traffic: Traffic, quality: LinkQuality, rng: &mut Pcg32) {
         let delay = |rng: &mut Pcg32| {
             Duration::from_millis(
                 (quality.round_trip_ms / 2 + rng.random_range(0..=2 * quality.jitter_ms))
@@ -130,7 +137,8 @@ impl Lane {
                 while rng.random_bool(quality.loss) {
                     due = due + Duration::from_millis(quality.round_trip_ms + 30);
                 }
-                return self.stream.push_back((due, traffic));
+                self.stream.push_back((due, traffic));
+                return;
             }
             Traffic::Packet(Packet::Datagram(_)) => 1 + usize::from(rng.random_bool(quality.doubling)),
             Traffic::Close(_) => 3,
@@ -142,26 +150,29 @@ impl Lane {
         }
     }
 
-    /// A cut loses datagrams, and holds the stream up.
-    fn arrivals(&mut self, now: ServerTime, is_cut: bool) -> Vec<Traffic> {
-        let mut arrived: Vec<Traffic> =
-            std::iter::from_fn(|| self.stream.pop_front_if(|(due, _)| *due <= now && !is_cut))
-                .map(|(_, traffic)| traffic)
-                .collect();
-        arrived.extend(
-            self.datagrams.extract_if(.., |(due, _)| *due <= now).map(|(_, traffic)| traffic).filter(|_| !is_cut),
-        );
+    /// Takes what has arrived by `now`. A cut loses datagrams, and holds the stream up.
+    fn take_arrivals(&mut self, now: ServerTime, is_cut: bool) -> Vec<Traffic> {
+        let mut arrived = Vec::new();
+        while !is_cut && let Some((_, traffic)) = self.stream.pop_front_if(|(due, _)| *due <= now) {
+            arrived.push(traffic);
+        }
+        for (_, traffic) in self.datagrams.extract_if(.., |(due, _)| *due <= now) {
+            if !is_cut {
+                arrived.push(traffic);
+            }
+        }
         arrived
     }
 }
 
 impl Sim {
-    pub fn new(hosting: RoomKind, rules: Rules, seed: u64) -> Sim {
-        Sim::with(ServerConfig::with_room(name("Room"), hosting, rules), seed)
+    pub fn new(kind: RoomKind, rules: Rules, seed: u64) -> Sim {
+        Sim::with(ServerConfig::with_room(name("Room"), kind, rules), seed)
     }
 
     pub fn with(config: ServerConfig, seed: u64) -> Sim {
-        let (mut rng, is_dedicated) = (Pcg32::seed_from_u64(seed), config.info.is_dedicated);
+        let mut rng = Pcg32::seed_from_u64(seed);
+        let is_dedicated = config.info.is_dedicated;
         let server = Server::new(config, rng.random());
         let mut sim = Sim {
             server,
@@ -172,10 +183,10 @@ impl Sim {
             server_play_events: Vec::new(),
             server_log: Vec::new(),
             connections: BTreeMap::new(),
-            dials: 0,
+            connections_opened: 0,
         };
         if !is_dedicated {
-            sim.add(entry(&["Host"]), Origin::Host, Quality::default());
+            sim.add(entry(&["Host"]), Origin::Host, LinkQuality::default());
             sim.run(0.1);
         }
         sim
@@ -187,25 +198,28 @@ impl Sim {
         for guest in guests {
             sim.join(&[guest]);
         }
-        (0..=guests.len()).for_each(|node| sim.ask(node, Request::Ready(true)));
+        for node in 0..=guests.len() {
+            sim.ask(node, Request::Ready(true));
+        }
         sim
     }
 
-    /// The same, half a second into the first round.
+    /// A host and `guests`, half a second into the first round.
     pub fn playing(rules: Rules, guests: &[&str]) -> Sim {
         let mut sim = Sim::lobby(rules, guests);
-        sim.order(GamemasterRequest::Start);
+        sim.ask_as_host(GamemasterRequest::Start);
         sim.run(f64::from(rules.countdown_s) + 0.4);
         sim
     }
 
-    pub fn add(&mut self, entry: EntryRequest, origin: Origin, quality: Quality) -> usize {
-        let (now, never) = (Instant::now(), ServerTime(0));
+    pub fn add(&mut self, entry: EntryRequest, origin: Origin, quality: LinkQuality) -> usize {
+        let now = Instant::now();
+        let never = ServerTime(0);
         let client = Client::new(now, entry, origin == Origin::Host);
         self.nodes.push(Node {
             client,
             log: MessageLog::default(),
-            takes: None,
+            play_events: None,
             quality,
             pilot: None,
             cut_until: never,
@@ -221,7 +235,7 @@ impl Sim {
         self.nodes.len() - 1
     }
 
-    pub fn add_remote(&mut self, entry: EntryRequest, quality: Quality) -> usize {
+    pub fn add_remote(&mut self, entry: EntryRequest, quality: LinkQuality) -> usize {
         self.add(
             entry,
             Origin::from_address(SocketAddr::from(([192, 0, 2, (self.nodes.len() % 250) as u8], 4000))),
@@ -230,18 +244,19 @@ impl Sim {
     }
 
     pub fn join(&mut self, names: &[&str]) -> usize {
-        let node = self.add_remote(entry(names), Quality::default());
+        let node = self.add_remote(entry(names), LinkQuality::default());
         self.run(0.1);
         node
     }
 
+    /// Sends a request from `node`, and runs long enough for it to be answered over a good link.
     pub fn ask(&mut self, node: usize, request: Request) {
         self.nodes[node].client.request(&request);
         self.run(0.1);
     }
 
-    pub fn order(&mut self, order: GamemasterRequest) {
-        self.ask(HOST, Request::Gamemaster(order));
+    pub fn ask_as_host(&mut self, request: GamemasterRequest) {
+        self.ask(HOST, Request::Gamemaster(request));
     }
 
     pub fn hold(&mut self, node: usize, keys: Keys) {
@@ -266,19 +281,25 @@ impl Sim {
         self.nodes[node].client.status()
     }
 
-    pub fn farewell(&self, node: usize) -> Option<&DisconnectReason> {
-        if let Status::Ended(Ending::Closed(farewell)) = self.status(node) { Some(farewell) } else { None }
+    pub fn disconnect_reason(&self, node: usize) -> Option<&DisconnectReason> {
+        if let Status::Ended(Ending::Closed(disconnect_reason)) = self.status(node) {
+            Some(disconnect_reason)
+        } else {
+            None
+        }
     }
 
+    /// The Survival round as `node` has it.
     pub fn round_at(&self, node: usize) -> &Round {
         self.nodes[node].client.play().expect("a round").round().survival().unwrap()
     }
 
-    /// The first.
+    /// The server's first room.
     pub fn room(&self) -> &Room {
         self.server.rooms().next().expect("a room")
     }
 
+    /// The Survival round as the server has it.
     pub fn round(&self) -> &Round {
         self.room().live().expect("a round").round().survival().unwrap()
     }
@@ -291,8 +312,8 @@ impl Sim {
 
     pub fn log(&self, node: usize) -> Vec<String> {
         let words = |entry: &LogEntry| match entry {
-            LogEntry::News(news) => Some(networmrace::wording::news(news)),
-            LogEntry::Refused(refusal) => Some(networmrace::wording::refusal(refusal)),
+            LogEntry::News(news) => Some(wording::news(news)),
+            LogEntry::Refused(refusal) => Some(wording::refusal(refusal)),
             LogEntry::InRound(..) => None,
         };
         self.nodes[node].log.entries().filter_map(words).collect()
@@ -309,10 +330,11 @@ impl Sim {
         }
     }
 
-    /// Returns how many seconds it took.
+    /// Runs until `is_done` holds, and returns how many seconds that took.
     #[track_caller]
     pub fn run_until(&mut self, seconds_max: f64, mut is_done: impl FnMut(&mut Sim) -> bool) -> f64 {
-        let (start, end) = (self.now, self.after(seconds_max));
+        let start = self.now;
+        let end = self.after(seconds_max);
         while !is_done(self) {
             assert!(self.now < end, "not within {seconds_max} s");
             self.step();
@@ -322,21 +344,26 @@ impl Sim {
 
     fn step(&mut self) {
         self.now = self.now + STEP;
-        (0..self.nodes.len()).for_each(|node| self.step_client(node));
+        for node in 0..self.nodes.len() {
+            self.step_client(node);
+        }
         if self.now >= self.server_frozen_until {
             self.step_server();
         }
     }
 
     fn step_client(&mut self, index: usize) {
-        let (now, node) = (self.now, &mut self.nodes[index]);
+        let now = self.now;
+        let node = &mut self.nodes[index];
         let is_frozen = now < node.frozen_until;
         if !(is_frozen && node.sleeps) {
             node.now += Duration::from_nanos((STEP.as_micros() as i64 * (1_000_000 + node.drift_ppm) / 1000) as u64);
         }
         if let Some(connection) = node.peer.and_then(|peer| self.connections.get_mut(&peer)) {
-            let arrivals = connection.down.arrivals(now, now < node.cut_until || is_frozen);
-            arrivals.into_iter().for_each(|traffic| node.client.receive(node.now, traffic));
+            let arrivals = connection.down.take_arrivals(now, now < node.cut_until || is_frozen);
+            for traffic in arrivals {
+                node.client.receive(node.now, traffic);
+            }
         }
         if is_frozen {
             return;
@@ -350,19 +377,26 @@ impl Sim {
         node.client.advance(node.now);
         while let Some(event) = node.client.poll_event() {
             node.log.apply(&event);
-            if let (ClientEvent::Play(event), Some(takes)) = (event, &mut node.takes) {
-                takes.push(event);
+            if let (ClientEvent::Play(event), Some(play_events)) = (event, &mut node.play_events) {
+                play_events.push(event);
             }
         }
         while let Some(action) = node.client.poll_action() {
             match (action, node.peer.and_then(|peer| self.connections.get_mut(&peer))) {
                 (Action::Dial, old) => {
-                    old.into_iter().for_each(|old| old.up.stream.clear());
-                    self.dials += 1;
-                    node.peer = Some(ConnectionId(self.dials));
+                    if let Some(old) = old {
+                        old.up.stream.clear();
+                    }
+                    self.connections_opened += 1;
+                    node.peer = Some(ConnectionId(self.connections_opened));
                     self.connections.insert(
-                        ConnectionId(self.dials),
-                        Connection { node: index, is_up: false, up: Lane::default(), down: Lane::default() },
+                        ConnectionId(self.connections_opened),
+                        Connection {
+                            node: index,
+                            is_up: false,
+                            up: OneWayLink::default(),
+                            down: OneWayLink::default(),
+                        },
                     );
                 }
                 (Action::Send(traffic), Some(connection)) => {
@@ -378,8 +412,9 @@ impl Sim {
     fn step_server(&mut self) {
         for (&peer, connection) in &mut self.connections {
             let node = &self.nodes[connection.node];
-            for traffic in connection.up.arrivals(self.now, self.now < node.cut_until) {
-                if !std::mem::replace(&mut connection.is_up, true) {
+            for traffic in connection.up.take_arrivals(self.now, self.now < node.cut_until) {
+                if !connection.is_up {
+                    connection.is_up = true;
                     self.server.connect(self.now, peer, node.origin);
                 }
                 self.server.receive(self.now, peer, traffic);
@@ -399,13 +434,13 @@ impl Sim {
             self.server_play_events.push(event);
         }
         while let Some(event) = self.server.poll_event() {
-            self.server_log.push(networmrace::wording::server_event(&event));
+            self.server_log.push(wording::server_event(&event));
         }
         // Here an account's hash is its password.
-        while let Some(chore) = self.server.poll_job() {
-            if let ServerJob::CheckPassword(verification) = chore {
-                let is_right = verification.account.hash == verification.password.reveal();
-                self.server.finish_login(verification, is_right);
+        while let Some(job) = self.server.poll_job() {
+            if let ServerJob::CheckPassword(check) = job {
+                let is_right = check.account.hash == check.password.reveal();
+                self.server.finish_login(check, is_right);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The real threads and QUIC, on loopback.
 
-use crate::sim::{entry, name, quick};
+use crate::sim::{entry, name, quick_rules};
 use networmrace::net::client::{Client, Status};
 use networmrace::net::protocol::*;
 use networmrace::net::room::RoomKind;
@@ -15,9 +15,9 @@ use std::time::{Duration, Instant};
 
 const V4: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
-fn host(ip: IpAddr, port: u16, hosting: RoomKind) -> Result<ServerThread, ServerStartError> {
+fn host(ip: IpAddr, port: u16, kind: RoomKind) -> Result<ServerThread, ServerStartError> {
     ServerThread::start(
-        ServerConfig::with_room(name("Room"), hosting, quick()),
+        ServerConfig::with_room(name("Room"), kind, quick_rules()),
         ServerThreadOptions { listen: Some(ListenAddress { ip: Some(ip), port }), ..ServerThreadOptions::default() },
     )
 }
@@ -26,7 +26,7 @@ fn join(address: SocketAddr, name: &str) -> ClientThread {
     ClientThread::start(Destination::Remote(address.into()), entry(&[name]), Default::default()).unwrap()
 }
 
-/// The limit only keeps a failure from hanging.
+/// Waits until `is_done` holds. The time limit only keeps a failure from hanging.
 #[track_caller]
 fn until(session: &ClientThread, is_done: impl Fn(&Client) -> bool) {
     let started = Instant::now();
@@ -43,23 +43,28 @@ fn a_host_and_a_guest_play_a_game_and_the_port_is_free_at_once_afterwards() {
     assert!(matches!(host(V4, address.port(), RoomKind::Open), Err(ServerStartError::PortInUse(_))));
     let guest = join(address, "Ann");
     let own = ClientThread::start(Destination::Own(&server), entry(&["Host"]), Default::default()).unwrap();
-    let order = |order| own.send(Request::Gamemaster(order));
+    let ask_as_host = |request| own.send(Request::Gamemaster(request));
 
     until(&own, |client| !client.view().door.applicants.is_empty());
-    order(GamemasterRequest::Decide {
+    ask_as_host(GamemasterRequest::Decide {
         applicant: own.look(|client| client.view().door.applicants[0].id),
         accept: true,
     });
     until(&guest, |client| *client.status() == Status::Joined);
-    [&own, &guest].into_iter().for_each(|session| session.send(Request::Ready(true)));
+    for session in [&own, &guest] {
+        session.send(Request::Ready(true));
+    }
     until(&own, |client| client.view().players.values().filter(|player| player.ready).count() == 2);
-    order(GamemasterRequest::Start);
-    [&own, &guest].into_iter().for_each(|session| until(session, |client| client.view().results.is_some()));
+    ask_as_host(GamemasterRequest::Start);
+    for session in [&own, &guest] {
+        until(session, |client| client.view().results.is_some());
+    }
     let outcome =
         |session: &ClientThread| session.look(|client| (client.view().results.clone(), client.tally().desyncs));
     assert_eq!(outcome(&guest), (outcome(&own).0, 0));
 
-    drop((own, server));
+    drop(own);
+    drop(server);
     assert!(host(V4, address.port(), RoomKind::Open).is_ok());
     until(&guest, Client::has_ended);
     assert_eq!(guest.ending(), Some(networmrace::net::client::Ending::Closed(DisconnectReason::GamemasterLeft)));
@@ -77,10 +82,8 @@ fn ipv6_works_where_the_system_has_it_and_is_a_clear_error_where_not() {
 fn host_names_work_and_leaving_is_seen() {
     let server = host(V4, 0, RoomKind::Open).unwrap();
     let by_name = format!("localhost:{}", server.address().unwrap().port()).parse().unwrap();
-    let (bob, cat) = (
-        ClientThread::start(Destination::Remote(by_name), entry(&["Bob"]), Default::default()).unwrap(),
-        join(server.address().unwrap(), "Cat"),
-    );
+    let bob = ClientThread::start(Destination::Remote(by_name), entry(&["Bob"]), Default::default()).unwrap();
+    let cat = join(server.address().unwrap(), "Cat");
     until(&bob, |client| client.view().players.len() == 2);
     drop(cat);
     until(&bob, |client| client.view().players.len() == 1);
@@ -89,13 +92,14 @@ fn host_names_work_and_leaving_is_seen() {
 #[test]
 fn a_game_on_one_computer_opens_no_socket() {
     let server = ServerThread::start(
-        ServerConfig::with_room(name("Room"), RoomKind::Embedded { ask_first: false }, quick()),
+        ServerConfig::with_room(name("Room"), RoomKind::Embedded { ask_first: false }, quick_rules()),
         ServerThreadOptions::default(),
     )
     .unwrap();
     let own = ClientThread::start(Destination::Own(&server), entry(&["Ann", "Bob"]), Default::default()).unwrap();
     until(&own, |client| client.view().players.len() == 2);
-    assert_eq!((server.address(), own.bytes()), (None, [0, 0]));
+    assert_eq!(server.address(), None);
+    assert_eq!(own.bytes(), [0, 0]);
 }
 
 #[test]
@@ -104,13 +108,18 @@ fn a_client_whose_address_changes_keeps_its_seat() {
     let own = ClientThread::start(Destination::Own(&server), entry(&["Host"]), Default::default()).unwrap();
     // A router that can be told to use another outside port, or to stop.
     let [inside, first, second] = [(); 3].map(|()| UdpSocket::bind((V4, 0)).unwrap());
-    [&inside, &first, &second].into_iter().for_each(|socket| socket.set_nonblocking(true).unwrap());
-    let (in_use, started) = (AtomicUsize::new(0), Instant::now());
+    for socket in [&inside, &first, &second] {
+        socket.set_nonblocking(true).unwrap();
+    }
+    let in_use = AtomicUsize::new(0);
+    let started = Instant::now();
     let guest = join(inside.local_addr().unwrap(), "Ann");
-    let (outsides, server_address) = ([&first, &second], server.address().unwrap());
+    let outsides = [&first, &second];
+    let server_address = server.address().unwrap();
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            let (mut buffer, mut client) = ([0; 2000], None);
+            let mut buffer = [0; 2000];
+            let mut client = None;
             while let Some(outside) =
                 outsides.get(in_use.load(Ordering::Relaxed)).filter(|_| started.elapsed().as_secs() < 90)
             {
@@ -153,7 +162,9 @@ fn bots(address: SocketAddr, arguments: &[&str]) -> (bool, serde_json::Value, St
 fn the_bots_command_plays_and_reports() {
     let server = host(V4, 0, RoomKind::Open).unwrap();
     let (succeeded, report, _) = bots(server.address().unwrap(), &["--count", "3", "--seconds", "9"]);
-    assert!(succeeded && report["ticks"].as_u64() > Some(0) && report["inputs"].as_u64() > Some(0), "{report}");
+    assert!(succeeded, "{report}");
+    assert!(report["ticks"].as_u64() > Some(0), "{report}");
+    assert!(report["inputs"].as_u64() > Some(0), "{report}");
     assert_eq!([&report["joined"], &report["dropped"], &report["desyncs"]], [3, 0, 0]);
 }
 
@@ -162,7 +173,9 @@ fn a_host_that_does_not_answer_is_named_with_udp_and_the_port() {
     let silent = UdpSocket::bind((V4, 0)).unwrap();
     let (succeeded, report, message) = bots(silent.local_addr().unwrap(), &[]);
     let expected = format!("No answer from 127.0.0.1 on UDP port {}", silent.local_addr().unwrap().port());
-    assert!(!succeeded && report["joined"] == 0 && message.contains(&expected), "{message}");
+    assert!(!succeeded, "{message}");
+    assert!(report["joined"] == 0, "{message}");
+    assert!(message.contains(&expected), "{message}");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::time::Duration;
 /// Announces one server on the local network. Dropping it withdraws the announcement.
 pub struct Announcer {
     daemon: ServiceDaemon,
-    /// The instance's name is random, so that two games of one name never clash, and one with many addresses is one game.
+    /// This name is random, so that two games of one name never clash, and one with many addresses is one game.
     instance: String,
     bound: SocketAddr,
     last: Option<Advert>,

@@ -161,7 +161,8 @@ fn is_on_a_local_link(ip: IpAddr) -> bool {
     })
 }
 
-/// Measures the round trip. A QUIC server answers a full-sized packet of an unknown version at once, and keeps no state.
+/// Measures the round trip. A QUIC server answers a full-sized packet of an unknown version at once, and keeps
+/// no state.
 fn ping(address: SocketAddr) -> Option<Duration> {
     const LONG_HEADER_OF_A_RESERVED_VERSION: [u8; 6] = [0xc0, 0x1a, 0x2a, 0x3a, 0x4a, 8];
     const FULL_PACKET_BYTES: usize = 1200;

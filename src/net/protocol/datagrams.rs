@@ -22,7 +22,8 @@ pub struct ClientDatagram {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MapRequest {
     pub map: MapId,
-    /// How many of the map's packed bytes the client has. This is `None` while the map is being looked for in the cache, or unpacked.
+    /// How many of the map's packed bytes the client has. This is `None` while the map is being looked
+    /// for in the cache, or unpacked.
     pub received: Option<u32>,
 }
 

@@ -82,7 +82,10 @@ mod tests {
 
     proptest! {
         #[test]
-        fn changes_survive_packing(from in 0..5000u32, steps in prop::collection::vec((0..200u32, 0..64u8, 0..64u8), 0..50)) {
+        fn changes_survive_packing(
+            from in 0..5000u32,
+            steps in prop::collection::vec((0..200u32, 0..64u8, 0..64u8), 0..50),
+        ) {
             let mut tick = from;
             let changes: Vec<_> = steps.into_iter().map(|(pause, worm, keys)| {
                 tick += pause;

@@ -71,7 +71,7 @@ impl LiveRound {
             checksums: vec![round.checksum() as u16],
             last_urgent_tick: None,
             key_queues,
-            bots: Bots::new(bots.into_iter(), seeds.bot_seed),
+            bots: Bots::new(bots, seeds.bot_seed),
             planned: Vec::new(),
             are_bot_moves_planned: false,
             person_last_contended: 0,

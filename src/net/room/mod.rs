@@ -390,7 +390,7 @@ impl Room {
         }
         let is_playing = self.phase.game().is_some_and(|game| game.includes_any_of(member));
         let may_pause = is_gamemaster || (self.rules.anyone_pauses && is_playing);
-        // With no gamemaster, someone who paused and walked away must not hold up those who come.
+        // Anyone may resume in an open room, so that someone who paused and walked away holds nobody up.
         let may_resume = may_pause || self.kind == RoomKind::Open;
         self.publisher.mark_dirty();
         match request {
@@ -499,7 +499,7 @@ impl Room {
     }
 }
 
-// From the lobby into a game, from round to round, and back.
+// The course of play: from the lobby into a game, from round to round, and back.
 impl Room {
     /// Plays what is due by `now`, and tells the members what has changed.
     pub fn advance(&mut self, now: ServerTime) {
@@ -572,7 +572,7 @@ impl Room {
         if !drop_ins.is_empty() {
             self.events.report_play(game.live.header_event());
         }
-        // With no gamemaster to end it, training must not keep a newcomer waiting.
+        // An open room has no gamemaster to end training, which must not keep a newcomer waiting.
         let keeps_someone_waiting = self.kind == RoomKind::Open
             && game.live.header().setup.is_training()
             && self.roster.ready_players().len() > 1;

@@ -58,7 +58,7 @@ pub enum ServerJob {
 
 /// A server with no I/O and no clock of its own.
 ///
-/// Its owner passes in what arrives, calls [`Server::advance`], and then calls each `poll_` method until it is empty.
+/// The caller passes in what arrives, calls [`Server::advance`], and then calls each `poll_` method until it is empty.
 pub struct Server {
     info: ServerInfo,
     limits: Limits,

@@ -78,7 +78,8 @@ pub fn client() -> ClientConfig {
     config
 }
 
-/// The endpoint's settings. A client's socket has only one connection, which needs no id. That saves 8 bytes a datagram.
+/// The endpoint's settings. A client's socket has only one connection, which needs no id. That saves 8 bytes a
+/// datagram.
 pub fn endpoint(is_server: bool) -> Arc<EndpointConfig> {
     let mut config = EndpointConfig::default();
     if !is_server {

@@ -23,7 +23,7 @@ const HANDSHAKE_WITHIN: Duration = Duration::from_secs(6);
 /// One of quinn's connections, with the game's framing and timers.
 pub struct QuicConnection {
     pub id: ConnectionId,
-    /// quinn's state is boxed, so that going through hundreds of connections to find the few with work stays in the cache.
+    /// This is boxed, so that going through hundreds of connections to find the few with work stays in the cache.
     pub quinn: Box<Connection>,
     pub timer: Option<Instant>,
     opened_at: Instant,

@@ -7,7 +7,7 @@ use igd_next::AddPortError;
 use std::net::SocketAddr;
 use std::path::Path;
 
-/// After a crash the port closes by itself within this time. Some routers take no less.
+/// The port closes by itself within this time after a crash. Some routers take no less.
 const LEASE_S: u32 = 120;
 const PERMANENT: u32 = 0;
 const GAME_NAME: &str = "Net Worm Race";

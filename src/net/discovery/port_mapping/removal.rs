@@ -36,7 +36,7 @@ pub fn remove_if_ours(router: &impl Router, entry: &MappingEntry, lookup: Lookup
     }
 }
 
-/// If the router does not remove the mapping, the note stays so that the next start tries again.
+/// Removes a mapping and its note. If the router fails to, the note stays so that the next start tries again.
 pub fn remove(router: &impl Router, entry: &MappingEntry, note: Option<NoteFile>) {
     let port = entry.public_port;
     match router.remove(port) {

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 const RENEW_EVERY: Duration = Duration::from_secs(45);
 const RETRY_EVERY: Duration = Duration::from_secs(30);
-/// If another computer has the port, the next few are tried.
+/// This many ports are tried in turn, in case other computers have the first.
 const PORTS_TRIED: u16 = 8;
 
 /// The work of the port mapping thread. It is given its router and its clock, so that tests need neither.

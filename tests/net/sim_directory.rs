@@ -1,4 +1,4 @@
-//! Ways to ask a dedicated server in the simulator.
+//! Helpers for a simulated dedicated server: its rooms, logins and operators.
 
 use crate::sim::*;
 use networmrace::net::origin::Origin;
@@ -8,7 +8,7 @@ use networmrace::net::server::{Account, ServerConfig};
 use std::net::SocketAddr;
 
 pub fn config() -> ServerConfig {
-    ServerConfig::with_room(name("Open"), RoomKind::Open, slow())
+    ServerConfig::with_room(name("Open"), RoomKind::Open, slow_rules())
 }
 
 pub fn password(text: &str) -> Password {
@@ -39,7 +39,7 @@ pub fn with_accounts(config: ServerConfig) -> Sim {
 }
 
 impl Sim {
-    pub fn hall(&mut self, node: usize, request: DirectoryRequest) {
+    pub fn ask_server(&mut self, node: usize, request: DirectoryRequest) {
         self.ask(node, Request::Directory(request));
     }
 
@@ -55,21 +55,23 @@ impl Sim {
         let node = self.add(
             entry(&[player]),
             Origin::from_address(SocketAddr::new(address.parse().unwrap(), 1)),
-            Quality::default(),
+            LinkQuality::default(),
         );
         self.run(0.1);
         node
     }
 
     pub fn operator(&mut self, account: Option<&str>) -> usize {
-        let node = self.add_remote(EntryRequest::Browse(None), Quality::default());
+        let node = self.add_remote(EntryRequest::Browse(None), LinkQuality::default());
         self.run(0.1);
-        account.into_iter().for_each(|account| self.hall(node, log_in(account, account)));
+        if let Some(account) = account {
+            self.ask_server(node, log_in(account, account));
+        }
         node
     }
 
     pub fn operate(&mut self, node: usize, request: AdminRequest) -> AdminReply {
-        self.hall(node, DirectoryRequest::Admin(request));
+        self.ask_server(node, DirectoryRequest::Admin(request));
         self.nodes[node].client.hall().reply.as_deref().cloned().unwrap_or(AdminReply::Done)
     }
 }

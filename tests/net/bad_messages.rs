@@ -36,33 +36,33 @@ fn a_client_that_sends_what_it_never_may_is_disconnected() {
         Packet::Datagram(vec![0xff].into()),
     ];
     for packet in forbidden {
-        let mut sim = Sim::playing(slow(), &["Ann", "Bob"]);
+        let mut sim = Sim::playing(slow_rules(), &["Ann", "Bob"]);
         sim.forge(1, packet);
         sim.run(0.1);
-        assert_eq!(
-            (sim.farewell(1), sim.names(2, |player| player.in_game).len()),
-            (Some(&DisconnectReason::Misbehaved), 2)
-        );
+        assert_eq!(sim.disconnect_reason(1), Some(&DisconnectReason::Misbehaved));
+        assert_eq!(sim.names(2, |player| player.in_game).len(), 2);
     }
 }
 
 #[test]
 fn a_flood_of_requests_is_disconnected() {
-    let mut sim = Sim::lobby(quick(), &["Ann"]);
-    (0..201).for_each(|_| sim.forge(1, Packet::message(&Request::Ready(true))));
+    let mut sim = Sim::lobby(quick_rules(), &["Ann"]);
+    for _ in 0..201 {
+        sim.forge(1, Packet::message(&Request::Ready(true)));
+    }
     sim.run(0.1);
-    assert_eq!(sim.farewell(1), Some(&DisconnectReason::Misbehaved));
+    assert_eq!(sim.disconnect_reason(1), Some(&DisconnectReason::Misbehaved));
 }
 
 #[test]
 fn steering_that_is_late_or_for_no_seat_of_ones_own_is_ignored() {
-    let mut sim = Sim::playing(slow(), &["Ann"]);
+    let mut sim = Sim::playing(slow_rules(), &["Ann"]);
     let round = sim.room().live().unwrap().header().id;
     sim.forge(1, steering(round - 1, 0));
     sim.forge(1, steering(round, 1));
     sim.run(0.1);
     assert!(sim.round().worms().iter().all(|worm| worm.keys() == Keys::NONE));
-    sim.order(GamemasterRequest::EndGame);
+    sim.ask_as_host(GamemasterRequest::EndGame);
     sim.forge(1, steering(round, 0));
     sim.run(0.1);
     assert_eq!(sim.status(1), &Status::Joined);
@@ -79,14 +79,16 @@ fn the_handshake_refuses_another_version_another_game_and_silence() {
         (Some(Packet::message(&Hello::OURS)), DisconnectReason::NoJoinRequest),
         (None, DisconnectReason::NoJoinRequest),
     ];
-    for (first, farewell) in cases {
-        let mut server = Sim::new(RoomKind::Open, quick(), 1).server;
+    for (first, disconnect_reason) in cases {
+        let mut server = Sim::new(RoomKind::Open, quick_rules(), 1).server;
         server.connect(ServerTime(0), ConnectionId(1), Origin::from_address(([192, 0, 2, 1], 1).into()));
-        first.into_iter().for_each(|packet| server.receive(ServerTime(0), ConnectionId(1), Traffic::Packet(packet)));
+        if let Some(packet) = first {
+            server.receive(ServerTime(0), ConnectionId(1), Traffic::Packet(packet));
+        }
         server.advance(ServerTime(5_000_000));
         assert_eq!(
             std::iter::from_fn(|| server.poll_outgoing()).last(),
-            Some((ConnectionId(1), Traffic::Close(Some(farewell))))
+            Some((ConnectionId(1), Traffic::Close(Some(disconnect_reason))))
         );
     }
 }
@@ -99,7 +101,7 @@ fn the_bytes_that_every_version_must_understand_stay_as_they_are() {
 
 #[test]
 fn a_client_drops_a_bad_message_and_carries_on() {
-    let mut sim = Sim::playing(slow(), &["Ann"]);
+    let mut sim = Sim::playing(slow_rules(), &["Ann"]);
     let live = sim.room().live().unwrap();
     let mut header = live.header().clone();
     header.entrants.pop();
@@ -112,12 +114,13 @@ fn a_client_drops_a_bad_message_and_carries_on() {
     }
     let tick = sim.round().tick();
     sim.run(1.0);
-    assert!(sim.status(1) == &Status::Joined && sim.round_at(1).tick() > tick + 50);
+    assert!(sim.status(1) == &Status::Joined);
+    assert!(sim.round_at(1).tick() > tick + 50);
 }
 
 #[test]
 fn damaged_messages_never_bring_a_client_down() {
-    let mut sim = Sim::playing(quick(), &["Ann", "Bob"]);
+    let mut sim = Sim::playing(quick_rules(), &["Ann", "Bob"]);
     sim.hold(2, Keys::LEFT);
     sim.run(0.5);
     let live = sim.room().live().unwrap();
