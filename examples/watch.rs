@@ -20,76 +20,93 @@ struct Options {
     seconds: u64,
 }
 
+const FRAMES_PER_SECOND: u32 = 60;
+/// Between two confirmed ticks that are at most this far apart, a worm's path counts as straight.
+const STRAIGHT_FOR_TICKS: u32 = 6;
+
+/// What has been measured so far.
 #[derive(Default)]
-struct Watch {
-    snapshots: u64,
+struct Measurements {
+    snapshots_seen: u64,
     /// Frames whose tick is not confirmed yet.
-    unjudged: VecDeque<Scene>,
+    unconfirmed_frames: VecDeque<Scene>,
     /// The worms at each confirmed tick that a frame saw.
-    truth: BTreeMap<u32, Vec<WormState>>,
+    confirmed_worms: BTreeMap<u32, Vec<WormState>>,
     errors_px: Vec<f32>,
     first_round_after: Option<Duration>,
-    /// The confirmed tick, and since when.
-    standing: Option<(u32, Instant)>,
+    latest_tick: Option<SeenTick>,
     longest_stall: Duration,
     living_s: f64,
 }
 
-impl Watch {
-    fn frame(&mut self, client: &mut Client, started: Instant) -> Option<()> {
+#[derive(Clone, Copy)]
+struct SeenTick {
+    tick: u32,
+    first_seen: Instant,
+}
+
+impl Measurements {
+    fn add_frame(&mut self, client: &mut Client, started: Instant) {
         let now = Instant::now();
-        if std::mem::replace(&mut self.snapshots, client.tally().snapshots) != self.snapshots {
-            (self.unjudged, self.truth) = Default::default();
+        if self.snapshots_seen != client.tally().snapshots {
+            self.snapshots_seen = client.tally().snapshots;
+            self.unconfirmed_frames.clear();
+            self.confirmed_worms.clear();
         }
-        let scene = client.scene(now)?;
-        let round = client.play()?.round();
+        let Some(scene) = client.scene(now) else { return };
+        let Some(round) = client.play().map(|play| play.round()) else { return };
         self.first_round_after.get_or_insert(now - started);
         if round.tick() == 0 || round.outcome().is_some() {
-            self.standing = None;
-            return None;
+            self.latest_tick = None;
+            return;
         }
-        let (_, since) = *self
-            .standing
-            .insert(self.standing.filter(|&(tick, _)| tick == round.tick()).unwrap_or((round.tick(), now)));
-        self.longest_stall = self.longest_stall.max(now - since);
-        self.living_s += scene.heads.iter().filter(|head| head.body.alive).count() as f64 / 60.0;
-        self.truth.insert(round.tick(), scene.heads.iter().map(|head| head.body).collect());
-        self.unjudged.push_back(scene);
-        while let Some(scene) = self.unjudged.pop_front_if(|scene| scene.position < f64::from(round.tick())) {
-            // Between the confirmed ticks that were seen, a worm's path is as good as straight.
-            let before = self.truth.range(..=scene.position as u32).next_back();
-            let Some(((&from, before), (&to, after))) =
-                before.zip(self.truth.range(scene.position as u32 + 1..).next())
-            else {
-                continue;
-            };
-            let share = (scene.position - f64::from(from)) / f64::from(to - from);
-            // A worm that had crashed unseen counts in full.
-            for head in scene.heads.iter().filter(|head| head.body.alive && to - from <= 6) {
-                let path = Segment { from: before[head.id.index()].at, to: after[head.id.index()].at };
-                let [x, y] = path.at((share * 1e3) as i64, 1000).to_f32();
-                self.errors_px.push((x - head.at[0]).hypot(y - head.at[1]));
-            }
+        self.measure_stall(round.tick(), now);
+        let living_count = scene.heads.iter().filter(|head| head.body.alive).count();
+        self.living_s += living_count as f64 / f64::from(FRAMES_PER_SECOND);
+        self.confirmed_worms.insert(round.tick(), scene.heads.iter().map(|head| head.body).collect());
+        self.unconfirmed_frames.push_back(scene);
+        while let Some(scene) = self.unconfirmed_frames.pop_front_if(|scene| scene.position < f64::from(round.tick())) {
+            self.measure_errors(&scene);
         }
-        Some(())
+    }
+
+    fn measure_stall(&mut self, tick: u32, now: Instant) {
+        match self.latest_tick {
+            Some(seen) if seen.tick == tick => self.longest_stall = self.longest_stall.max(now - seen.first_seen),
+            _ => self.latest_tick = Some(SeenTick { tick, first_seen: now }),
+        }
+    }
+
+    /// Compares each head that was drawn alive with the confirmed ticks around its frame.
+    /// A worm that had in truth crashed counts too.
+    fn measure_errors(&mut self, scene: &Scene) {
+        let tick = scene.position as u32;
+        let Some((&from_tick, before)) = self.confirmed_worms.range(..=tick).next_back() else { return };
+        let Some((&to_tick, after)) = self.confirmed_worms.range(tick + 1..).next() else { return };
+        if to_tick - from_tick > STRAIGHT_FOR_TICKS {
+            return;
+        }
+        let share = (scene.position - f64::from(from_tick)) / f64::from(to_tick - from_tick);
+        for head in scene.heads.iter().filter(|head| head.body.alive) {
+            let path = Segment { from: before[head.id.index()].at, to: after[head.id.index()].at };
+            let [x, y] = path.at((share * 1e3) as i64, 1000).to_f32();
+            self.errors_px.push((x - head.at[0]).hypot(y - head.at[1]));
+        }
     }
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let options = Options::parse();
-    let party = PlayerGroup::of_one(Profile {
-        name: Name::new(&format!("Watch {}", std::process::id()))?,
-        colour: Colour::PALETTE[0],
-    });
-    let (entry, started) =
-        (EntryRequest::Join(JoinRequest { players: party, os: Os::ours(), always_ready: false }), Instant::now());
+    let name = Name::new(&format!("Watch {}", std::process::id()))?;
+    let players = PlayerGroup::of_one(Profile { name, colour: Colour::PALETTE[0] });
+    let entry = EntryRequest::Join(JoinRequest { players, os: Os::ours(), always_ready: false });
+    let started = Instant::now();
     let session = ClientThread::start(Destination::Remote(options.address), entry, Default::default())?;
-    let mut watch = Watch::default();
-    for _ in crossbeam_channel::tick(Duration::from_secs(1) / 60)
-        .iter()
-        .take_while(|_| started.elapsed().as_secs() < options.seconds)
-    {
-        session.look(|client| watch.frame(client, started));
+    let mut watch = Measurements::default();
+    let frames = crossbeam_channel::tick(Duration::from_secs(1) / FRAMES_PER_SECOND);
+    while started.elapsed().as_secs() < options.seconds {
+        frames.recv()?;
+        session.look(|client| watch.add_frame(client, started));
     }
     if let Some(ending) = session.ending() {
         return Err(networmrace::wording::ending(&ending, session.address()).into());

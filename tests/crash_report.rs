@@ -5,7 +5,7 @@ use networmrace::app::crash_report;
 #[test]
 fn a_panic_is_written_down_and_the_player_is_told_where() {
     let folder = tempfile::tempdir().unwrap();
-    let told = crash_report::watch(folder.path().into(), || panic!("a bent worm")).unwrap_err();
+    let told = crash_report::run_with_reports(folder.path().into(), || panic!("a bent worm")).unwrap_err();
     let log = folder.path().join("fault.log");
     assert!(told.contains(log.to_str().unwrap()), "{told}");
     let written = std::fs::read_to_string(&log).unwrap();

@@ -1,10 +1,9 @@
-//! The OS window. Keys are read here, by their physical place, before eframe sees them.
+//! The system's window. Keys are read here, by their place on the keyboard, before eframe sees them.
 
+use super::input::{Controls, Press};
+use super::{App, Launch, crash_report, placement};
 use crate::TITLE;
-use crate::app::input::{Controls, Press};
-use crate::app::{App, Launch};
-use crate::app::{crash_report, placement};
-use crate::storage::Binding;
+use crate::storage::{self, Binding};
 use eframe::{EframeWinitApplication, UserEvent};
 use std::cell::{Cell, OnceCell};
 use std::error::Error;
@@ -17,15 +16,19 @@ use winit::keyboard::{Key, KeyCode, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::window::WindowId;
 
+/// Opens the window, and returns when it has been closed.
 pub fn run(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {
-    give_back_large_buffers();
+    return_large_buffers_to_system();
     let window = || open(config_dir, launch).map_err(|error| error.to_string());
-    Ok(crash_report::watch(crate::storage::data_folder(config_dir), window)
-        .inspect_err(|words| crash_report::tell(words))?)
+    if let Err(words) = crash_report::run_with_reports(storage::data_folder(config_dir), window) {
+        crash_report::show_message_box(&words);
+        return Err(words.into());
+    }
+    Ok(())
 }
 
 /// glibc would otherwise keep the 30 MiB in which a track was painted.
-fn give_back_large_buffers() {
+fn return_large_buffers_to_system() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: these only set two numbers of the allocator's, under its own lock.
     unsafe {
@@ -35,104 +38,129 @@ fn give_back_large_buffers() {
 }
 
 fn open(config_dir: &Path, launch: Launch) -> Result<(), Box<dyn Error>> {
-    let no_window = |cause: &dyn Error| format!("Could not open a window: {cause}");
-    let event_loop = EventLoop::<UserEvent>::with_user_event().build().map_err(|error| no_window(&error))?;
-    let viewport = egui::ViewportBuilder::default()
-        .with_title(TITLE)
-        .with_app_id("networmrace")
-        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"))?);
-    let screen = Rc::new(Cell::new(None));
-    let known_screen = screen.clone();
-    let options = eframe::NativeOptions {
-        viewport,
-        window_builder: Some(Box::new(move |window| placement::place(window, known_screen.get()))),
-        dithering: false,
-        depth_buffer: 24,
-        ..Default::default()
-    };
+    let event_loop = EventLoop::<UserEvent>::with_user_event()
+        .build()
+        .map_err(|error| format!("Could not open a window: {error}"))?;
     #[cfg(target_os = "linux")]
     let takes_dropped_files = !winit::platform::wayland::EventLoopExtWayland::is_wayland(&event_loop);
     #[cfg(not(target_os = "linux"))]
     let takes_dropped_files = true;
-    let (controls, context) = (Controls::default(), OnceCell::new());
-    let create: eframe::AppCreator = Box::new(|creation| {
+
+    let screen = Rc::new(Cell::new(None));
+    let controls = Controls::default();
+    let context = OnceCell::new();
+    let create_app: eframe::AppCreator = Box::new(|creation| {
         let context = context.get_or_init(|| creation.egui_ctx.clone());
-        #[cfg(any(feature = "gamepads", not(target_os = "linux")))]
-        crate::app::input::gamepads::listen(controls.clone(), context.clone());
         if screen.get().is_some_and(placement::should_maximise) {
             context.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
         }
-        let mut app = App::new(context, config_dir, controls.clone(), launch).with_devices();
-        app.takes_dropped_files = takes_dropped_files;
+        #[cfg(any(feature = "gamepads", not(target_os = "linux")))]
+        super::input::gamepads::listen(controls.clone(), context.clone());
+        let mut app = App::new(context, config_dir, controls.clone(), launch);
+        app.services.takes_dropped_files = takes_dropped_files;
+        app.services.connect_devices();
         Ok(Box::new(app))
     });
-    let eframe = eframe::create_native(TITLE, options, create, &event_loop);
-    event_loop.run_app(&mut Window { eframe, controls: &controls, context: &context, screen: screen.clone() })?;
-    context.get().map(drop).ok_or_else(|| {
-        "Could not open a window. The game needs OpenGL 2.1 or later, which comes with your graphics driver.".into()
+    let eframe = eframe::create_native(TITLE, native_options(screen.clone())?, create_app, &event_loop);
+    event_loop.run_app(&mut NativeWindow { eframe, controls: &controls, context: &context, screen: &screen })?;
+
+    // eframe ends without an error, and without creating the app, when it finds no OpenGL.
+    if context.get().is_none() {
+        return Err(
+            "Could not open a window. The game needs OpenGL 2.1 or later, which comes with your graphics driver."
+                .into(),
+        );
+    }
+    Ok(())
+}
+
+fn native_options(screen: Rc<Cell<Option<egui::Rect>>>) -> Result<eframe::NativeOptions, Box<dyn Error>> {
+    let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"))?;
+    Ok(eframe::NativeOptions {
+        viewport: egui::ViewportBuilder::default().with_title(TITLE).with_app_id("networmrace").with_icon(icon),
+        window_builder: Some(Box::new(move |window| placement::place(window, screen.get()))),
+        dithering: false,
+        // The chase camera needs it.
+        depth_buffer: 24,
+        ..Default::default()
     })
 }
 
 /// With both Shifts down, Windows tells a window of only the last release, and it fakes releases
 /// around the numpad. Its raw input has neither fault.
-fn is_read_raw(code: KeyCode) -> bool {
+fn is_read_from_raw_input(code: KeyCode) -> bool {
     cfg!(windows) && matches!(code, KeyCode::ShiftLeft | KeyCode::ShiftRight)
 }
 
-struct Window<'a> {
+/// The number that [`Binding::Mouse`] gives a button.
+fn mouse_button_number(button: MouseButton) -> u16 {
+    match button {
+        MouseButton::Left => 1,
+        MouseButton::Right => 2,
+        MouseButton::Middle => 3,
+        MouseButton::Back => 4,
+        MouseButton::Forward => 5,
+        MouseButton::Other(number) => number.saturating_add(6),
+    }
+}
+
+/// Stands between winit and eframe, and gives keys and mouse buttons to the controls first.
+struct NativeWindow<'a> {
     eframe: EframeWinitApplication<'a>,
     controls: &'a Controls,
+    /// Empty until eframe has created the app.
     context: &'a OnceCell<egui::Context>,
     /// The main screen, which is known only once the event loop runs, just before eframe opens the window.
-    screen: Rc<Cell<Option<egui::Rect>>>,
+    screen: &'a Cell<Option<egui::Rect>>,
 }
 
-impl Window<'_> {
-    /// True if the event is used up.
-    fn steer(&self, event: &WindowEvent) -> bool {
-        let (press, state) = match event {
+impl NativeWindow<'_> {
+    /// True if the event is used up, and eframe must not see it.
+    fn give_to_controls(&self, event: &WindowEvent) -> bool {
+        match event {
             // winit makes up presses for keys that are down when the focus comes back.
-            WindowEvent::KeyboardInput { event, is_synthetic, .. } if !(*is_synthetic && event.state.is_pressed()) => {
+            WindowEvent::KeyboardInput { event, is_synthetic: true, .. } if event.state.is_pressed() => false,
+            WindowEvent::KeyboardInput { event, .. } => {
                 let PhysicalKey::Code(code) = event.physical_key else { return false };
-                if is_read_raw(code) {
-                    return false;
-                }
-                let character =
-                    if let Key::Character(text) = event.key_without_modifiers() { Some(text.into()) } else { None };
-                (Press { binding: Binding::Key(code), character }, event.state)
-            }
-            WindowEvent::MouseInput { button, state, .. } => {
-                let number = match *button {
-                    MouseButton::Left => 1,
-                    MouseButton::Right => 2,
-                    MouseButton::Middle => 3,
-                    MouseButton::Back => 4,
-                    MouseButton::Forward => 5,
-                    MouseButton::Other(number) => number.saturating_add(6),
+                let character = match event.key_without_modifiers() {
+                    Key::Character(text) => Some(text.into()),
+                    _ => None,
                 };
-                (Press { binding: Binding::Mouse(number), character: None }, *state)
+                !is_read_from_raw_input(code)
+                    && self.press_or_release(Press { binding: Binding::Key(code), character }, event.state)
             }
+            WindowEvent::MouseInput { button, state, .. } => self.press_or_release(
+                Press { binding: Binding::Mouse(mouse_button_number(*button)), character: None },
+                *state,
+            ),
             WindowEvent::Focused(false) => {
-                self.controls.release_keys();
-                return false;
+                self.controls.release_keyboard_and_mouse();
+                false
             }
-            _ => return false,
-        };
-        self.pass_on(press, state)
+            _ => false,
+        }
     }
 
-    fn pass_on(&self, press: Press, state: ElementState) -> bool {
-        if !state.is_pressed() {
-            self.controls.release(|binding| binding == press.binding);
+    /// True if it was a press, and is used up.
+    fn press_or_release(&self, press: Press, state: ElementState) -> bool {
+        if state.is_pressed() {
+            return self.controls.press(press);
         }
-        state.is_pressed() && self.controls.press(press)
+        self.controls.release(|binding| binding == press.binding);
+        false
+    }
+
+    fn request_repaint(&self) {
+        if let Some(context) = self.context.get() {
+            context.request_repaint();
+        }
     }
 }
 
-impl ApplicationHandler<UserEvent> for Window<'_> {
+impl ApplicationHandler<UserEvent> for NativeWindow<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
-        if self.steer(&event) {
-            self.context.get().inspect(|context| context.request_repaint());
+        if self.give_to_controls(&event) {
+            self.request_repaint();
         } else {
             self.eframe.window_event(event_loop, window, event);
         }
@@ -141,10 +169,10 @@ impl ApplicationHandler<UserEvent> for Window<'_> {
     /// winit sends these only while the window has the focus.
     fn device_event(&mut self, event_loop: &ActiveEventLoop, device: DeviceId, event: DeviceEvent) {
         if let DeviceEvent::Key(RawKeyEvent { physical_key: PhysicalKey::Code(code), state }) = event
-            && is_read_raw(code)
+            && is_read_from_raw_input(code)
         {
-            self.pass_on(Press { binding: Binding::Key(code), character: None }, state);
-            self.context.get().inspect(|context| context.request_repaint());
+            self.press_or_release(Press { binding: Binding::Key(code), character: None }, state);
+            self.request_repaint();
         }
         self.eframe.device_event(event_loop, device, event);
     }

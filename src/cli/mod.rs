@@ -90,7 +90,7 @@ fn start_logging(command: Option<&Command>) {
     let environment = env_logger::Env::new().default_filter_or(filter);
     let logger = env_logger::Builder::from_env(environment).format_target(false).build();
     log::set_max_level(logger.filter());
-    log::set_boxed_logger(Box::new(app::crash_report::Logbook(logger))).expect("the logger is set only once");
+    log::set_boxed_logger(Box::new(app::crash_report::RecentLinesLogger(logger))).expect("the logger is set only once");
 }
 
 fn run(Arguments { config_dir, command }: Arguments) -> Result<(), CliError> {
@@ -120,5 +120,5 @@ fn print_settings(store: Store) -> Result<(), CliError> {
     if let Some(faults) = store.value_faults() {
         eprintln!("{faults}");
     }
-    Ok(std::io::stdout().write_all(store.settings.to_toml().as_bytes())?)
+    Ok(std::io::stdout().write_all(store.data().to_toml().as_bytes())?)
 }

@@ -11,9 +11,9 @@ use crate::net::protocol::{PLAYLIST_MAX, ServerInfo};
 use crate::net::server::ServerConfig;
 use crate::net::transport::{ListenAddress, ServerKey, ServerThread, ServerThreadOptions};
 use crate::replay::{Recorder, RecorderConfig, ReplayFolder};
-use crate::storage::ServerFile;
 use crate::storage::presets;
 use crate::storage::server_lists;
+use crate::storage::{RoomDefaults, ServerFile};
 use crate::text::Name;
 use crate::wording;
 use std::net::{IpAddr, SocketAddr};
@@ -59,7 +59,7 @@ pub fn run(config_dir: Option<&Path>, options: &ServeOptions) -> Result<(), CliE
     let config = server_config(config_dir, &file, options)?;
     let room_count = config.rooms.len();
     let key = match config_dir {
-        Some(config_dir) => crate::storage::key::load(config_dir)?,
+        Some(config_dir) => crate::storage::own_key::load(config_dir)?,
         None => ServerKey::generate(),
     };
     let fingerprint = key.fingerprint();
@@ -68,7 +68,7 @@ pub fn run(config_dir: Option<&Path>, options: &ServeOptions) -> Result<(), CliE
         listen: Some(ListenAddress { ip: options.bind, port: options.port }),
         key: Some(key),
         recorder: options.record.as_deref().map(start_recorder).transpose()?,
-        storage: config_dir.map(server_lists::records).transpose()?,
+        storage: config_dir.map(server_lists::server_storage).transpose()?,
         on_event: Some(Box::new(|event| log::info!("{}", wording::server_event(event)))),
         ..ServerThreadOptions::default()
     };
@@ -130,7 +130,8 @@ fn log_mapping(state: &MappingState, bound: SocketAddr) {
 fn server_config(config_dir: Option<&Path>, file: &ServerFile, options: &ServeOptions) -> Result<ServerConfig, String> {
     let presets = PresetCatalogue::load(config_dir);
     let library = load_maps(config_dir);
-    let rooms = file.plans((&options.preset, &options.maps), |name| presets.rules_of(name))?;
+    let defaults = RoomDefaults { preset: &options.preset, maps: &options.maps };
+    let rooms = file.room_configs(defaults, |name| presets.rules_of(name))?;
     for name in rooms.iter().flat_map(|room| &room.maps) {
         let mode = mode_of_map(&library, name)?;
         if !rooms.iter().any(|room| room.maps.contains(name) && room.rules.mode == mode) {
@@ -187,6 +188,7 @@ impl PresetCatalogue {
     fn load(config_dir: Option<&Path>) -> PresetCatalogue {
         let shipped = Preset::shipped().iter().map(|preset| (preset.name.clone(), Ok(preset.clone())));
         let saved = config_dir.map(presets::load).unwrap_or_default();
+        let saved = saved.into_iter().map(|saved| (saved.name, saved.preset));
         PresetCatalogue { entries: shipped.chain(saved).collect() }
     }
 

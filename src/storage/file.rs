@@ -1,23 +1,32 @@
-//! Reading and writing the files that players also edit.
+//! Reading and changing the TOML files that players also edit.
 
 use crate::engine::rules::Rule;
+use serde::de::DeserializeOwned;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 use toml_edit::{Item, Table, TableLike};
 use toml_parser::lexer::TokenKind;
 
-pub use crate::disk::write;
-
 const BYTES_MAX: u64 = 256 << 10;
 
+/// The file's text, ready for a TOML parser.
 pub fn read(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
-    if File::open(path)?.take(BYTES_MAX + 1).read_to_end(&mut bytes)? as u64 > BYTES_MAX {
+    File::open(path)?.take(BYTES_MAX + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > BYTES_MAX {
         return Err(io::Error::other("It is larger than 256 KiB."));
     }
     let text = String::from_utf8(bytes).or(Err(io::Error::other("It is not UTF-8 text. Save it as UTF-8.")))?;
     Ok(with_plain_booleans(text))
+}
+
+/// Parses a file that may hold a password or a hash. The error gives the line's number and never its text.
+pub fn parse_without_quoting<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    toml_edit::de::from_str(text).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        format!("line {}: {}", line_at(text, offset), error.message())
+    })
 }
 
 /// The number of the line that the byte at `offset` is on, counted from 1.
@@ -25,7 +34,7 @@ pub fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
-/// People type `True` and `FALSE`, which TOML does not allow.
+/// Puts booleans into lower case. People type `True` and `FALSE`, which TOML does not allow.
 pub fn with_plain_booleans(mut text: String) -> String {
     let bare = toml_parser::Source::new(&text).lex().filter(|token| token.kind() == TokenKind::Atom);
     let words: Vec<_> = bare.map(|token| token.span().start()..token.span().end()).collect();
@@ -37,7 +46,8 @@ pub fn with_plain_booleans(mut text: String) -> String {
     text
 }
 
-/// Held while reading a file to change it, so that two copies do not undo each other.
+/// Locks the folder until the result is dropped. Hold it from reading a file to writing it, so that two
+/// running copies do not undo each other's changes.
 pub fn lock(folder: &Path) -> io::Result<File> {
     fs::create_dir_all(folder)?;
     let lock = File::create(folder.join(".lock"))?;
@@ -49,16 +59,23 @@ pub fn lock(folder: &Path) -> io::Result<File> {
 /// another running copy has saved all stay.
 pub fn merge(file: &mut dyn TableLike, old: Option<&dyn TableLike>, new: &dyn TableLike) {
     for (key, item) in new.iter() {
-        let was = old.and_then(|old| old.get(key));
-        if was.is_some_and(|was| flat(was) == flat(item)) {
+        let old_item = old.and_then(|old| old.get(key));
+        if old_item.is_some_and(|old_item| as_text(old_item) == as_text(item)) {
             continue;
         }
-        // A rule is read in any letter case, and its last mention counts. Any other key is not.
-        let is_read_as_it = |theirs: &&str| theirs.eq_ignore_ascii_case(key) && Rule::keyed(key).is_some();
-        let spelling = file.iter().map(|(theirs, _)| theirs).filter(is_read_as_it).last().unwrap_or(key).to_owned();
+        let spelling = spelling_in(file, key).to_owned();
         let blank = if item.is_table() { toml_edit::table() } else { Item::None };
-        merge_item(file.entry(&spelling).or_insert(blank), was, item);
+        merge_item(file.entry(&spelling).or_insert(blank), old_item, item);
     }
+}
+
+/// How `file` spells `key`. A rule's key is read in any letter case, and its last mention counts.
+fn spelling_in<'a>(file: &'a dyn TableLike, key: &'a str) -> &'a str {
+    if Rule::keyed(key).is_none() {
+        return key;
+    }
+    let file_keys = file.iter().map(|(file_key, _)| file_key);
+    file_keys.filter(|file_key| file_key.eq_ignore_ascii_case(key)).last().unwrap_or(key)
 }
 
 fn merge_item(slot: &mut Item, old: Option<&Item>, new: &Item) {
@@ -78,26 +95,29 @@ fn merge_item(slot: &mut Item, old: Option<&Item>, new: &Item) {
 
 /// The keys of `file` that `known` lacks, as dotted paths.
 pub fn unknown_keys(file: &dyn TableLike, known: &dyn TableLike) -> Vec<String> {
-    let unknown = file.iter().flat_map(|(key, item)| match (item, known.get(key)) {
-        (_, None) => vec![key.to_owned()],
-        (Item::ArrayOfTables(file), Some(Item::ArrayOfTables(known))) => file
-            .iter()
-            .zip(known)
-            .flat_map(|(file, known)| unknown_keys(file, known))
-            .map(|inner| format!("{key}.{inner}"))
-            .collect(),
-        (item, Some(known)) => match (item.as_table_like(), known.as_table_like()) {
-            (Some(file), Some(known)) => {
-                unknown_keys(file, known).iter().map(|inner| format!("{key}.{inner}")).collect()
-            }
-            _ => Vec::new(),
-        },
-    });
-    unknown.collect()
+    let mut paths = Vec::new();
+    for (key, item) in file.iter() {
+        let Some(known_item) = known.get(key) else {
+            paths.push(key.to_owned());
+            continue;
+        };
+        for (table, known_table) in tables_in(item).into_iter().zip(tables_in(known_item)) {
+            paths.extend(unknown_keys(table, known_table).iter().map(|inner| format!("{key}.{inner}")));
+        }
+    }
+    paths
+}
+
+/// The tables of an array of tables, or the one table that `item` is.
+fn tables_in(item: &Item) -> Vec<&dyn TableLike> {
+    match item.as_array_of_tables() {
+        Some(tables) => tables.iter().map(|table| table as &dyn TableLike).collect(),
+        None => item.as_table_like().into_iter().collect(),
+    }
 }
 
 /// An item's whole content as text, nested tables included.
-fn flat(item: &Item) -> String {
+fn as_text(item: &Item) -> String {
     item.clone().into_value().map(|value| value.to_string()).unwrap_or_default()
 }
 

@@ -1,4 +1,4 @@
-//! Keys, mouse buttons and gamepad controls, and their names.
+//! Which key, mouse button or gamepad control does what for a player, and what each is called.
 
 use crate::engine::keys::Keys;
 use crate::engine::rules::Rules;
@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use winit::keyboard::KeyCode;
 
+/// Something that a player can tell their worm to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
     Left,
@@ -23,6 +24,7 @@ impl Control {
     pub const ALL: [Control; 6] =
         [Control::Left, Control::Right, Control::Gas, Control::Brake, Control::Fire, Control::Oil];
 
+    /// The controls that do anything under these rules.
     pub fn needed_by(rules: &Rules) -> Vec<Control> {
         Control::ALL.into_iter().filter(|control| rules.keys().has(control.key())).collect()
     }
@@ -31,19 +33,21 @@ impl Control {
         ["left", "right", "gas", "brake", "fire", "oil"][self as usize]
     }
 
+    /// The engine's bit for this control.
     pub fn key(self) -> Keys {
         [Keys::LEFT, Keys::RIGHT, Keys::GAS, Keys::BRAKE, Keys::FIRE, Keys::OIL][self as usize]
     }
 }
 
+/// What a player presses for a control.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum Binding {
     #[default]
     None,
-    /// By its place, whatever the layout prints on it.
+    /// A key is known by its place on the keyboard, whatever the layout prints on it.
     Key(KeyCode),
-    /// 1 is left, 2 right and 3 middle.
+    /// Button 1 is the left one, 2 the right and 3 the middle.
     Mouse(u16),
     /// Gamepads count from 1.
     Pad(u16, Control),
@@ -54,13 +58,13 @@ impl Binding {
     pub const ALLOWED: &str = "a key in quotes, such as \"KeyA\", \"ArrowLeft\", \"ShiftLeft\", \"Numpad4\", \"Mouse1\" or \
         \"none\", but not Escape, F1, F3, F5, F6 or F11";
 
-    /// What the game itself needs.
+    /// Whether the game itself needs this key, so that it cannot be bound.
     pub fn is_reserved(self) -> bool {
         use KeyCode::*;
         matches!(self, Binding::Key(Escape | F1 | F3 | F5 | F6 | F11))
     }
 
-    /// Short enough for a key cap. `labels` has what the player's own layout prints.
+    /// A name that is short enough for a key cap. `labels` has what the player's own layout prints.
     pub fn label(self, labels: &BTreeMap<String, Name>) -> String {
         use KeyCode::*;
         let name = self.to_string();
@@ -107,22 +111,19 @@ impl From<Binding> for String {
 impl TryFrom<String> for Binding {
     type Error = String;
 
-    /// In any letter case, and "A", "1" and "Left" will do for KeyA, Digit1 and ArrowLeft.
+    /// Letter case does not count, and "A", "1" and "Left" will do for KeyA, Digit1 and ArrowLeft.
     fn try_from(typed: String) -> Result<Binding, String> {
-        let is_typed = |name: &str| {
-            ["", "Key", "Digit", "Arrow"]
-                .iter()
-                .any(|prefix| name.eq_ignore_ascii_case(&format!("{prefix}{}", typed.trim())))
-        };
-        let key = |name: &str| KeyCode::deserialize(name.into_deserializer()).map(Binding::Key);
-        let Err(KeyNames(key_names)) = key("") else { unreachable!("no key has an empty name") };
+        let spellings = ["", "Key", "Digit", "Arrow"].map(|prefix| format!("{prefix}{}", typed.trim()));
+        let is_meant = |name: &str| spellings.iter().any(|spelling| name.eq_ignore_ascii_case(spelling));
+
+        let key_named = |name: &str| KeyCode::deserialize(name.into_deserializer()).map(Binding::Key);
+        let Err(KeyNames(key_names)) = key_named("") else { unreachable!("no key has an empty name") };
+        let keys = key_names.iter().filter(|name| is_meant(name)).filter_map(|name| key_named(name).ok());
+
         let number = typed.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap_or(0);
-        let others = Control::ALL
-            .map(|control| Binding::Pad(number, control))
-            .into_iter()
-            .chain([Binding::Mouse(number), Binding::None]);
-        let keys = key_names.iter().filter(|name| is_typed(name)).filter_map(|name| key(name).ok());
-        match keys.chain(others).find(|binding| is_typed(&binding.to_string())) {
+        let pad_controls = Control::ALL.map(|control| Binding::Pad(number, control));
+        let mut candidates = keys.chain(pad_controls).chain([Binding::Mouse(number), Binding::None]);
+        match candidates.find(|binding| is_meant(&binding.to_string())) {
             Some(binding) if !binding.is_reserved() => Ok(binding),
             _ => Err(format!("expected {}", Binding::ALLOWED)),
         }
@@ -168,7 +169,7 @@ pub struct ListedKeys {
 
 impl ListedKeys {
     /// `defaults` gives the keys that are left out.
-    pub fn over(self, mut defaults: KeyMap) -> KeyMap {
+    pub fn with_defaults(self, mut defaults: KeyMap) -> KeyMap {
         let listed = [self.left, self.right, self.gas, self.brake, self.fire, self.oil];
         for (control, binding) in Control::ALL.into_iter().zip(listed) {
             if let Some(binding) = binding {
@@ -194,16 +195,17 @@ impl KeyMap {
     }
 
     pub fn set(&mut self, control: Control, binding: Binding) {
-        *[&mut self.left, &mut self.right, &mut self.gas, &mut self.brake, &mut self.fire, &mut self.oil]
-            [control as usize] = binding;
+        let controls = [&mut self.left, &mut self.right, &mut self.gas, &mut self.brake, &mut self.fire, &mut self.oil];
+        *controls[control as usize] = binding;
     }
 
+    /// The first control that has this binding.
     pub fn control_of(&self, binding: Binding) -> Option<Control> {
         Control::ALL.into_iter().find(|&control| binding != Binding::None && self.get(control) == binding)
     }
 }
 
-/// The arrows are in no system's way on their own.
+/// The default is the arrows, which no system takes for a shortcut of its own.
 impl Default for KeyMap {
     fn default() -> KeyMap {
         let [left, right, gas, brake] =
@@ -229,7 +231,9 @@ mod tests {
             ("pad2gas", "Pad2Gas"),
             ("None", "none"),
         ];
-        cases.into_iter().for_each(|(typed, name)| assert_eq!(read(typed).as_deref(), Some(name)));
+        for (typed, name) in cases {
+            assert_eq!(read(typed).as_deref(), Some(name));
+        }
         assert_eq!([read("Escape"), read("Shift"), read("")], [None, None, None]);
     }
 }

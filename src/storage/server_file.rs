@@ -1,12 +1,13 @@
 //! The file of `serve --config`. settings/server.toml is the example.
 
+use super::file;
 use crate::engine::bots::Level;
 use crate::engine::rules::Rules;
 use crate::net::protocol::Password;
 use crate::net::room::{FillerBots, RoomConfig, RoomKind};
 use crate::net::server::Limits;
-use crate::storage::file;
 use crate::text::{ChatLine, Name};
+use crate::wording;
 use serde::{Deserialize, Deserializer, de};
 use std::path::Path;
 
@@ -25,6 +26,14 @@ pub struct ServerFile {
     rooms: Vec<RoomEntry>,
 }
 
+/// What a room plays if its entry does not say.
+#[derive(Clone, Copy)]
+pub struct RoomDefaults<'a> {
+    pub preset: &'a str,
+    pub maps: &'a [Name],
+}
+
+/// One `[[rooms]]` table.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct RoomEntry {
@@ -41,7 +50,7 @@ struct RoomEntry {
 impl Default for ServerFile {
     fn default() -> ServerFile {
         ServerFile {
-            name: Name::new(crate::TITLE).expect("it is a name"),
+            name: Name::new(crate::TITLE).expect("the game's title is a valid name"),
             greeting: None,
             announce: true,
             open_to_internet: false,
@@ -55,67 +64,85 @@ impl Default for ServerFile {
 
 impl ServerFile {
     pub fn load(path: &Path) -> Result<ServerFile, String> {
-        let text = file::read(path).map_err(|error| format!("{} cannot be read: {error}", path.display()))?;
-        toml_edit::de::from_str(&text).map_err(|error| {
-            format!("{} cannot be read: {}", path.display(), super::server_lists::locate(&text, &error))
-        })
+        let unreadable = |cause: String| format!("{} cannot be read: {cause}", path.display());
+        let text = file::read(path).map_err(|error| unreadable(error.to_string()))?;
+        file::parse_without_quoting(&text).map_err(unreadable)
     }
 
-    pub fn plans(
+    /// The rooms that the server opens. A file that lists none gets one, named "Open room".
+    /// `rules_of` looks up a preset by its name.
+    pub fn room_configs(
         &self,
-        (default_preset, default_maps): (&str, &[Name]),
+        defaults: RoomDefaults,
         rules_of: impl Fn(&str) -> Result<Rules, String>,
     ) -> Result<Vec<RoomConfig>, String> {
-        let only = [RoomEntry {
-            name: Name::new("Open room").expect("it is a name"),
+        let open_room = [RoomEntry::open_room()];
+        let entries = if self.rooms.is_empty() { &open_room } else { &self.rooms[..] };
+        let mut configs: Vec<RoomConfig> = Vec::new();
+        for entry in entries {
+            let rules = rules_of(entry.preset.as_deref().unwrap_or(defaults.preset))?;
+            let fault = |cause: String| format!("The room \u{201c}{}\u{201d}: {cause}", entry.name);
+            entry.check(&rules).map_err(fault)?;
+            if configs.iter().any(|config| config.name.reads_like(&entry.name)) {
+                return Err(fault("another room has that name.".into()));
+            }
+            configs.push(entry.to_config(rules, defaults.maps));
+        }
+        if configs.len() > self.limits.rooms.into() {
+            return Err("There are more rooms than limits.rooms allows.".into());
+        }
+        Ok(configs)
+    }
+}
+
+impl RoomEntry {
+    fn open_room() -> RoomEntry {
+        RoomEntry {
+            name: Name::new("Open room").expect("it is a valid name"),
             preset: None,
             maps: None,
             fill_with_bots_to: None,
             bot_level: None,
             password: None,
-        }];
-        let mut plans: Vec<RoomConfig> = Vec::new();
-        for RoomEntry { name, preset, maps, fill_with_bots_to, bot_level, password } in
-            if self.rooms.is_empty() { &only } else { &self.rooms[..] }
-        {
-            let rules = rules_of(preset.as_deref().unwrap_or(default_preset))?;
-            let fault = |cause: &dyn std::fmt::Display| format!("The room \u{201c}{name}\u{201d}: {cause}");
-            rules
-                .check(fill_with_bots_to.unwrap_or(0).max(2).into())
-                .map_err(|cause| fault(&crate::wording::unplayable(&cause)))?;
-            if fill_with_bots_to.is_some_and(|players| u32::from(players) > rules.player_limit) {
-                return Err(fault(&format!("fill_with_bots_to is above the player limit of {}.", rules.player_limit)));
-            }
-            if plans.iter().any(|plan| plan.name.reads_like(name)) {
-                return Err(fault(&"another room has that name."));
-            }
-            let filler_bots = fill_with_bots_to
-                .map(|player_count| FillerBots { player_count, level: bot_level.unwrap_or(Level::Normal) });
-            plans.push(RoomConfig {
-                password: password.clone(),
-                filler_bots,
-                maps: maps.as_deref().unwrap_or(default_maps).to_vec(),
-                ..RoomConfig::new(name.clone(), RoomKind::Open, rules)
-            });
         }
-        if plans.len() > self.limits.rooms.into() {
-            Err("There are more rooms than limits.rooms allows.".into())
-        } else {
-            Ok(plans)
+    }
+
+    /// Checks that this room's bots can play by `rules`.
+    fn check(&self, rules: &Rules) -> Result<(), String> {
+        let filled_to = self.fill_with_bots_to.unwrap_or(0);
+        rules.check(filled_to.max(2).into()).map_err(|cause| wording::unplayable(&cause))?;
+        if u32::from(filled_to) > rules.player_limit {
+            return Err(format!("fill_with_bots_to is above the player limit of {}.", rules.player_limit));
+        }
+        Ok(())
+    }
+
+    fn to_config(&self, rules: Rules, default_maps: &[Name]) -> RoomConfig {
+        let level = self.bot_level.unwrap_or(Level::Normal);
+        RoomConfig {
+            password: self.password.clone(),
+            filler_bots: self.fill_with_bots_to.map(|player_count| FillerBots { player_count, level }),
+            maps: self.maps.as_deref().unwrap_or(default_maps).to_vec(),
+            ..RoomConfig::new(self.name.clone(), RoomKind::Open, rules)
         }
     }
 }
 
+/// An empty greeting counts as none.
 fn read_greeting<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<ChatLine>, D::Error> {
     let text = String::deserialize(deserializer)?;
-    (!text.trim().is_empty()).then(|| ChatLine::new(&text)).transpose().map_err(de::Error::custom)
+    if text.trim().is_empty() {
+        return Ok(None);
+    }
+    ChatLine::new(&text).map(Some).map_err(de::Error::custom)
 }
 
-/// serde's own complaint would repeat the value.
+/// The error is our own, because serde's would repeat the password.
 fn read_password<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Password>, D::Error> {
-    Password::deserialize(deserializer)
-        .map(Some)
-        .or(Err(de::Error::custom("a password is 1 to 128 characters in quotes")))
+    match Password::deserialize(deserializer) {
+        Ok(password) => Ok(Some(password)),
+        Err(_) => Err(de::Error::custom("a password is 1 to 128 characters in quotes")),
+    }
 }
 
 fn read_level<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Level>, D::Error> {

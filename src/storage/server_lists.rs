@@ -1,19 +1,22 @@
 //! A dedicated server's accounts and bans, in the config folder.
 
+use super::file;
+use crate::disk;
 use crate::net::protocol::Ban;
 use crate::net::server::Account;
 use crate::net::transport::ServerStorage;
 use crate::saver::Saver;
-use crate::storage::file;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 const FORMAT: u32 = 1;
 
+/// The content of accounts.toml or bans.toml.
 #[derive(Serialize, Deserialize)]
-struct Stored<T> {
+struct ListFile<T> {
     format: u32,
     #[serde(default = "Vec::new")]
     entries: Vec<T>,
@@ -27,48 +30,85 @@ pub fn bans_path(folder: &Path) -> PathBuf {
     folder.join("bans.toml")
 }
 
-/// No file is an empty list.
+/// A missing file gives an empty list.
 pub fn load<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, String> {
-    let fault = |cause: &dyn std::fmt::Display| format!("{} cannot be read: {cause}", path.display());
+    let unreadable = |cause: String| format!("{} cannot be read: {cause}", path.display());
     let text = match file::read(path) {
+        Ok(text) => text,
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-        read => read.map_err(|error| fault(&error))?,
+        Err(error) => return Err(unreadable(error.to_string())),
     };
-    match toml_edit::de::from_str(&text) {
-        Ok(Stored { format: ..=FORMAT, entries }) => Ok(entries),
-        Ok(_) => Err(fault(&"it is from a later version of the game")),
-        Err(error) => Err(fault(&locate(&text, &error))),
+    let list: ListFile<T> = file::parse_without_quoting(&text).map_err(unreadable)?;
+    if list.format > FORMAT {
+        return Err(unreadable("it is from a later version of the game".into()));
+    }
+    Ok(list.entries)
+}
+
+/// Replaces the file in one step. Only its owner can read it.
+pub fn save<T: Serialize>(path: &Path, entries: Vec<T>) -> Result<(), String> {
+    let text = toml_edit::ser::to_string_pretty(&ListFile { format: FORMAT, entries }).expect("it is plain data");
+    disk::write(path, &text).map_err(|error| format!("Could not save {}: {error}", path.display()))
+}
+
+/// Gives a running server the accounts and bans in `folder`. It fails if the accounts cannot be read now.
+pub fn server_storage(folder: &Path) -> Result<ServerStorage, String> {
+    let mut accounts = AccountsWatcher { path: accounts_path(folder), loaded: None, reported: None };
+    load::<Account>(&accounts.path)?;
+    let bans_path = bans_path(folder);
+    let saver = Saver::start(move |bans: &Vec<Ban>| save(&bans_path, bans.clone()), |fault| log::error!("{fault}"));
+    Ok(ServerStorage {
+        changed_accounts: Box::new(move || accounts.load_if_changed()),
+        save_bans: Box::new(move |bans| saver.save(bans.to_vec())),
+    })
+}
+
+/// Lets changes to the accounts take effect without a restart.
+struct AccountsWatcher {
+    path: PathBuf,
+    /// The version that was last loaded.
+    loaded: Option<FileVersion>,
+    /// The version whose fault was last logged.
+    reported: Option<FileVersion>,
+}
+
+impl AccountsWatcher {
+    /// Returns None if the file is unchanged or broken, so the server keeps the last good accounts.
+    /// A broken file is tried again at each call, because a change of its owner leaves its version as it is.
+    fn load_if_changed(&mut self) -> Option<Vec<Account>> {
+        let version = Some(FileVersion::of(&self.path));
+        if self.loaded == version {
+            return None;
+        }
+        match load(&self.path) {
+            Ok(accounts) => {
+                self.loaded = version;
+                Some(accounts)
+            }
+            Err(fault) => {
+                if self.reported != version {
+                    log::error!("{fault}");
+                }
+                self.reported = version;
+                None
+            }
+        }
     }
 }
 
-/// The error's own words would quote the line, which may hold a password or a hash.
-pub fn locate(text: &str, error: &toml_edit::de::Error) -> String {
-    let line = file::line_at(text, error.span().map_or(0, |span| span.start));
-    format!("line {line}: {}", error.message())
+/// Tells one state of a file from another. Both fields are None for a missing file.
+#[derive(Clone, Copy, PartialEq)]
+struct FileVersion {
+    modified: Option<SystemTime>,
+    bytes: Option<u64>,
 }
 
-/// All or nothing, and readable by its owner alone.
-pub fn save<T: Serialize>(path: &Path, entries: Vec<T>) -> Result<(), String> {
-    let text = toml_edit::ser::to_string_pretty(&Stored { format: FORMAT, entries }).expect("plain data");
-    file::write(path, &text).map_err(|error| format!("Could not save {}: {error}", path.display()))
-}
-
-/// Accounts take effect without a restart. While their file is broken, the last good ones stay.
-pub fn records(folder: &Path) -> Result<ServerStorage, String> {
-    let (accounts, bans, mut seen, mut complained) = (accounts_path(folder), bans_path(folder), None, None);
-    load::<Account>(&accounts)?;
-    let changed_accounts = move || {
-        let stamp = Some(accounts.metadata().ok().map(|file| (file.modified().ok(), file.len())));
-        let loaded = (seen != stamp).then(|| load(&accounts))?;
-        // A file that cannot be read is tried again, since mending its owner changes no stamp.
-        match &loaded {
-            Ok(_) => seen = stamp,
-            Err(fault) if complained.replace(stamp) != Some(stamp) => log::error!("{fault}"),
-            Err(_) => {}
+impl FileVersion {
+    fn of(path: &Path) -> FileVersion {
+        let metadata = path.metadata().ok();
+        FileVersion {
+            modified: metadata.as_ref().and_then(|metadata| metadata.modified().ok()),
+            bytes: metadata.map(|metadata| metadata.len()),
         }
-        loaded.ok()
-    };
-    let saver = Saver::start(move |list: &Vec<Ban>| save(&bans, list.clone()), |fault| log::error!("{fault}"));
-    let save_bans = move |list: &[Ban]| saver.save(list.to_vec());
-    Ok(ServerStorage { changed_accounts: Box::new(changed_accounts), save_bans: Box::new(save_bans) })
+    }
 }

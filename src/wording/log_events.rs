@@ -1,6 +1,7 @@
 //! The log's sentences about what happens in a round.
 
 use crate::engine::{LogEvent, WormId};
+use crate::net::protocol::RoundHeader;
 
 /// The whole sentence. It always opens with the name of [`LogEvent::subject`].
 pub fn log_event<'a>(event: LogEvent, name_of: impl Fn(WormId) -> &'a str) -> String {
@@ -22,6 +23,11 @@ pub fn log_event_after_name<'a>(event: LogEvent, name_of: impl Fn(WormId) -> &'a
         LogEvent::TimedOut { .. } => " ran out of time".into(),
         LogEvent::Killed { victim, .. } => format!(" got {}", name_of(victim)),
     }
+}
+
+/// The log's line for an event in the round with this header.
+pub fn round_event(header: &RoundHeader, event: &LogEvent) -> String {
+    log_event(*event, |worm| header.entrants[worm.index()].profile.name.as_str())
 }
 
 #[cfg(test)]

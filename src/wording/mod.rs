@@ -14,7 +14,7 @@ mod server;
 
 pub use connection::ending;
 pub use items::{power_up_effect, power_up_name, weapon_effect, weapon_name};
-pub use log_events::{log_event, log_event_after_name};
+pub use log_events::{log_event, log_event_after_name, round_event};
 pub use mode_texts::{ModeTexts, mode_texts};
 pub use modes::{map_noun, score_noun};
 pub use news::{news, news_after_name, os_name};

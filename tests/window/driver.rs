@@ -1,3 +1,5 @@
+//! Opens the game's window without a display, and works it by its labels.
+
 use egui::accesskit::Role;
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
@@ -10,8 +12,7 @@ use networmrace::net::protocol::{EntryRequest, JoinRequest, Os, PlayerGroup, Pro
 use networmrace::net::room::RoomKind;
 use networmrace::net::server::ServerConfig;
 use networmrace::net::transport::{ClientThread, Destination, ListenAddress, ServerThread, ServerThreadOptions};
-use networmrace::storage::Binding;
-use networmrace::storage::{Settings, Store};
+use networmrace::storage::{Binding, Records, SavedData, Settings, Store};
 use networmrace::text::Name;
 use std::net::Ipv4Addr;
 use std::time::{Duration, Instant};
@@ -31,6 +32,14 @@ pub struct Window {
     pub folder: TempDir,
 }
 
+/// What a window has left on disk, as the next launch reads it.
+pub struct Closed {
+    pub folder: TempDir,
+    pub settings: Settings,
+    pub records: Records,
+}
+
+/// A config folder whose settings file has this text.
 pub fn folder_with(settings: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
     std::fs::write(folder.path().join("settings.toml"), settings).unwrap();
@@ -41,30 +50,21 @@ pub fn open_server() -> ServerThread {
     server_on(0, ServerConfig::with_room(Name::new("Open room").unwrap(), RoomKind::Open, Default::default()))
 }
 
-/// With a new key each time.
+/// Starts a server on loopback. It has a new key each time.
 pub fn server_on(port: u16, config: ServerConfig) -> ServerThread {
-    ServerThread::start(
-        config,
-        ServerThreadOptions {
-            listen: Some(ListenAddress { ip: Some(Ipv4Addr::LOCALHOST.into()), port }),
-            ..Default::default()
-        },
-    )
-    .unwrap()
+    let listen = Some(ListenAddress { ip: Some(Ipv4Addr::LOCALHOST.into()), port });
+    ServerThread::start(config, ServerThreadOptions { listen, ..Default::default() }).unwrap()
 }
 
+/// Joins as a player who has no window.
 pub fn guest(address: &Address, name: &str, always_ready: bool) -> ClientThread {
-    let party = PlayerGroup::of_one(Profile { name: Name::new(name).unwrap(), colour: Colour::PALETTE[1] });
-    ClientThread::start(
-        Destination::Remote(address.clone()),
-        EntryRequest::Join(JoinRequest { players: party, os: Os::MacOs, always_ready }),
-        Default::default(),
-    )
-    .unwrap()
+    let players = PlayerGroup::of_one(Profile { name: Name::new(name).unwrap(), colour: Colour::PALETTE[1] });
+    let entry = EntryRequest::Join(JoinRequest { players, os: Os::MacOs, always_ready });
+    ClientThread::start(Destination::Remote(address.clone()), entry, Default::default()).unwrap()
 }
 
 impl Window {
-    /// As the player Hal, with `more` in the settings file.
+    /// Opens the window as the player Hal, with `more` in the settings file.
     pub fn open(launch: Launch, more: &str) -> Window {
         Window::in_folder(launch, folder_with(&format!("nickname = 'Hal'\nreduced_motion = true\n{more}")))
     }
@@ -78,16 +78,17 @@ impl Window {
         Window { harness, controls, folder }
     }
 
-    /// Quits, and returns the folder with the settings as the next launch reads them.
-    pub fn quit(self) -> (TempDir, Settings) {
+    pub fn quit(self) -> Closed {
         drop(self.harness);
-        let settings = Store::open(self.folder.path()).settings.clone();
-        (self.folder, settings)
+        let SavedData { settings, records, .. } = Store::open(self.folder.path()).data().clone();
+        Closed { folder: self.folder, settings, records }
     }
 
+    /// Every text that a screen reader would find.
     pub fn texts(&self) -> Vec<String> {
         let text = |node: Node| {
-            node.accesskit_node().label().or(node.value().filter(|_| node.accesskit_node().role() == Role::Label))
+            let is_label = node.accesskit_node().role() == Role::Label;
+            node.accesskit_node().label().or(node.value().filter(|_| is_label))
         };
         self.harness.query_all_by(|_| true).filter_map(text).collect()
     }
@@ -96,9 +97,9 @@ impl Window {
         self.texts().iter().any(|text| text.contains(part))
     }
 
-    /// The limit only keeps a failure from hanging.
+    /// Draws frames until `is_done`. The time limit only keeps a failure from hanging.
     #[track_caller]
-    pub fn until(&mut self, is_done: impl Fn(&Window) -> bool) {
+    pub fn wait_until(&mut self, is_done: impl Fn(&Window) -> bool) {
         let started = Instant::now();
         while !is_done(self) {
             assert!(started.elapsed() < Duration::from_secs(60), "the window shows {:?}", self.texts());
@@ -109,13 +110,13 @@ impl Window {
     }
 
     #[track_caller]
-    pub fn sees(&mut self, part: &str) {
-        self.until(|window| window.shows(part));
+    pub fn wait_for(&mut self, part: &str) {
+        self.wait_until(|window| window.shows(part));
     }
 
     #[track_caller]
-    pub fn until_client(&mut self, session: &ClientThread, is_done: impl Fn(&Client) -> bool) {
-        self.until(|_| session.look(|client| is_done(client)));
+    pub fn wait_for_client(&mut self, session: &ClientThread, is_done: impl Fn(&Client) -> bool) {
+        self.wait_until(|_| session.look(|client| is_done(client)));
     }
 
     /// The last control with that name, which is the one on top.
@@ -131,11 +132,19 @@ impl Window {
 
     #[track_caller]
     pub fn click(&mut self, label: &str) {
-        self.sees(label);
+        self.wait_for(label);
         self.control(label).click();
         self.harness.run_steps(4);
     }
 
+    #[track_caller]
+    pub fn click_each(&mut self, labels: &[&str]) {
+        for label in labels {
+            self.click(label);
+        }
+    }
+
+    /// Presses and releases a key as the menus see it.
     pub fn key(&mut self, key: egui::Key) {
         self.harness.key_press(key);
         self.harness.run_steps(4);
@@ -150,7 +159,7 @@ impl Window {
         self.harness.run_steps(3);
     }
 
-    /// A physical key goes down. True if the menus would not see it.
+    /// Presses a physical key. Returns true if the game took it, so that the menus would not see it.
     pub fn press(&mut self, code: KeyCode) -> bool {
         let is_used_up = self.controls.press(Press { binding: Binding::Key(code), character: None });
         self.harness.run_steps(3);
@@ -163,7 +172,7 @@ impl Window {
     }
 
     pub fn shared_address(&mut self) -> Address {
-        self.sees("Friends join at");
+        self.wait_for("Friends join at");
         self.texts().iter().find_map(|text| text.strip_prefix("Copy ")?.parse().ok()).unwrap()
     }
 }

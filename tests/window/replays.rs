@@ -1,3 +1,5 @@
+//! Recording, the list of replays and the viewer.
+
 use crate::driver::*;
 use egui::Key;
 use networmrace::app::Launch;
@@ -11,25 +13,28 @@ fn a_round_ends_with_its_close_up_and_is_then_in_the_list() {
         "ask_before_joining = false\nalways_ready = true\n[rules]\ncountdown_s = 1\nfield_width_px = 640",
     );
     let _bob = guest(&window.shared_address(), "Bob", true);
-    window.sees("2 of 2 are ready");
+    window.wait_for("2 of 2 are ready");
     window.click("Start the game");
-    window.sees("Replay of the deciding moment");
-    let mut window = Window::in_folder(Launch::Title, window.quit().0);
+    window.wait_for("Replay of the deciding moment");
+    let mut window = Window::in_folder(Launch::Title, window.quit().folder);
     window.click("Replays");
-    window.sees("Not finished");
-    assert!(window.shows("Hal ") && window.shows("Bob "));
+    window.wait_for("Not finished");
+    assert!(window.shows("Hal "));
+    assert!(window.shows("Bob "));
     window.click("Keep");
-    window.sees("Kept · ");
+    window.wait_for("Kept · ");
 }
 
 #[test]
 fn a_replay_opens_from_the_command_line_and_a_file_that_is_none_is_named() {
     let mut window = Window::open(Launch::Replay(RELEASED.into()), "");
-    window.sees(" / 0:");
-    [Key::Space, Key::ArrowRight].into_iter().for_each(|key| window.key(key));
-    window.sees("0:05.");
+    window.wait_for(" / 0:");
+    for key in [Key::Space, Key::ArrowRight] {
+        window.key(key);
+    }
+    window.wait_for("0:05.");
     Window::open(Launch::Replay(concat!(env!("CARGO_MANIFEST_DIR"), "/README.md").into()), "")
-        .sees("It is not a replay.");
+        .wait_for("It is not a replay.");
 }
 
 #[test]
@@ -38,7 +43,7 @@ fn a_folder_that_cannot_be_written_is_reported_and_the_game_goes_on() {
     std::fs::write(folder.path().join("replays"), "in the way").unwrap();
     let mut window = Window::in_folder(Launch::Title, folder);
     window.click("Arena with bots");
-    window.sees(" got ");
-    ["Menu", "End the game"].into_iter().for_each(|button| window.click(button));
-    window.sees("Could not record to");
+    window.wait_for(" got ");
+    window.click_each(&["Menu", "End the game"]);
+    window.wait_for("Could not record to");
 }

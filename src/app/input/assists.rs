@@ -1,20 +1,21 @@
-//! What makes two or three keys enough to drive with.
+//! Driving assists, which let a player drive with two or three keys.
 
-use super::{Binding, Control, KeyMap};
 use crate::engine::keys::Keys;
 use crate::engine::rules::Rules;
+use crate::storage::{Binding, Control, KeyMap};
 
-/// For one player.
+/// One player's automatic gas, their brake on left and right together, and their oil on the fire key.
 #[derive(Clone, Copy, Default)]
-pub struct Assists {
-    /// Whether the fire key, for as long as it stays down, drops oil.
+pub struct DrivingAssists {
+    /// Whether the present press of the fire key drops oil. That is decided as the key goes down.
     fire_is_oil: Option<bool>,
 }
 
-impl Assists {
+impl DrivingAssists {
     /// The keys that the worm gets, given those that are `down`.
     pub fn apply(&mut self, down: Keys, map: &KeyMap, rules: &Rules) -> Keys {
-        let (lacks, mut keys) = (|control| map.get(control) == Binding::None, down);
+        let lacks = |control| map.get(control) == Binding::None;
+        let mut keys = down;
         if rules.mode.info().needs_gas {
             if lacks(Control::Brake) && down.has(Keys::LEFT) && down.has(Keys::RIGHT) {
                 keys = keys.without(Keys::TURNING).with(Keys::BRAKE);
@@ -43,12 +44,11 @@ mod tests {
 
     #[test]
     fn three_keys_give_gas_brake_shots_and_oil() {
-        let (mut map, mut assists) = (KeyMap::EMPTY, Assists::default());
-        for (control, code) in
-            [(Control::Left, KeyCode::KeyA), (Control::Right, KeyCode::KeyD), (Control::Fire, KeyCode::KeyS)]
-        {
-            map.set(control, Binding::Key(code));
-        }
+        let mut map = KeyMap::EMPTY;
+        map.set(Control::Left, Binding::Key(KeyCode::KeyA));
+        map.set(Control::Right, Binding::Key(KeyCode::KeyD));
+        map.set(Control::Fire, Binding::Key(KeyCode::KeyS));
+        let mut assists = DrivingAssists::default();
         let steps = [
             ("circuit", Keys::NONE, Keys::GAS),
             ("circuit", Keys::LEFT.with(Keys::FIRE), Keys::LEFT.with(Keys::GAS).with(Keys::FIRE)),

@@ -1,77 +1,102 @@
-//! Binding keys by pressing them: one key of a player, or all of a new one.
+//! Binding keys by pressing them: one key of a player, or all the keys of a new one.
 
-use super::{Binding, Control, KeyMap, Press};
+use super::Press;
 use crate::net::colour::Colour;
 use crate::nickname::nickname;
-use crate::storage::{LocalPlayer, Settings};
+use crate::storage::{Binding, Control, KeyMap, LocalPlayer, Settings};
 use crate::text::Name;
 
+/// The keys that have been pressed so far, and those that are still wanted.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Capture {
-    /// None for a new player.
+pub struct KeyCapture {
+    /// The player whose keys these are. None for a new player.
     pub slot: Option<usize>,
     pub keys: KeyMap,
-    /// Still to be pressed, the next first.
+    /// The controls that still need a key, the next first.
     pub wanted: Vec<Control>,
+    /// Why the last key that was pressed cannot be used.
     pub clash: Option<String>,
 }
 
-impl Capture {
-    pub fn rebind(settings: &Settings, slot: usize, control: Control) -> Capture {
-        Capture { slot: Some(slot), keys: settings.players()[slot].keys, wanted: vec![control], clash: None }
+impl KeyCapture {
+    pub fn rebind(settings: &Settings, slot: usize, control: Control) -> KeyCapture {
+        KeyCapture { slot: Some(slot), keys: settings.players()[slot].keys, wanted: vec![control], clash: None }
     }
 
-    pub fn new_player(wanted: &[Control]) -> Capture {
-        Capture { slot: None, keys: KeyMap::EMPTY, wanted: wanted.to_vec(), clash: None }
+    pub fn new_player(wanted: &[Control]) -> KeyCapture {
+        KeyCapture { slot: None, keys: KeyMap::EMPTY, wanted: wanted.to_vec(), clash: None }
     }
 
-    /// True once the capture is complete and in the settings.
-    pub fn take(&mut self, press: &Press, settings: &mut Settings) -> bool {
-        let (binding, control) = (press.binding, self.wanted[0]);
-        if let Some(label) = press.character.as_ref().and_then(|character| Name::new(&character.to_uppercase()).ok()) {
-            let is_usual = binding.label(&settings.key_labels) == label.as_str();
-            settings.key_labels.extend(
-                (!is_usual && !binding.to_string().starts_with("Numpad")).then(|| (binding.to_string(), label)),
-            );
+    pub fn is_complete(&self) -> bool {
+        self.wanted.is_empty()
+    }
+
+    /// Whether a new player has the keys to steer with, so that the rest can be skipped.
+    pub fn has_new_player(&self) -> bool {
+        self.slot.is_none() && !self.wanted.contains(&Control::Right)
+    }
+
+    /// Gives the next control this key, unless it is in use. `settings` learns what is printed on the key.
+    pub fn add_press(&mut self, press: &Press, settings: &mut Settings) {
+        remember_label(press, settings);
+        self.clash = self.find_clash(press.binding, settings);
+        if self.clash.is_some() {
+            return;
         }
-        let others = settings.players().into_iter().enumerate().filter(|&(slot, _)| Some(slot) != self.slot);
-        let owner = others.map(|(_, player)| player).find(|player| player.keys.control_of(binding).is_some());
-        let label = binding.label(&settings.key_labels);
-        self.clash = match (owner, self.keys.control_of(binding)) {
-            (Some(owner), _) => Some(format!("{} already uses {label}.", owner.nickname)),
-            (None, Some(earlier)) if self.slot.is_none() => Some(format!("{label} is already {earlier:?}.")),
-            (None, earlier) => {
-                // Within one player, the two controls change places.
-                earlier.inspect(|&earlier| self.keys.set(earlier, self.keys.get(control)));
-                self.keys.set(control, binding);
-                self.wanted.remove(0);
-                None
+        let control = self.wanted.remove(0);
+        // If the player had the key for another control, the two controls change keys.
+        if let Some(earlier) = self.keys.control_of(press.binding) {
+            self.keys.set(earlier, self.keys.get(control));
+        }
+        self.keys.set(control, press.binding);
+
+        // One press is enough to know all of a new player's gamepad.
+        if let (Binding::Pad(pad, _), None, Control::Left) = (press.binding, self.slot, control) {
+            for control in Control::ALL {
+                self.keys.set(control, Binding::Pad(pad, control));
             }
-        };
-        // One press is enough to know a gamepad's other controls.
-        if let (Binding::Pad(pad, _), None, Control::Left, None) = (binding, self.slot, control, &self.clash) {
-            Control::ALL.into_iter().for_each(|control| self.keys.set(control, Binding::Pad(pad, control)));
             self.wanted.clear();
         }
-        self.wanted.is_empty() && self.finish(settings)
     }
 
-    /// Stores the keys so far, if they are enough to steer.
-    pub fn finish(&self, settings: &mut Settings) -> bool {
+    /// Writes the keys into the settings. A new player is added only if they can steer.
+    pub fn store(&self, settings: &mut Settings) {
         let mut players = settings.players();
-        match self.slot.and_then(|slot| players.get_mut(slot)) {
-            _ if self.keys.get(Control::Right) == Binding::None && self.slot.is_none() => return false,
-            Some(player) => player.keys = self.keys,
-            None => {
-                let is_free = |name: &Name| players.iter().all(|player| !player.nickname.reads_like(name));
-                let nickname =
-                    std::iter::repeat_with(|| nickname(rand::random())).find(is_free).expect("it never ends");
-                let colour =
-                    Colour::PALETTE[0].distinct_from(&players.iter().map(|player| player.colour).collect::<Vec<_>>());
-                players.push(LocalPlayer { nickname, colour, keys: self.keys });
-            }
+        if let Some(player) = self.slot.and_then(|slot| players.get_mut(slot)) {
+            player.keys = self.keys;
+        } else if self.has_new_player() {
+            players.push(new_player(self.keys, &players));
         }
         settings.set_players(players);
-        true
     }
+
+    fn find_clash(&self, binding: Binding, settings: &Settings) -> Option<String> {
+        let label = binding.label(&settings.key_labels);
+        for (slot, player) in settings.players().iter().enumerate() {
+            if Some(slot) != self.slot && player.keys.control_of(binding).is_some() {
+                return Some(format!("{} already uses {label}.", player.nickname));
+            }
+        }
+        let earlier = self.keys.control_of(binding).filter(|_| self.slot.is_none())?;
+        Some(format!("{label} is already {earlier:?}."))
+    }
+}
+
+/// Notes what the player's layout prints on a key, where that is not as on a US keyboard.
+fn remember_label(press: &Press, settings: &mut Settings) {
+    let Some(label) = press.character.as_ref().and_then(|character| Name::new(&character.to_uppercase()).ok()) else {
+        return;
+    };
+    let key_name = press.binding.to_string();
+    if press.binding.label(&settings.key_labels) != label.as_str() && !key_name.starts_with("Numpad") {
+        settings.key_labels.insert(key_name, label);
+    }
+}
+
+/// A player with a nickname and a colour that none of the `others` has.
+fn new_player(keys: KeyMap, others: &[LocalPlayer]) -> LocalPlayer {
+    let is_free = |name: &Name| others.iter().all(|player| !player.nickname.reads_like(name));
+    let nickname = std::iter::repeat_with(|| nickname(rand::random())).find(is_free).expect("it never ends");
+    let colours_taken: Vec<Colour> = others.iter().map(|player| player.colour).collect();
+    LocalPlayer { nickname, colour: Colour::PALETTE[0].distinct_from(&colours_taken), keys }
 }

@@ -6,30 +6,30 @@ use egui::Key;
 use gilrs::ev::filter::{Filter, Jitter, axis_dpad_to_button, deadzone};
 use gilrs::{Axis, Button, Event, EventType, Gamepad, Gilrs, GilrsBuilder};
 
-/// A stick counts as pushed past the first and as released within the second, so it cannot flutter.
-const STICK: (f32, f32) = (0.5, 0.35);
+/// A stick counts as pushed beyond this tilt.
+const PUSH_TILT: f32 = 0.5;
+/// A stick counts as released within this tilt. The gap to [`PUSH_TILT`] keeps it from fluttering.
+const RELEASE_TILT: f32 = 0.35;
 
+/// Starts the thread that passes the gamepads' presses to `controls`.
 pub fn listen(controls: Controls, context: egui::Context) {
-    let read_pads = move || {
-        let Ok(mut gilrs) = GilrsBuilder::new()
-            .with_force_feedback(false)
-            // `next_input` filters the events and then updates the state.
-            .with_default_filters(false)
-            .set_update_state(false)
-            .build()
-            .inspect_err(|error| log::warn!("No gamepads: {error}"))
-        else {
-            return;
-        };
-        let mut pads = Pads { controls, pushed: Vec::new() };
-        loop {
-            // On Windows it can panic on a pad's first input, if that overtakes the news of the pad.
-            let Some(Some((pad, input))) = catch_harmless_panic(|| next_input(&mut gilrs)) else { continue };
-            pads.apply(pad, input);
-            context.request_repaint();
-        }
+    std::thread::spawn(move || catch_harmless_panic(|| read_pads(controls, &context)));
+}
+
+fn read_pads(controls: Controls, context: &egui::Context) {
+    // `next_input` filters the events and updates the state itself.
+    let builder = GilrsBuilder::new().with_force_feedback(false).with_default_filters(false).set_update_state(false);
+    let mut gilrs = match builder.build() {
+        Ok(gilrs) => gilrs,
+        Err(error) => return log::warn!("No gamepads: {error}"),
     };
-    std::thread::spawn(|| catch_harmless_panic(read_pads));
+    let mut pads = Pads { controls, pushed: Vec::new() };
+    loop {
+        // On Windows, gilrs can panic if a pad's first input arrives before the event that announces the pad.
+        let Some(Some((pad, input))) = catch_harmless_panic(|| next_input(&mut gilrs)) else { continue };
+        pads.apply(pad, input);
+        context.request_repaint();
+    }
 }
 
 /// Waits for one event. Returns the pad's number and its input, unless the event means nothing to the game.
@@ -103,44 +103,55 @@ impl PadInput {
     }
 
     fn stick(axis: Axis, value: f32) -> PadInput {
-        PadInput::Tilted { ends: [Source::Stick(axis, false), Source::Stick(axis, true)], value }
+        PadInput::Tilted { ends: [Source::StickLow(axis), Source::StickHigh(axis)], value }
     }
 }
 
+/// Something on a pad that can be pushed.
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
     Button(Button),
-    /// True for right or up.
-    Stick(Axis, bool),
+    /// A stick, pushed left or down.
+    StickLow(Axis),
+    /// A stick, pushed right or up.
+    StickHigh(Axis),
 }
 
 impl Source {
-    fn meaning(self) -> (Option<Control>, Option<Key>) {
+    /// What it does in a round.
+    fn control(self) -> Option<Control> {
         match self {
-            Source::Button(Button::DPadLeft) | Source::Stick(Axis::LeftStickX, false) => {
-                (Some(Control::Left), Some(Key::ArrowLeft))
-            }
-            Source::Button(Button::DPadRight) | Source::Stick(Axis::LeftStickX, true) => {
-                (Some(Control::Right), Some(Key::ArrowRight))
-            }
-            Source::Button(Button::DPadUp) | Source::Stick(Axis::LeftStickY, true) => (None, Some(Key::ArrowUp)),
-            Source::Button(Button::DPadDown) | Source::Stick(Axis::LeftStickY, false) => (None, Some(Key::ArrowDown)),
-            Source::Button(Button::LeftTrigger) => (Some(Control::Left), None),
-            Source::Button(Button::RightTrigger) => (Some(Control::Right), Some(Key::Tab)),
-            Source::Button(Button::South) => (Some(Control::Gas), Some(Key::Enter)),
-            Source::Button(Button::East) => (Some(Control::Brake), Some(Key::Escape)),
-            Source::Button(Button::West) => (Some(Control::Fire), None),
-            Source::Button(Button::North) => (Some(Control::Oil), None),
-            Source::Button(Button::RightTrigger2) => (Some(Control::Gas), None),
-            Source::Button(Button::LeftTrigger2) => (Some(Control::Brake), None),
-            Source::Button(Button::Start) => (None, Some(Key::Escape)),
-            _ => (None, None),
+            Source::Button(Button::DPadLeft | Button::LeftTrigger) => Some(Control::Left),
+            Source::Button(Button::DPadRight | Button::RightTrigger) => Some(Control::Right),
+            Source::StickLow(Axis::LeftStickX) => Some(Control::Left),
+            Source::StickHigh(Axis::LeftStickX) => Some(Control::Right),
+            Source::Button(Button::South | Button::RightTrigger2) => Some(Control::Gas),
+            Source::Button(Button::East | Button::LeftTrigger2) => Some(Control::Brake),
+            Source::Button(Button::West) => Some(Control::Fire),
+            Source::Button(Button::North) => Some(Control::Oil),
+            _ => None,
+        }
+    }
+
+    /// The key that it stands for in the menus.
+    fn menu_key(self) -> Option<Key> {
+        match self {
+            Source::Button(Button::DPadLeft) | Source::StickLow(Axis::LeftStickX) => Some(Key::ArrowLeft),
+            Source::Button(Button::DPadRight) | Source::StickHigh(Axis::LeftStickX) => Some(Key::ArrowRight),
+            Source::Button(Button::DPadUp) | Source::StickHigh(Axis::LeftStickY) => Some(Key::ArrowUp),
+            Source::Button(Button::DPadDown) | Source::StickLow(Axis::LeftStickY) => Some(Key::ArrowDown),
+            Source::Button(Button::RightTrigger) => Some(Key::Tab),
+            Source::Button(Button::South) => Some(Key::Enter),
+            Source::Button(Button::East | Button::Start) => Some(Key::Escape),
+            _ => None,
         }
     }
 }
 
+/// Turns the pads' input into presses and releases.
 struct Pads {
     controls: Controls,
+    /// What is pushed now, with the number of its pad.
     pushed: Vec<(u16, Source)>,
 }
 
@@ -155,28 +166,41 @@ impl Pads {
     }
 
     fn set(&mut self, pad: u16, source: Source, is_pushed: bool) {
-        if self.pushed.contains(&(pad, source)) == is_pushed {
-            return;
+        let was_pushed = self.pushed.contains(&(pad, source));
+        if is_pushed && !was_pushed {
+            self.push(pad, source);
+        } else if was_pushed && !is_pushed {
+            self.release(pad, source);
         }
-        let (control, menu_key) = source.meaning();
-        let binding = control.map(|control| Binding::Pad(pad, control));
-        if is_pushed {
-            self.pushed.push((pad, source));
-            if !binding.is_some_and(|binding| self.controls.press(Press { binding, character: None })) {
-                menu_key.inspect(|&key| self.controls.push_menu_key(key));
-            }
-        } else {
-            self.pushed.retain(|&pushed| pushed != (pad, source));
-            let is_still_held =
-                self.pushed.iter().any(|&(other, source)| other == pad && source.meaning().0 == control);
-            self.controls.release(|held| Some(held) == binding && !is_still_held);
+    }
+
+    /// A push that the game does not take works the menus.
+    fn push(&mut self, pad: u16, source: Source) {
+        self.pushed.push((pad, source));
+        let press = source.control().map(|control| Press { binding: Binding::Pad(pad, control), character: None });
+        let is_taken = press.is_some_and(|press| self.controls.press(press));
+        if !is_taken && let Some(key) = source.menu_key() {
+            self.controls.push_menu_key(key);
+        }
+    }
+
+    /// A control stays held while another of its sources is pushed.
+    fn release(&mut self, pad: u16, source: Source) {
+        self.pushed.retain(|&pushed| pushed != (pad, source));
+        let Some(control) = source.control() else { return };
+        let is_still_held =
+            self.pushed.iter().any(|&(other, source)| other == pad && source.control() == Some(control));
+        if !is_still_held {
+            self.controls.release(|held| held == Binding::Pad(pad, control));
         }
     }
 
     fn tilt(&mut self, pad: u16, [low, high]: [Source; 2], value: f32) {
         for (source, tilt) in [(low, -value), (high, value)] {
-            if !(STICK.1..=STICK.0).contains(&tilt) {
-                self.set(pad, source, tilt > STICK.0);
+            if tilt > PUSH_TILT {
+                self.set(pad, source, true);
+            } else if tilt < RELEASE_TILT {
+                self.set(pad, source, false);
             }
         }
     }
@@ -189,26 +213,36 @@ impl Pads {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{KeyMap, Mode};
+    use super::super::InputMode;
     use super::*;
     use crate::engine::keys::Keys;
+    use crate::storage::KeyMap;
+
+    /// Pads whose first one steers the only player.
+    fn one_player_on_a_pad() -> (Controls, Pads) {
+        let controls = Controls::default();
+        let mut map = KeyMap::EMPTY;
+        for control in Control::ALL {
+            map.set(control, Binding::Pad(1, control));
+        }
+        controls.set_key_maps(vec![map]);
+        (controls.clone(), Pads { controls, pushed: Vec::new() })
+    }
 
     #[test]
     fn a_pad_steers_in_a_round_works_the_menus_outside_one_and_lets_go_when_pulled_out() {
-        let (controls, mut map) = (Controls::default(), KeyMap::EMPTY);
-        Control::ALL.into_iter().for_each(|control| map.set(control, Binding::Pad(1, control)));
-        controls.set_maps(vec![map]);
-        let mut pads = Pads { controls: controls.clone(), pushed: Vec::new() };
+        let (controls, mut pads) = one_player_on_a_pad();
         pads.set(1, Source::Button(Button::South), true);
         assert_eq!(controls.take_menu_keys(), [Key::Enter]);
 
-        controls.set_mode(Mode::Driving);
+        controls.set_mode(InputMode::Driving);
         pads.set(1, Source::Button(Button::South), false);
         let held = [-0.4, -0.6, -0.4, 0.9].map(|tilt| {
             pads.apply(1, PadInput::stick(Axis::LeftStickX, tilt));
             controls.held(0)
         });
-        assert_eq!((held, controls.take_menu_keys()), ([Keys::NONE, Keys::LEFT, Keys::LEFT, Keys::RIGHT], vec![]));
+        assert_eq!(held, [Keys::NONE, Keys::LEFT, Keys::LEFT, Keys::RIGHT]);
+        assert_eq!(controls.take_menu_keys(), []);
         pads.unplug(1);
         assert_eq!(controls.held(0), Keys::NONE);
         pads.set(2, Source::Button(Button::DPadLeft), true);
@@ -229,13 +263,7 @@ mod tests {
 
     #[test]
     fn a_dpad_made_of_two_axes_has_all_four_directions() {
-        let controls = Controls::default();
-        let mut map = KeyMap::EMPTY;
-        for control in Control::ALL {
-            map.set(control, Binding::Pad(1, control));
-        }
-        controls.set_maps(vec![map]);
-        let mut pads = Pads { controls: controls.clone(), pushed: Vec::new() };
+        let (controls, mut pads) = one_player_on_a_pad();
 
         // Which of the two buttons gilrs names depends on their order in the pad's mapping.
         for button in [Button::DPadUp, Button::DPadDown] {
@@ -245,7 +273,7 @@ mod tests {
             assert_eq!(controls.take_menu_keys(), [Key::ArrowUp, Key::ArrowDown]);
         }
 
-        controls.set_mode(Mode::Driving);
+        controls.set_mode(InputMode::Driving);
         let steps = [(0.0, Keys::LEFT), (0.498, Keys::NONE), (1.0, Keys::RIGHT), (0.0, Keys::LEFT), (0.5, Keys::NONE)];
         for (value, held) in steps {
             move_dpad_axis(&mut pads, Button::DPadRight, value);

@@ -1,137 +1,221 @@
-//! A replay on the screen: the field, the scores, and beneath them the timeline and the controls.
+//! The replay viewer: the field, the scores, and beneath them the timeline and its controls.
 
-use super::Env;
-use crate::app::intents::Intent;
-use crate::app::theatre::{ReplayViewer, SPEEDS};
+use super::ScreenEnv;
+use super::camera_controls::{CameraControls, camera_button};
+use super::replay_timeline::{SPEEDS, Timeline};
+use crate::app::intent::Intent;
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::render::export::Format;
 use crate::render::{CloseUp, FrameContext, ReplayView, hud};
+use crate::replay::Replay;
+use crate::ui::jobs::Jobs;
 use crate::ui::theme;
 use crate::ui::widgets::{self, button, icon_button};
 use crate::wording;
-use egui::{Align, Key, Layout, Rect, RichText, Sense, Stroke, Ui, UiBuilder, WidgetInfo, pos2, vec2};
+use egui::{
+    Align, Key, Label, Layout, Modifiers, Rect, RichText, Sense, Stroke, Ui, UiBuilder, WidgetInfo, pos2, vec2,
+};
 use lucide_icons::Icon;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const BAR_HEIGHT: f32 = 80.0;
-const MESSAGE_FOR: Duration = Duration::from_secs(8);
+const MESSAGE_SHOWN_FOR: Duration = Duration::from_secs(8);
+/// How far the left and right arrows seek.
+const SEEK_TICKS: f64 = 5.0 * TICKS_PER_SECOND as f64;
 
-pub fn replay(ui: &mut Ui, env: &mut Env, theatre: &mut ReplayViewer, showing: &mut Option<ReplayView>) {
-    if !env.is_covered {
-        keys(ui, env, theatre);
+/// A replay that is being watched.
+pub struct ReplayScreen {
+    /// The file's name, without its ending.
+    pub name: String,
+    pub timeline: Timeline,
+    /// Saves pictures. Each result says where the picture went, or why it could not be saved.
+    pub exports: Jobs<String>,
+    pub is_exporting: bool,
+    /// The result of the last export, and when it came.
+    export_message: Option<(String, Instant)>,
+    view: ReplayView,
+    camera: CameraControls,
+    is_close_up: bool,
+}
+
+impl ReplayScreen {
+    pub fn new(name: String, replay: Replay) -> ReplayScreen {
+        let timeline = Timeline::new(replay);
+        ReplayScreen {
+            name,
+            view: ReplayView::new(timeline.round().clone()),
+            timeline,
+            exports: Jobs::default(),
+            is_exporting: false,
+            export_message: None,
+            camera: CameraControls::default(),
+            is_close_up: false,
+        }
     }
-    let screen = ui.max_rect();
-    let (upper, bar) = screen.split_top_bottom_at_y(screen.max.y - BAR_HEIGHT);
-    let (room, side) = hud::split_screen(upper);
-    [side, bar].into_iter().for_each(|panel| _ = ui.painter().rect_filled(panel, 0, theme::PANEL));
-    // First, so that a seek shows in this very frame.
-    ui.scope_builder(UiBuilder::new().max_rect(bar.shrink2(vec2(14.0, 6.0))), |ui| {
-        timeline(ui, theatre);
-        ui.horizontal(|ui| controls(ui, env, theatre));
-    });
 
-    let position = theatre.advance(Instant::now(), showing);
-    let Some(showing) = showing else { return };
-    let close_up =
-        theatre.nearest_mark().filter(|_| theatre.is_close_up).map(|mark| CloseUp::on(mark.at, showing.round()));
-    let Some((sight, lens)) =
-        showing.show(&FrameContext { close_up, ..env.film_frame(ui, room) }, position, theatre.is_paused)
-    else {
-        return;
-    };
-    if close_up.is_none() {
-        hud::verdict(ui, lens, &sight);
+    pub fn finish_export(&mut self, message: String) {
+        self.is_exporting = false;
+        self.export_message = Some((message, Instant::now()));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut ScreenEnv) {
+        let screen = ui.max_rect();
+        let (upper, bar) = screen.split_top_bottom_at_y(screen.max.y - BAR_HEIGHT);
+        let (field_area, side_panel) = hud::split_screen(upper);
+        ui.painter().rect_filled(side_panel, 0, theme::PANEL);
+        ui.painter().rect_filled(bar, 0, theme::PANEL);
+
+        // The controls come before the field, so that a seek shows in this very frame.
         if !env.is_covered {
-            super::play::camera_keys(ui, env, &mut showing.field, &sight, lens.rect);
+            self.read_keys(ui, env);
+        }
+        ui.scope_builder(UiBuilder::new().max_rect(bar.shrink2(vec2(14.0, 6.0))), |ui| {
+            timeline_slider(ui, &mut self.timeline);
+            ui.horizontal(|ui| self.controls(ui, env));
+        });
+        self.timeline.advance(Instant::now());
+        self.show_round(ui, env, field_area, side_panel);
+
+        if let Some((message, came_at)) = &self.export_message
+            && let Some(time_left) = MESSAGE_SHOWN_FOR.checked_sub(came_at.elapsed())
+        {
+            widgets::banner(ui.ctx(), pos2(screen.center().x, bar.min.y - 30.0), message, theme::TEXT, 12.0);
+            ui.ctx().request_repaint_after(time_left);
         }
     }
-    ui.scope_builder(UiBuilder::new().max_rect(side.shrink(12.0)), |ui| {
-        hud::scoreboard(ui, None, &sight, false).inspect(|&worm| showing.field.following.watch(worm));
-    });
-    if let Some((message, since)) = theatre.message.as_ref().filter(|(_, since)| since.elapsed() < MESSAGE_FOR) {
-        widgets::banner(ui.ctx(), pos2(screen.center().x, bar.min.y - 30.0), message, theme::TEXT, 12.0);
-        ui.ctx().request_repaint_after(MESSAGE_FOR.saturating_sub(since.elapsed()));
-    }
-}
 
-fn keys(ui: &Ui, env: &mut Env, theatre: &mut ReplayViewer) {
-    let is_pressed = |key| ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
-    for (way, [leap, step, mark, speed]) in [
-        (-1.0, [Key::ArrowLeft, Key::Comma, Key::PageUp, Key::ArrowDown]),
-        (1.0, [Key::ArrowRight, Key::Period, Key::PageDown, Key::ArrowUp]),
-    ] {
-        is_pressed(leap).then(|| theatre.seek(theatre.position() + way * f64::from(5 * TICKS_PER_SECOND)));
-        is_pressed(step).then(|| theatre.step(way));
-        is_pressed(mark).then(|| theatre.skip_to_mark(way > 0.0));
-        is_pressed(speed)
-            .then(|| theatre.speed = theatre.speed.saturating_add_signed(way as isize).min(SPEEDS.len() - 1));
-    }
-    widgets::pressed(ui.ctx(), Key::Space).then(|| theatre.toggle_pause());
-    theatre.is_close_up ^= widgets::pressed(ui.ctx(), Key::Z);
-    widgets::pressed(ui.ctx(), Key::Escape).then(|| env.intend(Intent::CloseReplay));
-}
-
-fn timeline(ui: &mut Ui, theatre: &mut ReplayViewer) {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::CLICK | Sense::DRAG);
-    response.widget_info(|| WidgetInfo::slider(true, theatre.position(), "Timeline"));
-    if let Some(pointer) = response.interact_pointer_pos() {
-        theatre.seek(f64::from((pointer.x - rect.min.x) / rect.width()) * theatre.length());
-    }
-    let (painter, x) = (ui.painter(), |position: f64| rect.min.x + rect.width() * (position / theatre.length()) as f32);
-    let span =
-        |from: f64, to: f64| Rect::from_x_y_ranges(x(from)..=x(to), rect.center().y + 3.0..=rect.center().y + 9.0);
-    for round in theatre.starts.windows(2) {
-        painter.rect_filled(span(round[0], round[1]).shrink2(vec2(1.0, 0.0)), 2, theme::HOVERED);
-    }
-    painter.rect_filled(span(0.0, theatre.position()), 2, theme::ACCENT.gamma_multiply(0.7));
-    // No more than there is room for.
-    let mut last_x = f32::MIN;
-    for &(position, round, mark) in &theatre.marks {
-        if x(position) >= last_x + 2.0 {
-            last_x = x(position);
-            let colour = theatre.game.rounds[round].header.entrants[mark.worm.index()].profile.colour;
-            painter.vline(last_x, rect.min.y + 3.0..=rect.center().y, Stroke::new(2.0, theme::paint(colour)));
+    fn show_round(&mut self, ui: &mut Ui, env: &mut ScreenEnv, field_area: Rect, side_panel: Rect) {
+        let recorded = self.timeline.round();
+        if !Arc::ptr_eq(self.view.round(), recorded) {
+            self.view = ReplayView::new(recorded.clone());
         }
-    }
-    painter.circle_filled(pos2(x(theatre.position()), rect.center().y + 6.0), 7.0, theme::TEXT);
-}
-
-fn controls(ui: &mut Ui, env: &mut Env, theatre: &mut ReplayViewer) {
-    ui.spacing_mut().item_spacing.x = 3.0;
-    env.offer(ui, icon_button(Icon::ArrowLeft, "Back (Esc)"), Intent::CloseReplay);
-    let is_clicked = |ui: &mut Ui, icon, name: &str| ui.add(icon_button(icon, name)).clicked();
-    is_clicked(ui, Icon::SkipBack, "The mark before (Page Up)").then(|| theatre.skip_to_mark(false));
-    is_clicked(ui, Icon::ChevronLeft, "One tick back (,)").then(|| theatre.step(-1.0));
-    let (icon, name) = if theatre.is_paused { (Icon::Play, "Play (Space)") } else { (Icon::Pause, "Pause (Space)") };
-    is_clicked(ui, icon, name).then(|| theatre.toggle_pause());
-    is_clicked(ui, Icon::ChevronRight, "One tick on (.)").then(|| theatre.step(1.0));
-    is_clicked(ui, Icon::SkipForward, "The next mark (Page Down)").then(|| theatre.skip_to_mark(true));
-    let [now, all] =
-        [theatre.position(), theatre.length()].map(|ticks| wording::stopwatch(ticks / f64::from(TICKS_PER_SECOND)));
-    ui.add_sized(
-        [132.0, 30.0],
-        egui::Label::new(RichText::new(format!("{now} / {all}")).font(theme::bold(13.5))).extend(),
-    );
-    ui.allocate_ui(vec2(290.0, 30.0), |ui| {
-        theatre.speed = widgets::choice(ui, "Speed", &SPEEDS.map(|speed| format!("{speed}x")), theatre.speed)
-            .unwrap_or(theatre.speed);
-    });
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        for (format, icon, help) in [
-            (Format::Gif, Icon::Film, "this round's last seconds"),
-            (Format::Png, Icon::Image, "this round's final picture"),
-        ] {
-            let save = button(icon, format.ending().to_uppercase()).quiet().size(0.0, 30.0);
-            if ui.add_enabled(!theatre.is_saving(), save).on_hover_text(format!("Save {help}")).clicked() {
-                theatre.save(format, crate::storage::pictures_folder(&env.folder), ui.ctx());
+        let close_up =
+            self.timeline.nearest_mark().filter(|_| self.is_close_up).map(|mark| CloseUp::on(mark.at, recorded));
+        let frame = FrameContext { close_up, ..env.replay_frame(ui, field_area) };
+        let Some((round, viewport)) =
+            self.view.show(&frame, self.timeline.position_in_round(), self.timeline.is_paused)
+        else {
+            return;
+        };
+        if close_up.is_none() {
+            hud::verdict(ui, viewport, &round);
+            if !env.is_covered {
+                self.camera.show(ui, env, &mut self.view.field, &round, viewport.rect);
             }
         }
-        super::play::camera_button(ui, env);
-        let (icon, name) = if theatre.is_close_up {
-            (Icon::ZoomOut, "Leave the close-up (Z)")
-        } else {
-            (Icon::ZoomIn, "Close-up of the nearest mark (Z)")
-        };
-        theatre.is_close_up ^= is_clicked(ui, icon, name);
+        ui.scope_builder(UiBuilder::new().max_rect(side_panel.shrink(12.0)), |ui| {
+            if let Some(clicked_worm) = hud::scoreboard(ui, None, &round, false) {
+                self.view.field.following.watch(clicked_worm);
+            }
+        });
+    }
+
+    fn read_keys(&mut self, ui: &Ui, env: &mut ScreenEnv) {
+        // These act again and again while their key is held.
+        let repeating: [(Key, fn(&mut Timeline)); 8] = [
+            (Key::ArrowLeft, |timeline| timeline.seek(timeline.position() - SEEK_TICKS)),
+            (Key::ArrowRight, |timeline| timeline.seek(timeline.position() + SEEK_TICKS)),
+            (Key::Comma, Timeline::step_back),
+            (Key::Period, Timeline::step_forward),
+            (Key::PageUp, Timeline::skip_to_previous_mark),
+            (Key::PageDown, Timeline::skip_to_next_mark),
+            (Key::ArrowDown, |timeline| timeline.change_speed(-1)),
+            (Key::ArrowUp, |timeline| timeline.change_speed(1)),
+        ];
+        for (key, action) in repeating {
+            if ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)) {
+                action(&mut self.timeline);
+            }
+        }
+        if widgets::pressed(ui.ctx(), Key::Space) {
+            self.timeline.toggle_pause();
+        }
+        if widgets::pressed(ui.ctx(), Key::Z) {
+            self.is_close_up = !self.is_close_up;
+        }
+        if widgets::pressed(ui.ctx(), Key::Escape) {
+            env.emit(Intent::CloseReplay);
+        }
+    }
+
+    fn controls(&mut self, ui: &mut Ui, env: &mut ScreenEnv) {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        env.add(ui, icon_button(Icon::ArrowLeft, "Back (Esc)"), Intent::CloseReplay);
+        playback_buttons(ui, &mut self.timeline);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let exports = [
+                (Format::Gif, Icon::Film, "Save this round's last seconds"),
+                (Format::Png, Icon::Image, "Save this round's final picture"),
+            ];
+            for (format, icon, tip) in exports {
+                let save = button(icon, format.ending().to_uppercase()).quiet().size(0.0, 30.0);
+                if ui.add_enabled(!self.is_exporting, save).on_hover_text(tip).clicked() {
+                    env.emit(Intent::ExportRound(format));
+                }
+            }
+            camera_button(ui, env);
+            let close_up = match self.is_close_up {
+                true => icon_button(Icon::ZoomOut, "Leave the close-up (Z)"),
+                false => icon_button(Icon::ZoomIn, "Close-up of the nearest mark (Z)"),
+            };
+            if ui.add(close_up).clicked() {
+                self.is_close_up = !self.is_close_up;
+            }
+        });
+    }
+}
+
+/// The buttons that move through the replay, its clock and its speed.
+fn playback_buttons(ui: &mut Ui, timeline: &mut Timeline) {
+    let (pause_icon, pause_name) =
+        if timeline.is_paused { (Icon::Play, "Play (Space)") } else { (Icon::Pause, "Pause (Space)") };
+    let mut add = |icon, name: &str, action: fn(&mut Timeline)| {
+        if ui.add(icon_button(icon, name)).clicked() {
+            action(timeline);
+        }
+    };
+    add(Icon::SkipBack, "The mark before (Page Up)", Timeline::skip_to_previous_mark);
+    add(Icon::ChevronLeft, "One tick back (,)", Timeline::step_back);
+    add(pause_icon, pause_name, Timeline::toggle_pause);
+    add(Icon::ChevronRight, "One tick on (.)", Timeline::step_forward);
+    add(Icon::SkipForward, "The next mark (Page Down)", Timeline::skip_to_next_mark);
+
+    let as_time = |ticks: f64| wording::stopwatch(ticks / f64::from(TICKS_PER_SECOND));
+    let clock = format!("{} / {}", as_time(timeline.position()), as_time(timeline.length()));
+    ui.add_sized([132.0, 30.0], Label::new(RichText::new(clock).font(theme::bold(13.5))).extend());
+    ui.allocate_ui(vec2(290.0, 30.0), |ui| {
+        if let Some(index) =
+            widgets::choice(ui, "Speed", &SPEEDS.map(|speed| format!("{speed}x")), timeline.speed_index)
+        {
+            timeline.speed_index = index;
+        }
     });
+}
+
+fn timeline_slider(ui: &mut Ui, timeline: &mut Timeline) {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::slider(true, timeline.position(), "Timeline"));
+    if let Some(pointer) = response.interact_pointer_pos() {
+        timeline.seek(f64::from((pointer.x - rect.min.x) / rect.width()) * timeline.length());
+    }
+
+    let painter = ui.painter();
+    let x_of = |position: f64| rect.min.x + rect.width() * (position / timeline.length()) as f32;
+    let bar = |from: f64, to: f64| {
+        Rect::from_x_y_ranges(x_of(from)..=x_of(to), rect.center().y + 3.0..=rect.center().y + 9.0)
+    };
+    for round in timeline.round_starts.windows(2) {
+        painter.rect_filled(bar(round[0], round[1]).shrink2(vec2(1.0, 0.0)), 2, theme::HOVERED);
+    }
+    painter.rect_filled(bar(0.0, timeline.position()), 2, theme::ACCENT.gamma_multiply(0.7));
+    // A mark that would overlap the one before is left out.
+    let mut last_x = f32::MIN;
+    for mark in &timeline.marks {
+        if x_of(mark.position) >= last_x + 2.0 {
+            last_x = x_of(mark.position);
+            painter.vline(last_x, rect.min.y + 3.0..=rect.center().y, Stroke::new(2.0, theme::paint(mark.colour)));
+        }
+    }
+    painter.circle_filled(pos2(x_of(timeline.position()), rect.center().y + 6.0), 7.0, theme::TEXT);
 }

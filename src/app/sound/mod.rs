@@ -4,9 +4,8 @@
 mod pulse;
 mod synth;
 
-use crate::render::SoundCue;
-
 use super::crash_report::catch_harmless_panic;
+use crate::render::SoundCue;
 use crossbeam_channel::{Receiver, Sender};
 use kira::sound::PlaybackState;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
@@ -19,21 +18,24 @@ type Backend = pulse::Pulse;
 #[cfg(not(target_os = "linux"))]
 type Backend = kira::DefaultBackend;
 
-/// An open device costs CPU even in silence. This outlasts most lulls in a round.
-const CLOSE_AFTER: Duration = Duration::from_secs(8);
-/// Many crashes in one tick are one bang, not a louder one.
-const SAME_CUE_APART: Duration = Duration::from_millis(50);
+/// An open device costs CPU even in silence. This is longer than most silences in a round.
+const CLOSE_AFTER_SILENCE: Duration = Duration::from_secs(8);
+/// The same cue plays only once in this time, so that many crashes in one tick are no louder than one.
+const SAME_CUE_GAP_MIN: Duration = Duration::from_millis(50);
 
-struct Order {
+/// A sound should have ended this long after its duration. If it has not, the device has failed.
+const END_LATE_MAX: Duration = Duration::from_secs(2);
+
+struct SoundRequest {
     cue: SoundCue,
     amplitude: f32,
     pan: f32,
 }
 
-/// The default is silent.
+/// Sends sounds to the sound thread. It is silent until [`Speaker::connect`] is called.
 #[derive(Default)]
 pub struct Speaker {
-    orders: Option<Sender<Order>>,
+    requests: Option<Sender<SoundRequest>>,
     /// From 0 to 1, as the ear hears it.
     pub volume: f32,
 }
@@ -41,18 +43,21 @@ pub struct Speaker {
 impl Speaker {
     /// The device is opened by the first sound, on a thread of its own.
     pub fn connect(&mut self) {
-        let (orders, inbox) = crossbeam_channel::bounded(32);
+        let (requests, inbox) = crossbeam_channel::bounded(32);
         std::thread::spawn(move || {
-            let mut sounds = Sounds::default();
-            serve(&inbox, |first| catch_harmless_panic(|| play_until_lull(first, &inbox, &mut sounds)).flatten());
+            let mut sounds = SoundCache::default();
+            serve_requests(&inbox, |first| {
+                let unplayed = catch_harmless_panic(|| play_until_idle(first, &inbox, &mut sounds));
+                unplayed.flatten()
+            });
         });
-        self.orders = Some(orders);
+        self.requests = Some(requests);
     }
 
     /// `pan` runs from -1 on the left to 1 on the right.
     pub fn play(&self, cue: SoundCue, pan: f32) {
-        if let Some(orders) = self.orders.as_ref().filter(|_| self.volume > 0.0) {
-            _ = orders.try_send(Order { cue, amplitude: self.volume.powi(2), pan });
+        if let Some(requests) = self.requests.as_ref().filter(|_| self.volume > 0.0) {
+            _ = requests.try_send(SoundRequest { cue, amplitude: self.volume.powi(2), pan });
         }
     }
 }
@@ -62,70 +67,88 @@ impl Speaker {
 /// The choice of thread matters to cpal on Windows. After a switch of devices, opening can fail for good on a thread
 /// that has opened one before, so each reopening gets a new thread. But cpal keeps a COM object from the first opening
 /// and crashes if the thread that made it has ended, so the first opening stays on this thread.
-fn serve(inbox: &Receiver<Order>, mut use_device: impl FnMut(Order) -> Option<Order> + Send) {
+fn serve_requests(
+    inbox: &Receiver<SoundRequest>,
+    mut use_device: impl FnMut(SoundRequest) -> Option<SoundRequest> + Send,
+) {
     let Ok(first) = inbox.recv() else { return };
     let mut unplayed = use_device(first);
-    while let Some(order) = unplayed.or_else(|| inbox.recv().ok()) {
-        unplayed = std::thread::scope(|scope| scope.spawn(|| use_device(order)).join()).unwrap_or(None);
+    while let Some(request) = unplayed.or_else(|| inbox.recv().ok()) {
+        unplayed = std::thread::scope(|scope| scope.spawn(|| use_device(request)).join()).unwrap_or(None);
     }
 }
 
-/// Opens the device and plays orders until there is a lull. If the device fails, returns the order that was next.
-fn play_until_lull(first: Order, inbox: &Receiver<Order>, sounds: &mut Sounds) -> Option<Order> {
-    let mut output = Output::open();
-    let mut order = first;
+/// Opens the device and plays orders until none has come for a while. If the device fails, returns the order that was next.
+fn play_until_idle(
+    first: SoundRequest,
+    inbox: &Receiver<SoundRequest>,
+    sounds: &mut SoundCache,
+) -> Option<SoundRequest> {
+    let mut output = OutputDevice::open();
+    let mut request = first;
     loop {
-        if let Some(sound) = sounds.prepare(&order) {
+        if let Some(sound) = sounds.prepare(&request) {
             output.play(sound);
         }
-        order = inbox.recv_timeout(CLOSE_AFTER).ok()?;
+        request = inbox.recv_timeout(CLOSE_AFTER_SILENCE).ok()?;
         if output.has_failed() {
-            return Some(order);
+            return Some(request);
         }
     }
 }
 
 /// The cues that have been rendered so far, and when each was last played.
 #[derive(Default)]
-struct Sounds {
-    rendered: BTreeMap<SoundCue, StaticSoundData>,
+struct SoundCache {
+    synthesised: BTreeMap<SoundCue, StaticSoundData>,
     last_played: BTreeMap<SoundCue, Instant>,
 }
 
-impl Sounds {
+impl SoundCache {
     /// Returns the sound to play for an order, or `None` if the same cue has only just been played.
-    fn prepare(&mut self, order: &Order) -> Option<StaticSoundData> {
-        if self.last_played.get(&order.cue).is_some_and(|last| last.elapsed() <= SAME_CUE_APART) {
+    fn prepare(&mut self, request: &SoundRequest) -> Option<StaticSoundData> {
+        if self.last_played.get(&request.cue).is_some_and(|last| last.elapsed() <= SAME_CUE_GAP_MIN) {
             return None;
         }
-        let sound = self.rendered.entry(order.cue).or_insert_with(|| order.cue.synthesise());
-        self.last_played.insert(order.cue, Instant::now());
-        Some(sound.volume(Decibels(20.0 * order.amplitude.log10())).panning(Panning(order.pan * 0.6)))
+        let sound = self.synthesised.entry(request.cue).or_insert_with(|| request.cue.synthesise());
+        self.last_played.insert(request.cue, Instant::now());
+        Some(sound.volume(Decibels(20.0 * request.amplitude.log10())).panning(Panning(request.pan * 0.6)))
     }
 }
 
-/// kira does not say when its device has gone, but a sound then never ends.
-struct Output {
-    device: Option<AudioManager<Backend>>,
-    /// A sound, if it began at all, and when it must have ended.
-    probe: Option<(Option<StaticSoundHandle>, Instant)>,
+/// The open sound device. kira does not report a lost device, so this watches whether a sound ends in time.
+struct OutputDevice {
+    /// None if no device could be opened.
+    manager: Option<AudioManager<Backend>>,
+    watched: Option<WatchedSound>,
 }
 
-impl Output {
-    fn open() -> Output {
-        let device = AudioManager::new(AudioManagerSettings::default());
-        Output { device: device.inspect_err(|error| log::debug!("No sound: {error}")).ok(), probe: None }
+struct WatchedSound {
+    /// None if the sound never began.
+    handle: Option<StaticSoundHandle>,
+    must_end_by: Instant,
+}
+
+impl OutputDevice {
+    fn open() -> OutputDevice {
+        let manager = AudioManager::new(AudioManagerSettings::default());
+        if let Err(error) = &manager {
+            log::debug!("No sound: {error}");
+        }
+        OutputDevice { manager: manager.ok(), watched: None }
     }
 
     fn play(&mut self, sound: StaticSoundData) {
-        let ended_by = Instant::now() + sound.duration() + Duration::from_secs(2);
-        let playing = self.device.as_mut().and_then(|device| device.play(sound).ok());
-        self.probe.get_or_insert((playing, ended_by));
+        let must_end_by = Instant::now() + sound.duration() + END_LATE_MAX;
+        let handle = self.manager.as_mut().and_then(|manager| manager.play(sound).ok());
+        if self.watched.is_none() {
+            self.watched = Some(WatchedSound { handle, must_end_by });
+        }
     }
 
     fn has_failed(&mut self) -> bool {
-        let probe = self.probe.take_if(|(_, ended_by)| *ended_by < Instant::now());
-        probe.is_some_and(|(sound, _)| sound.is_none_or(|sound| sound.state() != PlaybackState::Stopped))
+        let Some(overdue) = self.watched.take_if(|sound| sound.must_end_by < Instant::now()) else { return false };
+        overdue.handle.is_none_or(|handle| handle.state() != PlaybackState::Stopped)
     }
 }
 
@@ -136,19 +159,19 @@ mod tests {
 
     #[test]
     fn the_device_is_first_opened_on_the_lasting_thread_and_then_on_a_new_one_each_time() {
-        let (orders, inbox) = crossbeam_channel::unbounded();
+        let (requests, inbox) = crossbeam_channel::unbounded();
         for pan in [-1.0, 1.0] {
-            orders.send(Order { cue: SoundCue::Crash, amplitude: 1.0, pan }).unwrap();
+            requests.send(SoundRequest { cue: SoundCue::Crash, amplitude: 1.0, pan }).unwrap();
         }
-        drop(orders);
+        drop(requests);
 
         let mut threads = Vec::new();
         let mut pans = Vec::new();
-        serve(&inbox, |order| {
+        serve_requests(&inbox, |request| {
             threads.push(thread::current().id());
-            pans.push(order.pan);
+            pans.push(request.pan);
             let device_fails = threads.len() <= 2;
-            device_fails.then_some(order)
+            device_fails.then_some(request)
         });
 
         assert_eq!(pans, [-1.0, -1.0, -1.0, 1.0], "an order that meets a failed device goes to the next one");

@@ -22,13 +22,15 @@ impl Backend for Pulse {
     type Error = ClientError;
 
     fn setup((): (), _: usize) -> Result<(Pulse, u32), ClientError> {
-        let socket = UnixStream::connect(pulseaudio::socket_path_from_env().ok_or(ClientError::ServerUnavailable)?)?;
+        let socket_path = pulseaudio::socket_path_from_env().ok_or(ClientError::ServerUnavailable)?;
+        let socket = UnixStream::connect(socket_path)?;
         // A server knows its own user without a cookie, but still wants one of the right length,
         // and `Client::from_env` sends none if there is no file.
         let cookie = pulseaudio::cookie_path_from_env()
             .and_then(|path| std::fs::read(path).ok())
             .unwrap_or(vec![0; COOKIE_BYTES]);
-        Ok((Pulse { client: Client::new_unix(c"Net Worm Race", socket, Some(cookie))?, stream: None }, SAMPLE_RATE))
+        let client = Client::new_unix(c"Net Worm Race", socket, Some(cookie))?;
+        Ok((Pulse { client, stream: None }, SAMPLE_RATE))
     }
 
     fn start(&mut self, mut renderer: Renderer) -> Result<(), ClientError> {
@@ -37,7 +39,10 @@ impl Backend for Pulse {
             samples.resize(bytes.len() / FRAME_BYTES * 2, 0.0);
             renderer.on_start_processing();
             renderer.process(&mut samples, 2);
-            bytes.as_chunks_mut().0.iter_mut().zip(&samples).for_each(|(bytes, sample)| *bytes = sample.to_le_bytes());
+            let (slots, _) = bytes.as_chunks_mut();
+            for (slot, sample) in slots.iter_mut().zip(&samples) {
+                *slot = sample.to_le_bytes();
+            }
             samples.len() * size_of::<f32>()
         };
         let parameters = PlaybackStreamParams {
@@ -51,8 +56,8 @@ impl Backend for Pulse {
             flags: StreamFlags { adjust_latency: true, ..Default::default() },
             ..Default::default()
         };
-        self.stream =
-            Some(pollster::block_on(self.client.create_playback_stream(parameters, fill.as_playback_source()))?);
+        let creating = self.client.create_playback_stream(parameters, fill.as_playback_source());
+        self.stream = Some(pollster::block_on(creating)?);
         Ok(())
     }
 }

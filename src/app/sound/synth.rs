@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 use std::f32::consts::TAU;
 
 pub const SAMPLE_RATE: u32 = 48_000;
+const ATTACK_S: f32 = 0.003;
 
 #[derive(Clone, Copy)]
 enum Timbre {
@@ -18,24 +19,71 @@ enum Timbre {
     Noise,
 }
 
-/// Pitches are MIDI notes, and glide from the first to the second.
+/// One tone or burst of noise within a sound.
 struct Voice {
     timbre: Timbre,
     start_s: f32,
     length_s: f32,
-    pitch: (f32, f32),
+    /// The pitch glides from this MIDI note to `last_note`.
+    first_note: f32,
+    last_note: f32,
     level: f32,
 }
 
-fn voice(timbre: Timbre, start_s: f32, length_s: f32, pitch: (f32, f32), level: f32) -> Voice {
-    Voice { timbre, start_s, length_s, pitch, level }
+impl Voice {
+    /// Adds this voice to `samples`, which grow as needed.
+    fn mix_into(&self, samples: &mut Vec<f32>, noise: &mut rand_pcg::Pcg32) {
+        let start = sample_count(self.start_s);
+        let length = sample_count(self.length_s);
+        samples.resize(samples.len().max(start + length), 0.0);
+        let mut phase = 0.0f32;
+        let mut filtered_noise = 0.0f32;
+        for (index, sample) in samples[start..start + length].iter_mut().enumerate() {
+            let progress = index as f32 / length as f32;
+            let note = self.first_note + (self.last_note - self.first_note) * progress;
+            let radians_per_sample = TAU * frequency_hz(note) / SAMPLE_RATE as f32;
+            phase = (phase + radians_per_sample) % TAU;
+            let wave = match self.timbre {
+                Timbre::Mallet => {
+                    let overtones = 0.3 * (2.0 * phase).sin() + 0.15 * (4.0 * phase).sin();
+                    phase.sin() + (1.0 - progress).powi(6) * overtones
+                }
+                Timbre::Reed => phase.sin() + (3.0 * phase).sin() / 3.0 + (5.0 * phase).sin() / 6.0,
+                Timbre::Noise => {
+                    let smoothing = 1.0 - (-radians_per_sample).exp();
+                    filtered_noise += (noise.random_range(-1.0..1.0) - filtered_noise) * smoothing;
+                    filtered_noise
+                }
+            };
+            // The sound rises from silence and decays to silence, so neither end clicks.
+            let attack = (index as f32 / sample_count(ATTACK_S) as f32).min(1.0);
+            let decay = (1.0 - progress).powf(2.5);
+            *sample += wave * self.level * attack * decay;
+        }
+    }
 }
 
+fn sample_count(seconds: f32) -> usize {
+    (seconds * SAMPLE_RATE as f32) as usize
+}
+
+/// MIDI note 69 is 440 Hz, and 12 notes double the frequency.
+fn frequency_hz(note: f32) -> f32 {
+    440.0 * ((note - 69.0) / 12.0).exp2()
+}
+
+/// A short way to write a [`Voice`] in the table of sounds.
+fn voice(timbre: Timbre, start_s: f32, length_s: f32, (first_note, last_note): (f32, f32), level: f32) -> Voice {
+    Voice { timbre, start_s, length_s, first_note, last_note, level }
+}
+
+/// Mallet notes, one after another.
 fn tune(notes: &[f32], apart_s: f32, length_s: f32, level: f32) -> Vec<Voice> {
+    let starts_s = (0..).map(|index| index as f32 * apart_s);
     notes
         .iter()
-        .enumerate()
-        .map(|(nth, &note)| voice(Timbre::Mallet, nth as f32 * apart_s, length_s, (note, note), level))
+        .zip(starts_s)
+        .map(|(&note, start_s)| voice(Timbre::Mallet, start_s, length_s, (note, note), level))
         .collect()
 }
 
@@ -95,30 +143,10 @@ impl SoundCue {
     }
 
     pub fn synthesise(self) -> StaticSoundData {
-        let index = |seconds: f32| (seconds * SAMPLE_RATE as f32) as usize;
-        let (mut samples, mut noise) = (Vec::<f32>::new(), rand_pcg::Pcg32::seed_from_u64(0));
-        for Voice { timbre, start_s, length_s, pitch, level } in self.voices() {
-            let (start, length) = (index(start_s), index(length_s));
-            samples.resize(samples.len().max(start + length), 0.0);
-            let (mut phase, mut filtered) = (0.0f32, 0.0f32);
-            for (nth, sample) in samples[start..start + length].iter_mut().enumerate() {
-                let part = nth as f32 / length as f32;
-                let step =
-                    TAU * 440.0 * ((pitch.0 + (pitch.1 - pitch.0) * part - 69.0) / 12.0).exp2() / SAMPLE_RATE as f32;
-                phase = (phase + step) % TAU;
-                let wave = match timbre {
-                    Timbre::Mallet => {
-                        phase.sin() + (1.0 - part).powi(6) * (0.3 * (2.0 * phase).sin() + 0.15 * (4.0 * phase).sin())
-                    }
-                    Timbre::Reed => phase.sin() + (3.0 * phase).sin() / 3.0 + (5.0 * phase).sin() / 6.0,
-                    Timbre::Noise => {
-                        filtered += (noise.random_range(-1.0..1.0) - filtered) * (1.0 - (-step).exp());
-                        filtered
-                    }
-                };
-                // A 3 ms attack and a decay to nothing leave no click at either end.
-                *sample += wave * level * (nth as f32 / index(0.003) as f32).min(1.0) * (1.0 - part).powf(2.5);
-            }
+        let mut samples = Vec::new();
+        let mut noise = rand_pcg::Pcg32::seed_from_u64(0);
+        for voice in self.voices() {
+            voice.mix_into(&mut samples, &mut noise);
         }
         StaticSoundData {
             sample_rate: SAMPLE_RATE,

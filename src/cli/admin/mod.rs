@@ -123,14 +123,14 @@ pub fn run(config_dir: &Path, options: AdminOptions) -> Result<(), CliError> {
 
     let key = connection.server_key().ok_or("The server showed no key.")?;
     let mut store = Store::open(config_dir);
-    let trust = store.settings.meet_server(&address, &key);
+    let trust = store.trusted_keys_mut().meet(&address, &key);
     if let Some(name) = user {
         // If the known keys could not be loaded, a changed key would pass for one that is seen for the first time.
         if let Some(fault) = store.load_fault() {
             return Err(fault.into());
         }
         if check_key(&address, &key, trust, trust_new_key)? == KeyDecision::Confirm {
-            store.settings.confirm_server(&address, key);
+            store.trusted_keys_mut().confirm(&address, key);
         }
         // The key is saved now, since the wait for the password may end with Ctrl-C.
         store.commit();

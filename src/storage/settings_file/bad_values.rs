@@ -4,9 +4,9 @@ use super::players;
 use crate::engine::rules::Rule;
 use crate::net::colour::Colour;
 use crate::net::protocol::LOCAL_PLAYERS_MAX;
-use crate::storage::Settings;
 use crate::storage::file::line_at;
 use crate::storage::{Binding, Control};
+use crate::storage::{SavedData, Settings};
 use crate::text::{self, Name};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -81,7 +81,7 @@ impl KeyPath {
         // serde would also take a list in place of a table, as its values in order.
         let is_list_for_table = |value: &Value| value.is_array() || value.get("keys").is_some_and(Value::is_array);
         let mut players = file.get(players::KEY).and_then(Value::as_array).into_iter().flatten();
-        !is_list_for_table(&file) && !players.any(is_list_for_table) && Settings::deserialize(file).is_ok()
+        !is_list_for_table(&file) && !players.any(is_list_for_table) && SavedData::deserialize(file).is_ok()
     }
 
     pub fn line_in(&self, document: &Document<String>) -> usize {

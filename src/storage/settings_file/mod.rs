@@ -5,7 +5,7 @@ mod bad_lines;
 mod bad_values;
 mod players;
 
-use super::{Settings, file};
+use super::{SavedData, Settings, file};
 use crate::storage::{Binding, Control, KeyMap};
 use bad_lines::BadLines;
 use bad_values::KeyPath;
@@ -14,9 +14,10 @@ use toml_edit::{Document, DocumentMut};
 /// A file has no more of its faults listed.
 const FAULTS_LISTED_MAX: usize = 32;
 
+/// settings.toml as it was read.
 pub struct SettingsFile {
-    /// The settings in force: the file's good values, and the defaults for the rest.
-    pub settings: Settings,
+    /// The file's good values, and the defaults for the rest.
+    pub data: SavedData,
     /// What is wrong with single values, each as a sentence that begins with its line.
     pub faults: Vec<String>,
     /// The whole file, bad values included.
@@ -44,14 +45,14 @@ impl SettingsFile {
             path.remove_from(&mut good_values);
         }
 
-        let mut settings: Settings =
+        let mut data: SavedData =
             toml_edit::de::from_document(good_values.clone()).map_err(|error| error.message().to_owned())?;
-        unbind_default_keys_in_use(&mut settings, &good_values);
-        faults.extend(key_clashes(&settings, &parsed));
+        unbind_default_keys_in_use(&mut data.settings, &good_values);
+        faults.extend(key_clashes(&data.settings, &parsed));
         faults.sort();
         faults.truncate(FAULTS_LISTED_MAX);
         let faults = faults.into_iter().map(|(line, fault)| format!("Line {line}: {fault}")).collect();
-        Ok(SettingsFile { settings, faults, document, bad_lines })
+        Ok(SettingsFile { data, faults, document, bad_lines })
     }
 
     pub fn has_nickname(&self) -> bool {
@@ -60,21 +61,23 @@ impl SettingsFile {
 
     /// The keys that this version does not know, as dotted paths.
     pub fn unknown_keys(&self) -> Vec<String> {
-        file::unknown_keys(self.document.as_table(), document_of(&self.settings).as_table())
+        file::unknown_keys(self.document.as_table(), document_of(&self.data).as_table())
     }
 
     /// The file's text with the changes from `before` to `after` made in it. Comments, unknown keys,
     /// bad values and what another running copy has saved since `before` all stay.
-    pub fn with_changes(mut self, before: &Settings, after: &Settings) -> String {
+    pub fn with_changes(mut self, before: &SavedData, after: &SavedData) -> String {
+        let mut wanted = after.clone();
+        wanted.add_news_from(&self.data, before);
         let mut old = document_of(before);
-        let mut new = document_of(&after.with_memories_of(&self.settings, before));
+        let mut new = document_of(&wanted);
         // A nickname that was drawn at random is saved, so that it stays.
         if !self.has_nickname() {
             old.remove("nickname");
         }
         // Once any keys change, the first player's are written in full, and no default comes into it.
         let key_maps = |settings: &Settings| Vec::from_iter(settings.players().into_iter().map(|player| player.keys));
-        if key_maps(before) != key_maps(after) {
+        if key_maps(&before.settings) != key_maps(&after.settings) {
             for control in Control::ALL.into_iter().filter(|&control| !lists_key(&self.document, control)) {
                 old["keys"][control.name_in_file()] = toml_edit::Item::None;
             }
@@ -82,13 +85,13 @@ impl SettingsFile {
         old.remove(players::KEY);
         new.remove(players::KEY);
         file::merge(self.document.as_table_mut(), Some(old.as_table()), new.as_table());
-        players::merge(&mut self.document, &self.settings, before, after);
+        players::merge(&mut self.document, &self.data.settings, &before.settings, &after.settings);
         self.bad_lines.restore(self.document.to_string())
     }
 }
 
-fn document_of(settings: &Settings) -> DocumentMut {
-    settings.to_toml().parse().expect("it was just written")
+fn document_of(data: &SavedData) -> DocumentMut {
+    data.to_toml().parse().expect("it was just written")
 }
 
 /// Whether the file gives the first player a key for `control`.

@@ -1,6 +1,5 @@
 //! Saves changes to `[[more_players]]` one player at a time, so that two running copies keep each other's players.
 
-use super::document_of;
 use crate::storage::{LocalPlayer, Settings, file};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
 
@@ -49,7 +48,9 @@ pub fn merge(document: &mut DocumentMut, on_disk: &Settings, before: &Settings, 
 }
 
 fn tables_of(settings: &Settings) -> Vec<Table> {
-    let tables = document_of(settings).remove(KEY).and_then(|players| players.into_array_of_tables().ok());
+    let text = toml_edit::ser::to_string_pretty(settings).expect("it is plain data");
+    let mut document: DocumentMut = text.parse().expect("it was just written");
+    let tables = document.remove(KEY).and_then(|players| players.into_array_of_tables().ok());
     tables.into_iter().flatten().collect()
 }
 

@@ -4,8 +4,8 @@
 pub mod settings {
     use networmrace::engine::rules::Preset;
     use networmrace::storage::KeyMap;
-    use networmrace::storage::ServerFile;
     use networmrace::storage::{LocalPlayer, SettingsFile, file};
+    use networmrace::storage::{RoomDefaults, ServerFile};
 
     pub fn run(bytes: &[u8]) {
         let text = file::with_plain_booleans(String::from_utf8_lossy(bytes).into());
@@ -15,23 +15,24 @@ pub mod settings {
             }
         }
         if let Ok(server) = toml_edit::de::from_str::<ServerFile>(&text) {
-            _ = server
-                .plans(("classic", &[]), |name| Preset::named(name).map(|preset| preset.rules).ok_or_else(String::new));
+            _ = server.room_configs(RoomDefaults { preset: "classic", maps: &[] }, |name| {
+                Preset::named(name).map(|preset| preset.rules).ok_or_else(String::new)
+            });
         }
         let Ok(file) = SettingsFile::parse(&text) else { return };
-        let old = file.settings.clone();
-        let read = |text: &str| SettingsFile::parse(text).unwrap_or_else(|error| panic!("{error}\n{text}")).settings;
+        let old = file.data.clone();
+        let read = |text: &str| SettingsFile::parse(text).unwrap_or_else(|error| panic!("{error}\n{text}")).data;
         assert_eq!(read(&old.to_toml()).to_toml(), old.to_toml());
 
         let mut new = old.clone();
-        let mut players = old.players();
+        let mut players = old.settings.players();
         for player in &mut players {
             player.nickname = "Renamed".parse().unwrap();
         }
         players.push(LocalPlayer { keys: KeyMap::EMPTY, ..players[0].clone() });
-        new.set_players(players);
-        new.muted = !old.muted;
-        new.rules.laps = old.rules.laps % 20 + 1;
+        new.settings.set_players(players);
+        new.settings.muted = !old.settings.muted;
+        new.settings.rules.laps = old.settings.rules.laps % 20 + 1;
         let saved = file.with_changes(&old, &new);
         assert_eq!(read(&saved).to_toml(), new.to_toml(), "{saved}");
     }
