@@ -53,8 +53,8 @@ fn random_player() -> PlayerGroup {
 }
 
 impl BadClient {
-    fn dial(server: SocketAddr, entry: &EntryRequest) -> io::Result<BadClient> {
-        let (quic, id) = QuicEndpoint::dial(Instant::now(), server)?;
+    fn connect(server: SocketAddr, entry: &EntryRequest) -> io::Result<BadClient> {
+        let (quic, id) = QuicEndpoint::connect(Instant::now(), server)?;
         let mut client = BadClient { quic, id, round: 0, is_seated: false, is_closed: false };
         client.send(Packet::message(&Hello::OURS));
         client.send(Packet::message(entry));
@@ -155,7 +155,7 @@ fn main() -> io::Result<()> {
             } else {
                 EntryRequest::Join(JoinRequest { players: random_player(), os: Os::Other, always_ready: true })
             };
-            clients.push_back(BadClient::dial(server, &entry)?);
+            clients.push_back(BadClient::connect(server, &entry)?);
         }
         for client in &mut clients {
             client.misbehave(misbehaviour);

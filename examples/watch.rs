@@ -48,13 +48,13 @@ struct SeenTick {
 impl Measurements {
     fn add_frame(&mut self, client: &mut Client, started: Instant) {
         let now = Instant::now();
-        if self.snapshots_seen != client.tally().snapshots {
-            self.snapshots_seen = client.tally().snapshots;
+        if self.snapshots_seen != client.stats().snapshots {
+            self.snapshots_seen = client.stats().snapshots;
             self.unconfirmed_frames.clear();
             self.confirmed_worms.clear();
         }
         let Some(scene) = client.scene(now) else { return };
-        let Some(round) = client.play().map(|play| play.round()) else { return };
+        let Some(round) = client.active_round().map(|active_round| active_round.round()) else { return };
         self.first_round_after.get_or_insert(now - started);
         if round.tick() == 0 || round.outcome().is_some() {
             self.latest_tick = None;
@@ -106,7 +106,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let frames = crossbeam_channel::tick(Duration::from_secs(1) / FRAMES_PER_SECOND);
     while started.elapsed().as_secs() < options.seconds {
         frames.recv()?;
-        session.look(|client| watch.add_frame(client, started));
+        session.with_client(|client| watch.add_frame(client, started));
     }
     if let Some(ending) = session.ending() {
         return Err(networmrace::wording::ending(&ending, session.address()).into());

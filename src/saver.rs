@@ -27,7 +27,7 @@ impl<State: Send + 'static> Saver<State> {
 
     /// Queues `state` for saving, in place of any older state that is still waiting.
     pub fn save(&self, state: State) {
-        self.worker.give(state);
+        self.worker.send(state);
     }
 }
 

@@ -19,7 +19,7 @@ impl<Job: Send + 'static> Worker<Job> {
     }
 
     /// Queues a job without waiting. The job is dropped if the thread has ended.
-    pub fn give(&self, job: Job) {
+    pub fn send(&self, job: Job) {
         _ = self.jobs.send(job);
     }
 }

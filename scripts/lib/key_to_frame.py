@@ -8,7 +8,7 @@ import time
 import numpy as np
 from numpy.typing import NDArray
 
-from .stage import RELAYED, Pixels, Stage, row, table
+from .harness import RELAYED, Pixels, Harness, row, table
 
 TURNS, AROUND_PX = 20, 40
 LEFT_KEYCODE, RIGHT_KEYCODE = 113, 114
@@ -58,13 +58,13 @@ def time_turn(display: ctypes.c_void_p, field: Pixels, keycode: int, mode: str) 
 
 
 def measure(mode: str, round_trip_ms: int) -> None:
-    with Stage() as stage:
-        screen = stage.display(1280, 760)
-        stage.write("presets/probe.toml", f'mode = "{mode}"\n{PRESET}')
-        stage.write("settings.toml", "always_ready = true")
-        stage.serve("--preset", "probe")
-        stage.link(60, "--rtt", round_trip_ms)
-        stage.game("join", RELAYED)
+    with Harness() as harness:
+        screen = harness.display(1280, 760)
+        harness.write("presets/probe.toml", f'mode = "{mode}"\n{PRESET}')
+        harness.write("settings.toml", "always_ready = true")
+        harness.serve("--preset", "probe")
+        harness.link(60, "--rtt", round_trip_ms)
+        harness.game("join", RELAYED)
         # Past the countdown, and an arena's shield, which is as white as the eyes.
         time.sleep(9)
         display, turns = ctypes.c_void_p(xlib.XOpenDisplay(None)), []

@@ -4,40 +4,40 @@ import os
 import re
 import time
 
-from .stage import BAD_LINK, DIRECT, RELAYED, Stage, quantile, row, run, table
+from .harness import BAD_LINK, DIRECT, RELAYED, Harness, quantile, row, run, table
 
 SECONDS = int(os.environ.get("SECONDS_EACH", 30))
 
 
 def traffic(preset: str, players: int, *faults: object) -> tuple[float, str]:
-    with Stage() as stage:
-        stage.serve("--preset", preset)
-        relay = stage.link(SECONDS + 1, *faults)
-        bots = stage.bots(RELAYED, players, SECONDS).report()
+    with Harness() as harness:
+        harness.serve("--preset", preset)
+        relay = harness.link(SECONDS + 1, *faults)
+        bots = harness.bots(RELAYED, players, SECONDS).report()
         assert (bots["joined"], bots["dropped"], bots["desyncs"]) == (players, 0, 0), bots
         return relay.report()["down_Bps"] / 1000, f"{bots['late_inputs']} of {bots['inputs']:,}"
 
 
 def watched(preset: str, bots: tuple[str, int], after_s: int, for_s: int, *faults: object) -> dict[str, float]:
-    with Stage() as stage:
+    with Harness() as harness:
         maps = []
         if preset == "noisy":
-            folder = stage.write("maps/Noisy/map.toml", "line = [[500, 850], [850, 500], [500, 150], [150, 500]]").parent
+            folder = harness.write("maps/Noisy/map.toml", "line = [[500, 850], [850, 500], [500, 150], [150, 500]]").parent
             (folder / "noise").write_bytes(os.urandom(1_000_000))
             run("convert", "-size", "1000x1000", "-depth", 8, f"gray:{folder}/noise", folder / "background.png")
             preset, maps = "circuit", ["--map", "Noisy"]
-        stage.serve("--preset", preset, *maps)
-        stage.link(after_s + for_s + 2, *faults)
-        stage.bots(*bots, after_s + for_s + 1)
+        harness.serve("--preset", preset, *maps)
+        harness.link(after_s + for_s + 2, *faults)
+        harness.bots(*bots, after_s + for_s + 1)
         time.sleep(after_s)
-        return stage.example("watch", RELAYED, "--seconds", for_s).report()
+        return harness.example("watch", RELAYED, "--seconds", for_s).report()
 
 
 def load(players: int, *rooms: object) -> str:
-    with Stage() as stage:
-        server = stage.serve().pin(0)
+    with Harness() as harness:
+        server = harness.serve().pin(0)
         if players:
-            stage.bots(DIRECT, players, SECONDS, *rooms).pin(1)
+            harness.bots(DIRECT, players, SECONDS, *rooms).pin(1)
             time.sleep(8)
         cpu, memory = quantile(server.cpu_ms_a_second(SECONDS - 10 if players else 5), 75), server.memory_mib()
         server.stop()
@@ -58,7 +58,7 @@ def network() -> None:
     outage = watched("classic", (DIRECT, 12), 4, 12, "--rtt", 150, "--outage", 10, 3)
     row("In step again after a 3 s outage, at 150 ms", f"{outage['longest_stall_ms'] / 1000 - 3:.2f} s", "1 s")
     late = watched("classic", (DIRECT, 63), 26, 3, "--rtt", 150)
-    row("From dialling to holding a 64-worm round 20 s old, at 150 ms", f"{late['first_round_after_ms'] / 1000:.2f} s", "1 s")
+    row("From connecting to holding a 64-worm round 20 s old, at 150 ms", f"{late['first_round_after_ms'] / 1000:.2f} s", "1 s")
     sent = watched("noisy", (RELAYED, 7), 22, 6, "--rtt", 60, "--kbit-s", 4000)
     row("The same for a race whose 1 MB map shares 4 Mbit/s with 7 racers", f"{sent['first_round_after_ms'] / 1000:.1f} s", "")
 

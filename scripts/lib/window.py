@@ -6,7 +6,7 @@ import statistics
 import time
 from collections.abc import Callable
 
-from .stage import DIRECT, RELAYED, Pixels, Program, Stage, keys, quantile, row, run, table, until, window_of
+from .harness import DIRECT, RELAYED, Pixels, Program, Harness, keys, quantile, row, run, table, until, window_of
 
 SECONDS = int(os.environ.get("SECONDS_EACH", 30))
 # Mesa's no-op driver takes the software rasteriser out, and leaves our share.
@@ -33,31 +33,31 @@ def percent_at_rest(program: Program) -> str:
 
 def window() -> None:
     table("Measures", "Result", "An empty eframe app", "Target")
-    with Stage() as stage:
-        screen = stage.display(1920, 1080)
-        pairs = [(start_ms(screen, stage.game), start_ms(screen, lambda: stage.example("empty"))) for _ in range(15)]
+    with Harness() as harness:
+        screen = harness.display(1920, 1080)
+        pairs = [(start_ms(screen, harness.game), start_ms(screen, lambda: harness.example("empty"))) for _ in range(15)]
         row("From start to the title, median of 15", *(f"{statistics.median(ms):.0f} ms" for ms in zip(*pairs)), "50 ms more")
-        empty = stage.example("empty")
+        empty = harness.example("empty")
         idle, empty_mib = percent_at_rest(empty), empty.memory_mib()
         empty.stop()
-        title = stage.game()
+        title = harness.game()
         row("CPU at the title", percent_at_rest(title), idle, "1%")
         title.stop()
-        stage.write("settings.toml", "ask_before_joining = false")
-        host = stage.game("host")
+        harness.write("settings.toml", "ask_before_joining = false")
+        host = harness.game("host")
         window_of(host)
         time.sleep(1)
-        stage.bots(DIRECT, 7, 60)
+        harness.bots(DIRECT, 7, 60)
         row("CPU hosting a lobby of 8", percent_at_rest(host), idle, "1%")
         run("xdotool", "windowminimize", window_of(host))
         row("The same, minimised", percent_at_rest(host), idle, "1%")
     for preset in ("party", "circuit", "arena"):
-        with Stage() as stage:
-            stage.display(1920, 1080)
-            stage.write("settings.toml", "always_ready = true")
-            stage.serve("--preset", preset)
-            game = stage.game("join", DIRECT)
-            stage.bots(DIRECT, 7, SECONDS + 5)
+        with Harness() as harness:
+            harness.display(1920, 1080)
+            harness.write("settings.toml", "always_ready = true")
+            harness.serve("--preset", preset)
+            game = harness.game("join", DIRECT)
+            harness.bots(DIRECT, 7, SECONDS + 5)
             time.sleep(8)
             most_mib = max(time.sleep(1) or game.memory_mib() for _ in range(SECONDS - 8))
             row(f"Most memory in a game of 8, {preset}", f"{most_mib:.0f} MiB", f"{empty_mib:.0f} MiB", "40 MiB more")
@@ -74,25 +74,25 @@ def spread(ms: list[float]) -> str:
 def frames() -> None:
     """FRAMES picks cases, such as arena:16:chase."""
     table("Preset", "Worms", "Camera", "First quarter, median / p99, ms", "Last quarter", "All", "Worst", "Worst in a resize")
-    with Stage() as stage:
-        stage.display(1920, 1080)
-        empty = stage.example("empty", "timed", **TRACED).pin(1)
+    with Harness() as harness:
+        harness.display(1920, 1080)
+        empty = harness.example("empty", "timed", **TRACED).pin(1)
         window_of(empty)
         known = len(empty.favour().log())
         time.sleep(5)
         row("An empty eframe app", "", "", "", "", spread(frames_ms(empty.log()[known:], "Nothing")), "", "")
     for case in os.environ.get("FRAMES", " ".join(FRAMES)).split():
         preset, worms, camera = case.split(":")
-        with Stage() as stage:
-            stage.display(1920, 1080)
-            stage.write("presets/smallest.toml", "field_width_px = 320\nmin_speed_px_s = 40")
-            stage.write("presets/largest.toml", "field_width_px = 4096")
-            stage.write("settings.toml", f"always_ready = true\nchase_camera = {camera == 'chase'}")
-            others = [stage.serve("--preset", preset), stage.link(SECONDS + 9, "--rtt", 150)]
-            game = stage.game("join", RELAYED, **TRACED).pin(1)
+        with Harness() as harness:
+            harness.display(1920, 1080)
+            harness.write("presets/smallest.toml", "field_width_px = 320\nmin_speed_px_s = 40")
+            harness.write("presets/largest.toml", "field_width_px = 4096")
+            harness.write("settings.toml", f"always_ready = true\nchase_camera = {camera == 'chase'}")
+            others = [harness.serve("--preset", preset), harness.link(SECONDS + 9, "--rtt", 150)]
+            game = harness.game("join", RELAYED, **TRACED).pin(1)
             window_of(game)
             game.favour()
-            for other in [*others, stage.bots(DIRECT, int(worms) - 1, SECONDS + 9)]:
+            for other in [*others, harness.bots(DIRECT, int(worms) - 1, SECONDS + 9)]:
                 other.pin(0)
             keys("F11")
             time.sleep(SECONDS)
@@ -114,13 +114,13 @@ def stirred(game: Program, screen: str) -> str:
 
 def screens() -> None:
     table("Screen", "A frame, median / p99, ms")
-    with Stage() as stage:
-        stage.display(1920, 1080)
-        stage.write("settings.toml", "ask_before_joining = false\nreduced_motion = true")
-        replays = stage.write("replays/.keep", "").parent
+    with Harness() as harness:
+        harness.display(1920, 1080)
+        harness.write("settings.toml", "ask_before_joining = false\nreduced_motion = true")
+        replays = harness.write("replays/.keep", "").parent
         for nth in range(2000):
             run("cp", "tests/replays/format-1-party.wormreplay", replays / f"{nth}.wormreplay")
-        game = stage.game(**TRACED)
+        game = harness.game(**TRACED)
         window_of(game)
         keys("F11")
         row("Title", stirred(game, "Title"))
@@ -129,14 +129,14 @@ def screens() -> None:
         keys("Escape", *["Tab"] * 6, "Return")
         row("2,000 replays", stirred(game, "Replays"))
         game.stop()
-        game = stage.game("replay", "tests/replays/format-1-arena.wormreplay", **TRACED)
+        game = harness.game("replay", "tests/replays/format-1-arena.wormreplay", **TRACED)
         window_of(game)
         keys("F11")
         row("A replay", stirred(game, "Replay"))
         game.stop()
-        game = stage.game("host", **TRACED)
+        game = harness.game("host", **TRACED)
         window_of(game)
         keys("F11")
         for players, more in [(2, 1), (8, 6), (64, 56)]:
-            stage.bots(DIRECT, more, 60).pin(0)
+            harness.bots(DIRECT, more, 60).pin(0)
             row(f"Lobby of {players}", stirred(game, "Lobby"))

@@ -3,7 +3,7 @@
 use super::{CliError, terminal};
 use crate::engine::units::TICKS_PER_SECOND;
 use crate::net::address::Address;
-use crate::net::client::{Client, ClientStats, MessageLog, Pilot, Status};
+use crate::net::client::{Autopilot, Client, ClientStats, MessageLog, Status};
 use crate::net::colour::Colour;
 use crate::net::protocol::*;
 use crate::net::transport::{ClientThread, Destination};
@@ -87,7 +87,7 @@ pub fn run(options: &BotsOptions) -> Result<(), CliError> {
 struct BotClient {
     thread: ClientThread,
     log: MessageLog,
-    pilot: Pilot,
+    autopilot: Autopilot,
     room_choice: RoomChoice,
     has_joined: bool,
     /// Why the bot gave up on finding a room.
@@ -109,7 +109,7 @@ impl BotClient {
         Ok(BotClient {
             thread: ClientThread::start(Destination::Remote(options.address.clone()), entry, Default::default())?,
             log: MessageLog::default(),
-            pilot: Pilot::new(rand::random()),
+            autopilot: Autopilot::new(rand::random()),
             room_choice,
             has_joined: false,
             gave_up: None,
@@ -138,7 +138,7 @@ impl BotClient {
                 client.request(request);
                 self.next_request_at = now + REQUEST_INTERVAL;
             }
-            let has_changed_keys = self.pilot.fly(now, client);
+            let has_changed_keys = self.autopilot.steer(now, client);
             has_changed_keys || request.is_some()
         });
     }
@@ -160,7 +160,7 @@ impl BotClient {
     }
 
     fn status(&self) -> Status {
-        self.thread.look(|client| client.status().clone())
+        self.thread.with_client(|client| client.status().clone())
     }
 }
 
@@ -191,9 +191,9 @@ impl RoomChoice {
         match client.status() {
             Status::Outside => match log.last_refusal() {
                 Some(refusal) => Err(wording::refusal(refusal)),
-                None => Ok(self.room_request(&client.hall().listing, is_overdue)?.map(Request::Directory)),
+                None => Ok(self.room_request(&client.directory().listing, is_overdue)?.map(Request::Directory)),
             },
-            Status::Joined if client.view().am_gamemaster() && client.play().is_none() => {
+            Status::Joined if client.view().am_gamemaster() && client.active_round().is_none() => {
                 let is_room_filling = matches!(self, RoomChoice::Create { player_count, .. } if client.view().players.len() < *player_count);
                 let should_start = !is_room_filling || is_overdue;
                 Ok(should_start.then_some(Request::Gamemaster(GamemasterRequest::Start)))
@@ -245,7 +245,8 @@ struct BotsReport {
 
 impl BotsReport {
     fn of(joined: &[&BotClient]) -> BotsReport {
-        let all_stats: Vec<ClientStats> = joined.iter().map(|bot| bot.thread.look(|client| client.tally())).collect();
+        let all_stats: Vec<ClientStats> =
+            joined.iter().map(|bot| bot.thread.with_client(|client| client.stats())).collect();
         BotsReport {
             joined: joined.len(),
             dropped: joined.iter().filter(|bot| bot.status() != Status::Joined).count(),

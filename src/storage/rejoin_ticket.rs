@@ -96,7 +96,7 @@ impl RejoinTicket {
 impl TicketFile {
     /// Keeps the file, for when the server cannot be told that we leave and so goes on holding the seat.
     pub fn leave_behind(self) {
-        self.0.give(LeaveBehind);
+        self.0.send(LeaveBehind);
     }
 }
 

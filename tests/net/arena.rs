@@ -6,7 +6,7 @@ use networmrace::engine::bots::Level;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::engine::{Mode, Simulation, WormId};
-use networmrace::net::client::{ClientStats, Pilot};
+use networmrace::net::client::{Autopilot, ClientStats};
 use networmrace::net::protocol::*;
 
 const ANN: usize = 1;
@@ -21,7 +21,7 @@ fn truth(sim: &Sim) -> &Round {
 }
 
 fn seen_by(sim: &Sim, node: usize) -> &Round {
-    sim.nodes[node].client.play().unwrap().round().arena().unwrap()
+    sim.nodes[node].client.active_round().unwrap().round().arena().unwrap()
 }
 
 fn drop_in(sim: &mut Sim, names: &[&str], quality: LinkQuality) -> usize {
@@ -37,12 +37,14 @@ fn a_latecomer_drops_in_at_once_among_the_same_broken_tiles_and_nobody_needs_a_s
     sim.ask_as_host(GamemasterRequest::Maps(vec![name("Warehouse")]));
     sim.nodes[ANN].quality = BAD;
     for node in &mut sim.nodes {
-        node.pilot = Some(Pilot::new(1));
+        node.autopilot = Some(Autopilot::new(1));
     }
     sim.ask_as_host(GamemasterRequest::Start);
     sim.run(40.0);
     let late = drop_in(&mut sim, &["Bob", "Cat"], BAD);
-    sim.run_until(1.5, |sim| sim.nodes[late].client.play().is_some_and(|play| play.own_worms().count() == 2));
+    sim.run_until(1.5, |sim| {
+        sim.nodes[late].client.active_round().is_some_and(|active_round| active_round.own_worms().count() == 2)
+    });
     sim.hold(late, Keys::BRAKE);
     sim.ask_as_host(GamemasterRequest::AddBot(Level::Easy));
     sim.run(1.0);
@@ -53,7 +55,7 @@ fn a_latecomer_drops_in_at_once_among_the_same_broken_tiles_and_nobody_needs_a_s
     assert_eq!(truth(&sim).fighters().len(), 5);
     assert_eq!(truth(&sim).worm_state(WormId(2)).keys, Keys::BRAKE);
     for node in [HOST, ANN, late] {
-        let stats = sim.nodes[node].client.tally();
+        let stats = sim.nodes[node].client.stats();
         assert!(seen_by(&sim, node).render_state() == truth(&sim).render_state(), "node {node}");
         assert!((stats.snapshots, stats.desyncs) == (1, 0), "node {node}");
     }
@@ -62,7 +64,7 @@ fn a_latecomer_drops_in_at_once_among_the_same_broken_tiles_and_nobody_needs_a_s
 #[test]
 fn whoever_gets_a_leavers_number_gets_neither_their_kills_nor_a_second_place_in_the_results() {
     let mut sim = Sim::playing(Rules { time_limit_min: 1, ..endless_arena() }, &["Ann", "Bob"]);
-    sim.nodes[ANN].pilot = Some(Pilot::new(1));
+    sim.nodes[ANN].autopilot = Some(Autopilot::new(1));
     sim.run_until(55.0, |sim| truth(sim).fighter(WormId(1)).kills > 0);
     sim.nodes[ANN].client.leave();
     sim.run(0.2);
@@ -98,7 +100,7 @@ fn eight_fighters_on_a_bad_link_are_seldom_late_and_break_tiles_while_they_roll_
     let mut sim = Sim::lobby(endless_arena(), &["A", "B", "C", "D", "E", "F", "G"]);
     sim.ask_as_host(GamemasterRequest::Maps(vec![name("Warehouse")]));
     for (seed, node) in sim.nodes.iter_mut().enumerate() {
-        node.pilot = Some(Pilot::new(seed as u64));
+        node.autopilot = Some(Autopilot::new(seed as u64));
         if seed != HOST {
             node.quality = BAD;
         }
@@ -119,7 +121,7 @@ fn eight_fighters_on_a_bad_link_are_seldom_late_and_break_tiles_while_they_roll_
         );
     }
     let total =
-        |count: fn(ClientStats) -> u64| sim.nodes[1..].iter().map(|node| count(node.client.tally())).sum::<u64>();
+        |count: fn(ClientStats) -> u64| sim.nodes[1..].iter().map(|node| count(node.client.stats())).sum::<u64>();
     let inputs = total(|stats| stats.inputs);
     let late = total(|stats| stats.late_inputs);
     let desyncs = total(|stats| stats.desyncs);

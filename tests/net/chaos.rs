@@ -6,7 +6,7 @@ use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::engine::{Round, Simulation, WormId};
 use networmrace::map::Library;
-use networmrace::net::client::{Pilot, Status};
+use networmrace::net::client::{Autopilot, Status};
 use networmrace::net::protocol::*;
 use networmrace::net::room::RoomKind;
 use networmrace::text::ChatLine;
@@ -25,7 +25,7 @@ fn add_random_guest(sim: &mut Sim) {
     let node = sim.add_remote(EntryRequest::Join(JoinRequest { players, os: Os::Other, always_ready: true }), quality);
     sim.nodes[node].drift_ppm = sim.rng.random_range(-500..=500);
     if sim.rng.random_bool(0.7) {
-        sim.nodes[node].pilot = Some(Pilot::new(sim.rng.random()));
+        sim.nodes[node].autopilot = Some(Autopilot::new(sim.rng.random()));
     }
 }
 
@@ -112,21 +112,21 @@ fn run_seed(seed: u64) {
 
     for &node in &seated {
         assert_eq!(sim.status(node), &Status::Joined, "node {node}");
-        assert_eq!(sim.nodes[node].client.tally().desyncs, 0, "node {node}");
+        assert_eq!(sim.nodes[node].client.stats().desyncs, 0, "node {node}");
         let view = sim.view(node);
         let host_view = sim.view(HOST);
         assert_eq!(&view.players, &host_view.players, "node {node}");
         assert_eq!(&view.stage, &host_view.stage, "node {node}");
         assert_eq!(view.rules, host_view.rules, "node {node}");
-        let (Some(play), Some(live)) = (sim.nodes[node].client.play(), sim.room().live()) else {
-            assert!(sim.nodes[node].client.play().is_none(), "node {node}");
+        let (Some(active_round), Some(live)) = (sim.nodes[node].client.active_round(), sim.room().live()) else {
+            assert!(sim.nodes[node].client.active_round().is_none(), "node {node}");
             assert!(sim.room().live().is_none(), "node {node}");
             continue;
         };
-        let round = play.round();
+        let round = active_round.round();
         let truth = live.round();
-        assert_eq!(&**play.header(), live.header(), "node {node}");
-        assert_eq!(play.pace(), live.pace(), "node {node}");
+        assert_eq!(&**active_round.header(), live.header(), "node {node}");
+        assert_eq!(active_round.pace(), live.pace(), "node {node}");
         let state = |round: &Round| (round.tick(), round.render_state(), round.event_count(), round.checksum());
         assert_eq!(state(round), state(truth), "node {node}");
         if let Some((round, truth)) = round.survival().zip(truth.survival()) {

@@ -6,7 +6,7 @@ use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::engine::{Mode, Simulation, WormId};
 use networmrace::map::{Cache, Library};
-use networmrace::net::client::{ClientStats, MapStatus, Pilot};
+use networmrace::net::client::{Autopilot, ClientStats, MapStatus};
 use networmrace::net::protocol::*;
 
 const ANN: usize = 1;
@@ -16,7 +16,7 @@ fn one_lap() -> Rules {
 }
 
 fn tick_at(sim: &Sim, node: usize) -> u32 {
-    sim.nodes[node].client.play().map_or(0, |play| play.round().tick())
+    sim.nodes[node].client.active_round().map_or(0, |active_round| active_round.round().tick())
 }
 
 fn server_tick(sim: &Sim) -> u32 {
@@ -38,12 +38,12 @@ fn a_cup_plays_the_chosen_tracks_in_order_and_adds_up_the_points() {
     sim.ask_as_host(GamemasterRequest::Maps(["pretzel", "No such", "Meadow"].map(name).into()));
     sim.ask_as_host(GamemasterRequest::AddBot(Level::Easy));
     for node in &mut sim.nodes {
-        node.pilot = Some(Pilot::new(1));
+        node.autopilot = Some(Autopilot::new(1));
     }
     sim.ask_as_host(GamemasterRequest::Start);
     let mut tracks = Vec::new();
     sim.run_until(120.0, |sim| {
-        if let Some(map) = sim.nodes[ANN].client.play().and_then(|play| play.map()) {
+        if let Some(map) = sim.nodes[ANN].client.active_round().and_then(|active_round| active_round.map()) {
             tracks.push(map.info.name.to_string());
         }
         sim.view(ANN).results.is_some()
@@ -61,7 +61,7 @@ fn a_racer_who_leaves_keeps_nobody_waiting() {
     let mut sim = Sim::playing(one_lap(), &["Ann", "Bob"]);
     sim.nodes[2].client.leave();
     for node in &mut sim.nodes {
-        node.pilot = Some(Pilot::new(1));
+        node.autopilot = Some(Autopilot::new(1));
     }
     sim.run_until(32.0, |sim| sim.room().live().unwrap().header().number == 2);
 }
@@ -90,7 +90,7 @@ fn your_turn_and_your_shot_are_in_the_next_frame_at_any_round_trip() {
 fn eight_racers_on_a_bad_link_are_seldom_late_and_in_step_a_second_after_an_outage() {
     let mut sim = Sim::lobby(Rules { laps: 4, ..one_lap() }, &["A", "B", "C", "D", "E", "F", "G"]);
     for (seed, node) in sim.nodes.iter_mut().enumerate() {
-        node.pilot = Some(Pilot::new(seed as u64));
+        node.autopilot = Some(Autopilot::new(seed as u64));
         if seed != HOST {
             node.quality = LinkQuality { round_trip_ms: 150, jitter_ms: 15, loss: 0.05, doubling: 0.0 };
         }
@@ -99,7 +99,7 @@ fn eight_racers_on_a_bad_link_are_seldom_late_and_in_step_a_second_after_an_outa
     sim.ask_as_host(GamemasterRequest::Start);
     sim.run(45.0);
     let total =
-        |count: fn(ClientStats) -> u64| sim.nodes[1..].iter().map(|node| count(node.client.tally())).sum::<u64>();
+        |count: fn(ClientStats) -> u64| sim.nodes[1..].iter().map(|node| count(node.client.stats())).sum::<u64>();
     let inputs = total(|stats| stats.inputs);
     let late = total(|stats| stats.late_inputs);
     let desyncs = total(|stats| stats.desyncs);
@@ -124,7 +124,7 @@ fn the_start_waits_for_a_map_which_then_never_travels_again() {
     assert!(matches!(sim.nodes[ANN].client.maps.status(&info), MapStatus::Coming(0.05..0.9)));
     assert_eq!(server_tick(&sim), 0);
     assert_eq!(sim.names(HOST, |player| player.loading_percent.is_some()), ["1 Ann"]);
-    sim.run_until(6.0, |sim| sim.nodes[ANN].client.play().is_some());
+    sim.run_until(6.0, |sim| sim.nodes[ANN].client.active_round().is_some());
     assert_eq!(server_tick(&sim), 0);
     sim.hold(ANN, Keys::GAS);
     sim.run(2.0);

@@ -180,7 +180,7 @@ fn the_1025th_account_is_refused() {
 fn escapes_and_direction_overrides_in_a_forged_name_reach_no_terminal() {
     let folder = TempDir::new().unwrap();
     let (_server, address) = serve(folder.path(), "0", &[]);
-    let (mut quic, id) = QuicEndpoint::dial(Instant::now(), address.parse().unwrap()).unwrap();
+    let (mut quic, id) = QuicEndpoint::connect(Instant::now(), address.parse().unwrap()).unwrap();
     // These are the bytes of an `EntryRequest::Join`, but with a name that has passed no check.
     let entry = (0u8, [("A\u{1b}[2J\u{202e}n\r\nn\u{9b}", [255u8; 3])].to_vec(), Os::Linux, false);
     for packet in [Packet::message(&Hello::OURS), Packet::message(&entry)] {

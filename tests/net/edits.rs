@@ -57,7 +57,7 @@ fn a_switch_that_is_clicked_twice_is_as_it_was() {
     assert!(!click(
         &mut sim,
         2,
-        |view| view.door.asks_first,
+        |view| view.access.asks_first,
         |asks| Request::Gamemaster(GamemasterRequest::AskFirst(!asks))
     ));
     sim.ask_as_host(GamemasterRequest::Start);

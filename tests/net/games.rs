@@ -5,7 +5,7 @@ use networmrace::engine::bots::Level;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::Rules;
 use networmrace::engine::{Side, Simulation, TrainingResult};
-use networmrace::net::client::Pilot;
+use networmrace::net::client::Autopilot;
 use networmrace::net::protocol::*;
 use networmrace::net::room::RoomKind;
 use networmrace::text::Name;
@@ -26,7 +26,7 @@ fn finish(sim: &mut Sim) -> Vec<String> {
 
 /// Lets `node` outlive those who only go straight on.
 fn play_well(sim: &mut Sim, node: usize) {
-    sim.nodes[node].pilot = Some(Pilot::new(1));
+    sim.nodes[node].autopilot = Some(Autopilot::new(1));
 }
 
 #[test]
@@ -50,9 +50,18 @@ fn a_tie_at_the_target_plays_on() {
         sim.hold(node, Keys::LEFT);
     }
     sim.ask(HOST, Request::Resume);
-    sim.run_until(20.0, |sim| sim.nodes[HOST].client.play().is_none_or(|play| play.header().number == 2));
-    let scores: Vec<u32> =
-        sim.nodes[HOST].client.play().unwrap().header().entrants.iter().map(|entrant| entrant.score_before).collect();
+    sim.run_until(20.0, |sim| {
+        sim.nodes[HOST].client.active_round().is_none_or(|active_round| active_round.header().number == 2)
+    });
+    let scores: Vec<u32> = sim.nodes[HOST]
+        .client
+        .active_round()
+        .unwrap()
+        .header()
+        .entrants
+        .iter()
+        .map(|entrant| entrant.score_before)
+        .collect();
     assert_eq!(scores, [1, 1, 0]);
 }
 
@@ -109,7 +118,7 @@ fn an_idle_player_watches_and_enters_when_the_rules_allow() {
         sim.ask_as_host(GamemasterRequest::Start);
         assert_eq!(sim.round_at(idle).worms().len(), 2);
         sim.ask(idle, Request::Ready(true));
-        sim.run_until(20.0, |sim| sim.nodes[idle].client.play().unwrap().header().number == 2);
+        sim.run_until(20.0, |sim| sim.nodes[idle].client.active_round().unwrap().header().number == 2);
         assert_eq!(sim.round_at(idle).worms().len(), playing);
     }
 }
@@ -126,7 +135,7 @@ fn rules_reach_everyone_clear_readiness_and_are_locked_in_a_game() {
     assert_eq!(sim.view(1).rules, slow_rules());
     assert_eq!(sim.last_line(HOST), wording::refusal(&Refusal::GameRunning));
     sim.ask_as_host(GamemasterRequest::EndGame);
-    assert!(sim.nodes[1].client.play().is_none());
+    assert!(sim.nodes[1].client.active_round().is_none());
     assert!(sim.last_line(1) == "The game was ended early");
 }
 

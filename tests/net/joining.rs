@@ -46,7 +46,7 @@ fn applicants_wait_as_long_as_it_takes_and_are_decided_one_by_one() {
     let [ann, bob, cat] = ["Ann", "Bob", "Cat"].map(|name| sim.join(&[name]));
     sim.run(120.0);
     assert_eq!(sim.status(ann), &Status::Waiting { game_running: false });
-    let applicants = sim.view(HOST).door.applicants.clone();
+    let applicants = sim.view(HOST).access.applicants.clone();
     assert_eq!(applicants.len(), 3);
     assert_eq!(applicants[0].address.unwrap().to_string().as_str(), "192.0.2.1:4000");
 
@@ -56,7 +56,7 @@ fn applicants_wait_as_long_as_it_takes_and_are_decided_one_by_one() {
     sim.ask_as_host(GamemasterRequest::Decide { applicant: applicants[2].id, accept: true });
     assert_eq!(sim.status(ann), &Status::Joined);
     assert_eq!(sim.disconnect_reason(bob), Some(&DisconnectReason::Refused));
-    assert_eq!(sim.view(HOST).door.applicants.len(), 0);
+    assert_eq!(sim.view(HOST).access.applicants.len(), 0);
     assert_eq!(sim.view(HOST).players.len(), 2);
 }
 
@@ -68,7 +68,7 @@ fn an_applicant_is_told_that_a_game_is_running_and_vanishes_if_it_crashes() {
     let ann = sim.join(&["Ann"]);
     assert_eq!(sim.status(ann), &Status::Waiting { game_running: true });
     sim.nodes[ann].frozen_until = sim.after(99.0);
-    sim.run_until(13.0, |sim| sim.view(HOST).door.applicants.is_empty());
+    sim.run_until(13.0, |sim| sim.view(HOST).access.applicants.is_empty());
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_room_takes_64_players_and_16_applicants() {
 
     let mut sim = room_that_asks_first();
     let last = (0..17).map(|nth| sim.join(&[&format!("P{nth}")])).fold(0, usize::max);
-    assert_eq!(sim.view(HOST).door.applicants.len(), 16);
+    assert_eq!(sim.view(HOST).access.applicants.len(), 16);
     assert_eq!(sim.disconnect_reason(last), Some(&DisconnectReason::Busy));
 }
 

@@ -4,7 +4,7 @@ use crate::sim::*;
 use networmrace::engine::keys::{KeyChange, Keys};
 use networmrace::engine::rules::Rules;
 use networmrace::engine::{Simulation, WormId};
-use networmrace::net::client::{Ending, Head, Pilot, Status};
+use networmrace::net::client::{Autopilot, Ending, Head, Status};
 use networmrace::net::protocol::*;
 
 const ANN: usize = 1;
@@ -44,7 +44,10 @@ fn error_px(sim: &Sim, (position, head): &(f64, Head)) -> f32 {
 
 fn is_in_step(sim: &Sim, node: usize) -> bool {
     sim.status(node) == &Status::Joined
-        && sim.nodes[node].client.play().is_some_and(|play| play.round().tick() + 15 > sim.round().tick())
+        && sim.nodes[node]
+            .client
+            .active_round()
+            .is_some_and(|active_round| active_round.round().tick() + 15 > sim.round().tick())
 }
 
 #[test]
@@ -135,11 +138,11 @@ fn a_crash_is_shown_only_once_confirmed() {
 fn on_a_bad_link_under_one_input_in_a_hundred_is_late() {
     let mut sim = playing_over(BAD, Rules { target_score: 999, ..large_field() });
     for node in &mut sim.nodes {
-        node.pilot = Some(Pilot::new(3));
+        node.autopilot = Some(Autopilot::new(3));
     }
     sim.nodes[ANN].drift_ppm = -300;
     sim.run(400.0);
-    let stats = sim.nodes[ANN].client.tally();
+    let stats = sim.nodes[ANN].client.stats();
     assert!(stats.inputs > 600, "{stats:?}");
     assert!(stats.late_inputs * 100 <= stats.inputs, "{stats:?}");
     assert!(stats.desyncs == 0, "{stats:?}");
@@ -153,7 +156,7 @@ fn an_input_that_is_held_up_is_counted_late() {
     sim.run(1.0);
     sim.hold(ANN, Keys::BRAKE);
     sim.run(1.0);
-    let stats = sim.nodes[ANN].client.tally();
+    let stats = sim.nodes[ANN].client.stats();
     assert_eq!(stats.inputs, 2);
     assert_eq!(stats.late_inputs, 1);
 }
@@ -183,7 +186,7 @@ fn a_laptop_that_slept_steers_on_time_again() {
         sim.run(1.0);
         sim.hold(ANN, Keys::GAS);
         sim.run(0.5);
-        let stats = sim.nodes[ANN].client.tally();
+        let stats = sim.nodes[ANN].client.stats();
         assert_eq!(stats.inputs, 1, "after {seconds} s");
         assert_eq!(stats.late_inputs, 0, "after {seconds} s");
     }
@@ -218,7 +221,7 @@ fn a_client_out_of_step_is_repaired_from_a_snapshot() {
     sim.run(0.5);
     sim.ask(HOST, Request::Pause);
     sim.run(0.5);
-    assert_eq!(sim.nodes[ANN].client.tally().desyncs, 1);
+    assert_eq!(sim.nodes[ANN].client.stats().desyncs, 1);
     assert_eq!(sim.round_at(ANN).worms(), sim.round().worms());
     assert_eq!(sim.round().worms()[1].keys(), Keys::GAS);
 }
@@ -242,7 +245,7 @@ fn a_snapshot_that_was_held_up_does_not_leave_the_client_behind() {
 fn a_latecomer_sees_every_trail_within_a_second() {
     let mut sim = Sim::playing(large_field(), &["Ann"]);
     for node in &mut sim.nodes {
-        node.pilot = Some(Pilot::new(3));
+        node.autopilot = Some(Autopilot::new(3));
     }
     sim.run(20.0);
     let late = sim.add_remote(entry(&["Late"]), delayed(150));
@@ -256,8 +259,8 @@ fn a_latecomer_sees_every_trail_within_a_second() {
 fn a_dropped_player_keeps_seat_colour_and_score_for_a_minute() {
     for (outage_s, comes_back) in [(10.0, true), (55.0, true), (65.0, false)] {
         let mut sim = playing_over(delayed(60), Rules { target_score: 99, ..quick_rules() });
-        sim.nodes[ANN].pilot = Some(Pilot::new(1));
-        sim.run_until(20.0, |sim| sim.nodes[HOST].client.play().unwrap().header().number == 2);
+        sim.nodes[ANN].autopilot = Some(Autopilot::new(1));
+        sim.run_until(20.0, |sim| sim.nodes[HOST].client.active_round().unwrap().header().number == 2);
         sim.ask(HOST, Request::Pause);
         let before = sim.view(HOST).players.clone();
         sim.nodes[ANN].cut_until = sim.after(outage_s);
@@ -265,7 +268,7 @@ fn a_dropped_player_keeps_seat_colour_and_score_for_a_minute() {
         if comes_back {
             assert_eq!(sim.status(ANN), &Status::Joined);
             assert_eq!(&sim.view(ANN).players, &before);
-            assert_eq!(sim.nodes[ANN].client.play().unwrap().header().entrants[1].score_before, 1);
+            assert_eq!(sim.nodes[ANN].client.active_round().unwrap().header().entrants[1].score_before, 1);
         } else {
             assert_eq!(sim.status(ANN), &Status::Ended(Ending::Lost));
             assert_eq!(sim.last_line(HOST).as_str(), "Ann lost the connection");
@@ -286,6 +289,6 @@ fn a_relaunched_client_rejoins_with_no_new_request_and_steers_its_worm() {
     sim.hold(again, Keys::GAS);
     sim.run(0.5);
     assert_eq!(sim.round().worms()[1].keys(), Keys::GAS);
-    assert_eq!(sim.view(HOST).door.applicants.len(), 0);
+    assert_eq!(sim.view(HOST).access.applicants.len(), 0);
     assert_eq!(sim.view(HOST).players.len(), 2);
 }

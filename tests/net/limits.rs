@@ -74,7 +74,7 @@ fn one_address_neither_buries_the_gamemaster_in_requests_nor_keeps_others_out() 
     let mut asked = 0;
     for nth in 0..100 {
         sim.join_from("192.0.2.1", &format!("Pest {nth}"));
-        let applicants = sim.view(HOST).door.applicants.clone();
+        let applicants = sim.view(HOST).access.applicants.clone();
         assert!(applicants.len() <= 4);
         if let Some(applicant) = applicants.first().filter(|_| nth > 5) {
             sim.ask_as_host(GamemasterRequest::Decide { applicant: applicant.id, accept: false });
@@ -104,7 +104,7 @@ fn guests_bots_and_starts_cannot_take_a_dedicated_servers_time() {
     }
     sim.run(0.1);
     assert_eq!(sim.refusal(1), Some(Refusal::TooFast));
-    assert_eq!(sim.nodes[1].client.tally().snapshots, 10);
+    assert_eq!(sim.nodes[1].client.stats().snapshots, 10);
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn changes_that_all_must_hear_of_snapshots_and_datagrams_are_rationed() {
     sim.run(0.1);
     assert_eq!(sim.status(1), &Status::Joined);
     assert_eq!(sim.refusal(1), Some(Refusal::TooFast));
-    assert_eq!(sim.nodes[1].client.tally().snapshots, 1 + 2);
+    assert_eq!(sim.nodes[1].client.stats().snapshots, 1 + 2);
 }
 
 #[test]
@@ -182,12 +182,12 @@ fn a_long_snapshot_is_played_in_slices_and_its_player_drops_in_only_then() {
     let late = sim.add_remote(EntryRequest::Join(request), LinkQuality::default());
     sim.run(0.1);
     assert!(*sim.status(late) == Status::Joined);
-    assert!(sim.nodes[late].client.play().is_none());
+    assert!(sim.nodes[late].client.active_round().is_none());
     assert!(!sim.view(late).am_in_game());
     sim.run(1.0);
     sim.hold(late, Keys::GAS);
     sim.run(1.0);
-    let stats = sim.nodes[late].client.tally();
+    let stats = sim.nodes[late].client.stats();
     assert_eq!(stats.snapshots, 1);
     assert_eq!(stats.desyncs, 0);
     assert_eq!(stats.inputs, 1);
@@ -231,8 +231,8 @@ fn a_client_accepts_no_more_from_a_server_than_its_screens_can_show() {
     let Some(Results::Game(GameResult { standings, .. })) = client.view().results.as_deref() else {
         panic!("no results")
     };
-    assert_eq!(client.hall().listing.rooms.len(), 2048);
+    assert_eq!(client.directory().listing.rooms.len(), 2048);
     assert_eq!(standings.len(), 128);
     assert_eq!(standings[0].scores.len(), 128);
-    assert!(client.play().unwrap().round().tick() < 99);
+    assert!(client.active_round().unwrap().round().tick() < 99);
 }

@@ -4,7 +4,7 @@ use crate::sim::*;
 use networmrace::engine::bots::Level;
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::engine::{Mode, ReplaySource, Simulation, WormId, WormState};
-use networmrace::net::client::Pilot;
+use networmrace::net::client::Autopilot;
 use networmrace::net::play_event::PlayEvent;
 use networmrace::net::protocol::*;
 use networmrace::replay::{Playback, Recorder, RecorderConfig, RecorderEvent, Replay, ReplayError, ReplayFolder};
@@ -29,7 +29,7 @@ fn play(preset: &str, bots: usize, seconds: f64) -> (Vec<PlayEvent>, Truth) {
         sim.ask_as_host(GamemasterRequest::AddBot(Level::Normal));
     }
     for node in &mut sim.nodes {
-        node.pilot = Some(Pilot::new(1));
+        node.autopilot = Some(Autopilot::new(1));
     }
     sim.nodes[ANN].play_events = Some(Vec::new());
     sim.nodes[ANN].quality = LinkQuality { round_trip_ms: 150, jitter_ms: 15, loss: 0.05, doubling: 0.02 };
@@ -176,7 +176,7 @@ fn the_budget_takes_the_oldest_recordings_and_nothing_renamed_or_brought_in() {
 fn a_time_trial_keeps_its_best_lap_as_a_ghost() {
     let folder = tempfile::tempdir().unwrap();
     let mut sim = Sim::lobby(Preset::first_of(Mode::Circuit).rules, &[]);
-    sim.nodes[HOST].pilot = Some(Pilot::new(1));
+    sim.nodes[HOST].autopilot = Some(Autopilot::new(1));
     sim.nodes[HOST].play_events = Some(Vec::new());
     sim.ask_as_host(GamemasterRequest::Start);
     sim.run(30.0);

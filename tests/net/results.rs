@@ -5,7 +5,7 @@ use networmrace::engine::bots::Level;
 use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::{Preset, Rules};
 use networmrace::engine::{Mode, Simulation};
-use networmrace::net::client::Pilot;
+use networmrace::net::client::Autopilot;
 use networmrace::net::play_event::PlayEvent;
 use networmrace::net::protocol::*;
 use networmrace::replay::{Recorder, RecorderConfig, Replay, ReplayFolder, Summary};
@@ -76,7 +76,7 @@ fn a_leader_who_leaves_loses_by_forfeit_and_stays_in_the_standings() {
     for rules in [arena(), Rules { target_score: 9, ..quick_rules() }] {
         let mut sim = Sim::lobby(rules, &["Ann"]);
         sim.nodes[HOST].play_events = Some(Vec::new());
-        sim.nodes[ANN].pilot = Some(Pilot::new(1));
+        sim.nodes[ANN].autopilot = Some(Autopilot::new(1));
         sim.ask_as_host(GamemasterRequest::Start);
         sim.run_until(200.0, |sim| points_of(sim, "Ann") == 2);
         sim.nodes[ANN].client.leave();
@@ -104,7 +104,7 @@ fn a_released_file_of_format_2_gives_its_result() {
 #[test]
 fn a_winner_who_leaves_before_the_results_are_shown_has_still_won() {
     let mut sim = Sim::playing(Rules { target_score: 1, ..quick_rules() }, &["Ann"]);
-    sim.nodes[ANN].pilot = Some(Pilot::new(1));
+    sim.nodes[ANN].autopilot = Some(Autopilot::new(1));
     sim.run_until(60.0, |sim| points_of(sim, "Ann") == 1);
     sim.nodes[ANN].client.leave();
     let result = finish(&mut sim);
@@ -115,7 +115,7 @@ fn a_winner_who_leaves_before_the_results_are_shown_has_still_won() {
 #[test]
 fn a_team_plays_on_without_its_leaver() {
     let mut sim = Sim::playing(Rules { teams: 2, target_score: 1, ..quick_rules() }, &["Ann", "Bob"]);
-    sim.nodes[HOST].pilot = Some(Pilot::new(1));
+    sim.nodes[HOST].autopilot = Some(Autopilot::new(1));
     sim.nodes[2].client.leave();
     let result = finish(&mut sim);
     assert_eq!(lines(&result), ["1 Host 1*", "1 Bob 0 left", "2 Ann 0"]);
@@ -133,7 +133,7 @@ fn play_random_game(seed: u64) -> Sim {
     };
     let mut sim = Sim::lobby(Rules { teams, ..rules }, &["Ann", "Bob"][..rng.random_range(1..=2)]);
     sim.ask_as_host(GamemasterRequest::Maps(vec![name("Meadow")]));
-    sim.nodes[HOST].pilot = (rules.mode != Mode::Survival).then(|| Pilot::new(seed));
+    sim.nodes[HOST].autopilot = (rules.mode != Mode::Survival).then(|| Autopilot::new(seed));
     sim.nodes[HOST].play_events = Some(Vec::new());
     if seed % 12 == 2 {
         // Worms that all circle from the start crash in the same tick.

@@ -20,7 +20,14 @@ fn one_room_is_entered_at_once_and_several_are_listed_live() {
     sim.ask_server(ann, create("Den", None));
     let bob = sim.join(&["Bob"]);
     let listed = |sim: &Sim| -> Vec<_> {
-        sim.nodes[bob].client.hall().listing.rooms.iter().map(|room| (room.name.to_string(), room.players)).collect()
+        sim.nodes[bob]
+            .client
+            .directory()
+            .listing
+            .rooms
+            .iter()
+            .map(|room| (room.name.to_string(), room.players))
+            .collect()
     };
     assert_eq!(sim.status(bob), &Status::Outside);
     assert_eq!(listed(&sim), vec![("Open".into(), 0), ("Den".into(), 1)]);
@@ -44,7 +51,7 @@ fn the_creator_is_gamemaster_and_the_role_passes_on_with_the_open_requests() {
 
     sim.nodes[ann].client.leave();
     sim.run(0.1);
-    let applicant = sim.view(bob).door.applicants[0].clone();
+    let applicant = sim.view(bob).access.applicants[0].clone();
     assert_eq!(sim.last_line(bob).as_str(), "Bob is the gamemaster now");
     assert_eq!(applicant.address, None);
     assert_eq!(sim.view(bob).addresses.len(), 0);
@@ -66,7 +73,7 @@ fn games_in_two_rooms_stay_apart_and_a_player_switches_in_mid_round() {
     sim.ask_server(bob, enter(2));
     sim.run(0.3);
     assert_eq!(
-        [ann, bob, cat].map(|node| (sim.round_at(node).worms().len(), sim.nodes[node].client.tally().desyncs)),
+        [ann, bob, cat].map(|node| (sim.round_at(node).worms().len(), sim.nodes[node].client.stats().desyncs)),
         [(2, 0), (1, 0), (1, 0)]
     );
     assert_eq!(sim.last_line(ann).as_str(), "Bob left");
@@ -178,7 +185,7 @@ fn bots_fill_a_room_and_make_way_for_people() {
     for (player, bots) in [("Ann", 2), ("Bob", 1)] {
         let node = sim.join(&[player]);
         sim.ask(node, Request::Ready(true));
-        sim.run_until(60.0, |sim| sim.view(node).am_in_game() && sim.nodes[node].client.play().is_some());
+        sim.run_until(60.0, |sim| sim.view(node).am_in_game() && sim.nodes[node].client.active_round().is_some());
         assert_eq!(sim.names(node, is_bot).len(), bots);
         assert_eq!(sim.round().worms().len(), 3);
     }
@@ -292,7 +299,7 @@ fn after_any_comings_and_goings_all_agree_on_who_is_where() {
                 _ if !view.am_gamemaster() => Request::Ready(true),
                 10 => Request::Gamemaster(GamemasterRequest::AskFirst(rng.random())),
                 11 => Request::Gamemaster(GamemasterRequest::Kick { player, reason: None, ban: false }),
-                _ => Request::Gamemaster(view.door.applicants.first().map_or(GamemasterRequest::Start, |first| {
+                _ => Request::Gamemaster(view.access.applicants.first().map_or(GamemasterRequest::Start, |first| {
                     GamemasterRequest::Decide { applicant: first.id, accept: step % 3 > 0 }
                 })),
             };

@@ -4,7 +4,9 @@ use networmrace::engine::keys::Keys;
 use networmrace::engine::rules::Rules;
 use networmrace::engine::survival::Round;
 use networmrace::map::{Cache, Files, Map, Png};
-use networmrace::net::client::{Action, Client, ClientEvent, Ending, LogEntry, MessageLog, Pilot, RoomView, Status};
+use networmrace::net::client::{
+    Action, Autopilot, Client, ClientEvent, Ending, LogEntry, MessageLog, RoomView, Status,
+};
 use networmrace::net::colour::Colour;
 use networmrace::net::origin::Origin;
 use networmrace::net::play_event::PlayEvent;
@@ -56,7 +58,7 @@ pub struct Node {
     /// What a recorder would have been given, if the test asks for it.
     pub play_events: Option<Vec<PlayEvent>>,
     pub quality: LinkQuality,
-    pub pilot: Option<Pilot>,
+    pub autopilot: Option<Autopilot>,
     /// The link carries nothing until this time.
     pub cut_until: ServerTime,
     /// The client does not run until this time, like a stopped process or a sleeping laptop.
@@ -221,7 +223,7 @@ impl Sim {
             log: MessageLog::default(),
             play_events: None,
             quality,
-            pilot: None,
+            autopilot: None,
             cut_until: never,
             frozen_until: never,
             sleeps: false,
@@ -291,7 +293,7 @@ impl Sim {
 
     /// The Survival round as `node` has it.
     pub fn round_at(&self, node: usize) -> &Round {
-        self.nodes[node].client.play().expect("a round").round().survival().unwrap()
+        self.nodes[node].client.active_round().expect("a round").round().survival().unwrap()
     }
 
     /// The server's first room.
@@ -368,8 +370,8 @@ impl Sim {
         if is_frozen {
             return;
         }
-        if let Some(pilot) = node.pilot.as_mut().filter(|_| now.millis() % 16 == 0) {
-            pilot.fly(node.now, &mut node.client);
+        if let Some(autopilot) = node.autopilot.as_mut().filter(|_| now.millis() % 16 == 0) {
+            autopilot.steer(node.now, &mut node.client);
         }
         if let Some(job) = node.client.maps.poll_job() {
             node.client.finish_map_job(job.run(node.cache.as_ref()));
@@ -383,7 +385,7 @@ impl Sim {
         }
         while let Some(action) = node.client.poll_action() {
             match (action, node.peer.and_then(|peer| self.connections.get_mut(&peer))) {
-                (Action::Dial, old) => {
+                (Action::Connect, old) => {
                     if let Some(old) = old {
                         old.up.stream.clear();
                     }

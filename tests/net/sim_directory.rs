@@ -72,6 +72,6 @@ impl Sim {
 
     pub fn operate(&mut self, node: usize, request: AdminRequest) -> AdminReply {
         self.ask_server(node, DirectoryRequest::Admin(request));
-        self.nodes[node].client.hall().reply.as_deref().cloned().unwrap_or(AdminReply::Done)
+        self.nodes[node].client.directory().reply.as_deref().cloned().unwrap_or(AdminReply::Done)
     }
 }

@@ -30,8 +30,12 @@ fn join(address: SocketAddr, name: &str) -> ClientThread {
 #[track_caller]
 fn until(session: &ClientThread, is_done: impl Fn(&Client) -> bool) {
     let started = Instant::now();
-    while !session.look(|client| is_done(client)) {
-        assert!(started.elapsed() < Duration::from_secs(90), "{:?}", session.look(|client| client.status().clone()));
+    while !session.with_client(|client| is_done(client)) {
+        assert!(
+            started.elapsed() < Duration::from_secs(90),
+            "{:?}",
+            session.with_client(|client| client.status().clone())
+        );
         std::thread::sleep(Duration::from_millis(5));
     }
 }
@@ -45,9 +49,9 @@ fn a_host_and_a_guest_play_a_game_and_the_port_is_free_at_once_afterwards() {
     let own = ClientThread::start(Destination::Own(&server), entry(&["Host"]), Default::default()).unwrap();
     let ask_as_host = |request| own.send(Request::Gamemaster(request));
 
-    until(&own, |client| !client.view().door.applicants.is_empty());
+    until(&own, |client| !client.view().access.applicants.is_empty());
     ask_as_host(GamemasterRequest::Decide {
-        applicant: own.look(|client| client.view().door.applicants[0].id),
+        applicant: own.with_client(|client| client.view().access.applicants[0].id),
         accept: true,
     });
     until(&guest, |client| *client.status() == Status::Joined);
@@ -60,7 +64,7 @@ fn a_host_and_a_guest_play_a_game_and_the_port_is_free_at_once_afterwards() {
         until(session, |client| client.view().results.is_some());
     }
     let outcome =
-        |session: &ClientThread| session.look(|client| (client.view().results.clone(), client.tally().desyncs));
+        |session: &ClientThread| session.with_client(|client| (client.view().results.clone(), client.stats().desyncs));
     assert_eq!(outcome(&guest), (outcome(&own).0, 0));
 
     drop(own);
@@ -142,7 +146,7 @@ fn a_client_whose_address_changes_keeps_its_seat() {
             in_use.fetch_add(1, Ordering::Relaxed);
         }
     });
-    assert_eq!(own.look(|client| client.view().players.len()), 2);
+    assert_eq!(own.with_client(|client| client.view().players.len()), 2);
 }
 
 fn bots(address: SocketAddr, arguments: &[&str]) -> (bool, serde_json::Value, String) {
@@ -184,7 +188,7 @@ fn a_rejoin_token_goes_only_to_the_server_whose_key_it_came_with() {
     let address = server.address().unwrap();
     let first = join(address, "Ann");
     until(&first, |client| *client.status() == Status::Joined);
-    let token = first.look(|client| client.token().unwrap());
+    let token = first.with_client(|client| client.token().unwrap());
     let rejoin = |key| {
         ClientThread::start(Destination::Pinned(address.into(), key), EntryRequest::Rejoin(token), Default::default())
             .unwrap()
@@ -193,7 +197,7 @@ fn a_rejoin_token_goes_only_to_the_server_whose_key_it_came_with() {
     // This server would honour the token, so the seat shows whether it was sent.
     let expecting_another = rejoin(ServerKey::generate().fingerprint());
     until(&expecting_another, Client::has_ended);
-    assert_eq!(expecting_another.look(|client| client.hall().server.clone()), None);
+    assert_eq!(expecting_another.with_client(|client| client.directory().server.clone()), None);
     assert_eq!(first.ending(), None);
 
     until(&rejoin(first.fingerprint().unwrap()), |client| *client.status() == Status::Joined);

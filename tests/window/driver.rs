@@ -116,7 +116,7 @@ impl Window {
 
     #[track_caller]
     pub fn wait_for_client(&mut self, session: &ClientThread, is_done: impl Fn(&Client) -> bool) {
-        self.wait_until(|_| session.look(|client| is_done(client)));
+        self.wait_until(|_| session.with_client(|client| is_done(client)));
     }
 
     /// The last control with that name, which is the one on top.

@@ -146,7 +146,7 @@ fn a_seat_left_by_a_crash_is_offered_and_taken_again() {
     let crashed = guest(&address, "Ann", false);
     Window::open(Launch::Title, "").wait_for_client(&crashed, |client| *client.status() == Status::Joined);
     // With a token that the server has forgotten, or that is for another key, it joins afresh.
-    let token = crashed.look(|client| client.token().unwrap());
+    let token = crashed.with_client(|client| client.token().unwrap());
     let key = crashed.fingerprint().unwrap();
     let other_key = ServerKey::generate().fingerprint();
     for (token, key, name, players) in

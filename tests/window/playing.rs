@@ -10,7 +10,7 @@ use networmrace::net::client::Client;
 use winit::keyboard::KeyCode;
 
 fn hosts_keys(client: &Client) -> Option<Keys> {
-    Some(client.play()?.round().worm_state(WormId(0)).keys)
+    Some(client.active_round()?.round().worm_state(WormId(0)).keys)
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn a_request_during_a_round_leaves_the_steering_keys_alone() {
     host.key(Key::Escape);
     host.key(Key::Escape);
     host.click("End the game");
-    host.wait_for_client(&ann, |client| client.play().is_none());
+    host.wait_for_client(&ann, |client| client.active_round().is_none());
 }
 
 #[test]

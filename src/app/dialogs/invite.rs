@@ -30,7 +30,7 @@ impl InviteDialog {
                     Some(server) => own_addresses(ui, env, server),
                     None => room_address(ui, session),
                 }
-                self.who_gets_in(ui, env, &session.room().door);
+                self.who_gets_in(ui, env, &session.room().access);
                 if let Some(key) = session.server.as_ref().and_then(|server| server.key.as_ref()) {
                     widgets::note(ui, format!("Your key, should a friend ask: {key}"));
                 }

@@ -15,7 +15,7 @@ const SHOWN_MAX: usize = 3;
 
 /// The popups stack upward from the bottom right, where they hide the log rather than the field or a button.
 pub fn join_requests(context: &Context, env: &mut ScreenEnv, session: &GameSession) {
-    let applicants = &session.room().door.applicants;
+    let applicants = &session.room().access.applicants;
     let screen = context.content_rect().shrink(10.0);
     let mut corner = screen.right_bottom() - vec2(0.0, 96.0);
     for (index, applicant) in applicants.iter().take(SHOWN_MAX).enumerate() {

@@ -43,7 +43,7 @@ pub fn player_list(ui: &mut Ui, env: &mut ScreenEnv, session: &GameSession) {
 /// On one's own server this is a setting. A room on a dedicated server has its own, and starts out open.
 fn ask_first_checkbox(ui: &mut Ui, env: &mut ScreenEnv, session: &GameSession) {
     let is_host = session.server.is_some();
-    let mut asks = if is_host { env.settings.ask_before_joining } else { session.room().door.asks_first };
+    let mut asks = if is_host { env.settings.ask_before_joining } else { session.room().access.asks_first };
     if !ui.checkbox(&mut asks, RichText::new("Ask me before a player joins").font(theme::regular(13.5))).changed() {
         return;
     }

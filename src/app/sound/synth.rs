@@ -137,7 +137,7 @@ impl SoundCue {
             SoundCue::Crunch => {
                 (0..3).map(|nth| voice(Noise, nth as f32 * 0.045, 0.1, (104.0 - 6.0 * nth as f32, 78.0), 0.5)).collect()
             }
-            SoundCue::Knock => tune(&[76.0, 81.0], 0.12, 0.35, 0.3),
+            SoundCue::Chime => tune(&[76.0, 81.0], 0.12, 0.35, 0.3),
             SoundCue::Message => tune(&[86.0], 0.0, 0.1, 0.18),
         }
     }
@@ -164,7 +164,7 @@ mod tests {
     #[test]
     fn every_sound_is_audible_and_neither_clips_nor_clicks() {
         for cue in [
-            Count, Go, Crash, OwnCrash, PowerUp, Curse, Sweep, Alarm, RoundWon, RoundOver, Fanfare, Knock, Message,
+            Count, Go, Crash, OwnCrash, PowerUp, Curse, Sweep, Alarm, RoundWon, RoundOver, Fanfare, Chime, Message,
             Shot, Hit, Bump, Scrape, Splat, Skid, Sting, Boom, Zap, Crunch,
         ] {
             let frames = cue.synthesise().frames;

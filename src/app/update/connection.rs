@@ -113,7 +113,7 @@ fn apply_client_event(state: &mut State, services: &mut Services, event: ClientE
                 screen.page = first_page_of(session);
             }
         }
-        ClientEvent::ApplicantArrived => services.speaker.play(SoundCue::Knock, 0.0),
+        ClientEvent::ApplicantArrived => services.speaker.play(SoundCue::Chime, 0.0),
         ClientEvent::News(News::Chat(..) | News::Joined(_)) => services.speaker.play(SoundCue::Message, 0.0),
         ClientEvent::Refused(refusal) => {
             session.note_refusal(&refusal, services.store.settings_mut());

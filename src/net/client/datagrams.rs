@@ -1,6 +1,6 @@
 //! One connection's datagrams: when the next is due, and what they say about the link.
 
-use super::Play;
+use super::ClientRound;
 use super::clock::Clock;
 use crate::net::loss::LossMeter;
 use crate::net::protocol::{ClientDatagram, MapRequest, ServerDatagram};
@@ -52,7 +52,7 @@ impl DatagramLink {
         }
     }
 
-    pub fn receive(&mut self, now: Instant, datagram: &ServerDatagram, play: Option<&Play>) {
+    pub fn receive(&mut self, now: Instant, datagram: &ServerDatagram, active_round: Option<&ClientRound>) {
         let Some(clock) = &mut self.clock else { return };
         self.down_loss.record(datagram.number);
         self.up_loss_percent = datagram.up_loss_percent;
@@ -60,7 +60,7 @@ impl DatagramLink {
         // On a lossy link, a change's first repeat must be on time too.
         let is_lossy = datagram.up_loss_percent > 0 || self.down_loss.percent() > 0;
         let extra_lead = if is_lossy { REPEAT_EVERY } else { Duration::ZERO };
-        let is_steering = play.is_some_and(|play| play.pace().is_running(clock.ahead(now)));
+        let is_steering = active_round.is_some_and(|active_round| active_round.pace().is_running(clock.ahead(now)));
         clock.add_sample(now, transit_ms, u16::from_le_bytes(datagram.stamp_ms), extra_lead, is_steering);
     }
 
@@ -71,13 +71,17 @@ impl DatagramLink {
         }
     }
 
-    pub fn next_due(&self, now: Instant, play: Option<&Play>) -> Instant {
-        let interval = match play {
+    pub fn next_due(&self, now: Instant, active_round: Option<&ClientRound>) -> Instant {
+        let interval = match active_round {
             _ if !self.is_fetch_reported => MAP_PROGRESS_EVERY,
-            Some(play) if play.has_pending_changes() && self.repeats_left > 0 => REPEAT_EVERY,
-            Some(play) if play.is_missing_ticks() || play.has_pending_changes() => Duration::from_millis(50),
+            Some(active_round) if active_round.has_pending_changes() && self.repeats_left > 0 => REPEAT_EVERY,
+            Some(active_round) if active_round.is_missing_ticks() || active_round.has_pending_changes() => {
+                Duration::from_millis(50)
+            }
             _ if self.fetch.is_some() => Duration::from_millis(100),
-            Some(play) if play.is_steerable() && play.pace().percent > 0 => Duration::from_millis(125),
+            Some(active_round) if active_round.is_steerable() && active_round.pace().percent > 0 => {
+                Duration::from_millis(125)
+            }
             _ if self.clock.as_ref().is_some_and(Clock::needs_more_samples) => Duration::from_millis(100),
             Some(_) => Duration::from_millis(250),
             None => Duration::from_millis(400),
@@ -86,7 +90,12 @@ impl DatagramLink {
     }
 
     /// Makes the datagram to send now, and counts it as sent.
-    pub fn next_datagram(&mut self, now: Instant, play: Option<&Play>, has_new_keys: bool) -> ClientDatagram {
+    pub fn next_datagram(
+        &mut self,
+        now: Instant,
+        active_round: Option<&ClientRound>,
+        has_new_keys: bool,
+    ) -> ClientDatagram {
         self.last_number = self.last_number.wrapping_add(1);
         self.last_sent = Some(now);
         self.is_fetch_reported = true;
@@ -95,7 +104,7 @@ impl DatagramLink {
             number: self.last_number,
             stamp_ms: self.clock.as_ref().map(|clock| clock.stamp(now).millis()),
             ping_ms: self.round_trip_ms(),
-            steering: play.map(Play::steering),
+            steering: active_round.map(ClientRound::steering),
             map_request: self.fetch,
         }
     }

@@ -3,12 +3,12 @@
 //! [`Client`] does no I/O. Packets and the time go in through `receive` and `advance`, and what is to be
 //! sent or shown comes out through `poll_action` and `poll_event`.
 
+mod autopilot;
 mod clock;
 mod datagrams;
 mod events;
 mod map_fetcher;
 mod message_log;
-mod pilot;
 mod receive;
 mod round;
 mod scene;
@@ -16,12 +16,12 @@ mod snapshot_loader;
 mod status;
 mod view;
 
+pub use autopilot::Autopilot;
 pub use datagrams::LinkStats;
 pub use events::{ClientEvent, ClientState, RoundStatus};
 pub use map_fetcher::{MapFetcher, MapJob, MapJobResult, MapStatus};
 pub use message_log::{LogEntry, MessageLog};
-pub use pilot::Pilot;
-pub use round::{ClientStats, Play};
+pub use round::{ClientRound, ClientStats};
 pub use scene::{Head, LEAP_PX, Scene, between};
 pub use status::{Ending, Status};
 pub use view::{DirectoryView, RoomView};
@@ -39,8 +39,8 @@ use std::time::{Duration, Instant};
 /// How long a server has to answer the first time.
 const ANSWER_WITHIN: Duration = Duration::from_secs(5);
 /// A shorter outage is waited out on the connection that there is.
-const REDIAL_AFTER: Duration = Duration::from_secs(4);
-const REDIAL_EVERY: Duration = Duration::from_millis(2500);
+const RECONNECT_AFTER: Duration = Duration::from_secs(4);
+const RECONNECT_EVERY: Duration = Duration::from_millis(2500);
 /// How often a client that is out of step asks for a snapshot.
 const REPAIR_EVERY: Duration = Duration::from_millis(1500);
 /// How long the client sleeps when it has nothing to send.
@@ -50,7 +50,7 @@ const IDLE_WAKE: Duration = Duration::from_millis(100);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     /// Drop the connection, if any, and open a new one.
-    Dial,
+    Connect,
     Send(Traffic),
 }
 
@@ -62,21 +62,21 @@ pub struct Client {
     is_in_process: bool,
     status: Status,
     link: DatagramLink,
-    last_dialled: Instant,
+    last_connect: Instant,
     last_repair_request: Option<Instant>,
     last_heard: Instant,
-    hall: DirectoryView,
+    directory: DirectoryView,
     view: RoomView,
     /// Edits that were sent on this connection and that the server has not answered yet, oldest first.
     edits_on_the_way: VecDeque<Request>,
     requests_taken: u64,
-    play: Option<Play>,
+    active_round: Option<ClientRound>,
     /// The round stands still while a snapshot is being loaded.
     loader: Option<SnapshotLoader>,
     pub maps: MapFetcher,
     /// The keys that each local player holds.
     held: [Keys; LOCAL_PLAYERS_MAX],
-    tally: ClientStats,
+    stats: ClientStats,
     revision: u64,
     actions: VecDeque<Action>,
     events: VecDeque<ClientEvent>,
@@ -89,23 +89,23 @@ impl Client {
             is_in_process,
             status: Status::Connecting,
             link: DatagramLink::default(),
-            last_dialled: now,
+            last_connect: now,
             last_repair_request: None,
             last_heard: now,
-            hall: DirectoryView::default(),
+            directory: DirectoryView::default(),
             view: RoomView::default(),
             edits_on_the_way: VecDeque::new(),
             requests_taken: 0,
-            play: None,
+            active_round: None,
             loader: None,
             maps: MapFetcher::default(),
             held: Default::default(),
-            tally: ClientStats::default(),
+            stats: ClientStats::default(),
             revision: 0,
             actions: VecDeque::new(),
             events: VecDeque::new(),
         };
-        client.dial(now);
+        client.connect(now);
         client
     }
 
@@ -117,8 +117,8 @@ impl Client {
         matches!(self.status, Status::Ended(_))
     }
 
-    pub fn hall(&self) -> &DirectoryView {
-        &self.hall
+    pub fn directory(&self) -> &DirectoryView {
+        &self.directory
     }
 
     /// The room as the server last described it.
@@ -136,12 +136,12 @@ impl Client {
         view
     }
 
-    pub fn play(&self) -> Option<&Play> {
-        self.play.as_ref()
+    pub fn active_round(&self) -> Option<&ClientRound> {
+        self.active_round.as_ref()
     }
 
-    pub fn tally(&self) -> ClientStats {
-        self.tally
+    pub fn stats(&self) -> ClientStats {
+        self.stats
     }
 
     pub fn link_stats(&self) -> LinkStats {
@@ -158,32 +158,32 @@ impl Client {
     }
 
     pub fn state(&self, now: Instant) -> ClientState {
-        let game_starts_at = match (&self.view.stage, self.moment(now)) {
+        let game_starts_at = match (&self.view.stage, self.server_time(now)) {
             (&Stage::Lobby { starts_at: Some(start) }, Some(server_now)) => now.checked_add(start - server_now),
             _ => None,
         };
         let maps = self.view.catalogue.iter().chain(&self.view.playlist);
         ClientState {
             status: self.status.clone(),
-            directory: self.hall.clone(),
+            directory: self.directory.clone(),
             room: self.expected_view(),
             requests_taken: self.requests_taken,
             token: self.token(),
             game_starts_at,
             maps: maps.map(|info| (info.id, self.maps.status(info))).collect(),
-            round: self.play.as_ref().map(Play::status),
+            round: self.active_round.as_ref().map(ClientRound::status),
         }
     }
 
     /// The server's time at which an input sent now will safely have arrived. The screen shows that time.
-    pub fn moment(&self, now: Instant) -> Option<ServerTime> {
+    pub fn server_time(&self, now: Instant) -> Option<ServerTime> {
         self.link.clock.as_ref().map(|clock| clock.ahead(now))
     }
 
     /// The predicted round, smoothed for drawing.
     pub fn scene(&mut self, now: Instant) -> Option<Scene> {
-        let server_time = self.moment(now);
-        Some(self.play.as_mut()?.scene(now, server_time))
+        let server_time = self.server_time(now);
+        Some(self.active_round.as_mut()?.scene(now, server_time))
     }
 
     pub fn poll_action(&mut self) -> Option<Action> {
@@ -269,7 +269,8 @@ impl Client {
             self.send_datagram(now, false);
         }
         let has_just_asked = self.last_repair_request.is_some_and(|asked| now - asked < REPAIR_EVERY);
-        if self.play.as_ref().is_some_and(Play::has_diverged) && !has_just_asked && self.loader.is_none() {
+        if self.active_round.as_ref().is_some_and(ClientRound::has_diverged) && !has_just_asked && self.loader.is_none()
+        {
             self.last_repair_request = Some(now);
             if self.is_server_listening() {
                 self.send(Packet::message(&Request::Repair));
@@ -283,7 +284,10 @@ impl Client {
             return now;
         }
         // Keys held through a countdown are sent as it ends.
-        let countdown_left = self.moment(now).zip(self.play.as_ref()).map(|(time, play)| play.pace().at - time);
+        let countdown_left = self
+            .server_time(now)
+            .zip(self.active_round.as_ref())
+            .map(|(time, active_round)| active_round.pace().at - time);
         let countdown_ends = countdown_left.filter(|left| !left.is_zero()).map(|left| now + left.min(ANSWER_WITHIN));
         [self.next_datagram_due(now), countdown_ends].into_iter().flatten().min().unwrap_or(now + IDLE_WAKE)
     }
@@ -296,11 +300,11 @@ impl Client {
         Ok(())
     }
 
-    fn dial(&mut self, now: Instant) {
+    fn connect(&mut self, now: Instant) {
         self.link = DatagramLink::default();
-        self.last_dialled = now;
+        self.last_connect = now;
         self.edits_on_the_way.clear();
-        self.actions.push_back(Action::Dial);
+        self.actions.push_back(Action::Connect);
         self.send(Packet::message(&Hello::OURS));
         self.send(Packet::message(&self.entry));
     }
@@ -327,9 +331,9 @@ impl Client {
             Status::Reconnecting => {
                 let was_welcomed = self.link.clock.is_some();
                 let is_dead =
-                    if was_welcomed { silence >= REDIAL_AFTER } else { now - self.last_dialled >= REDIAL_EVERY };
+                    if was_welcomed { silence >= RECONNECT_AFTER } else { now - self.last_connect >= RECONNECT_EVERY };
                 if is_dead {
-                    self.dial(now);
+                    self.connect(now);
                 }
             }
             _ => {}
@@ -337,8 +341,8 @@ impl Client {
     }
 
     fn send_key_changes(&mut self, now: Instant) {
-        if let (Some(server_time), Some(play)) = (self.moment(now), &mut self.play)
-            && play.queue_key_changes(server_time, &self.held)
+        if let (Some(server_time), Some(active_round)) = (self.server_time(now), &mut self.active_round)
+            && active_round.queue_key_changes(server_time, &self.held)
         {
             self.send_datagram(now, true);
         }
@@ -350,11 +354,11 @@ impl Client {
 
     /// The client sends datagrams outside a room too, to show that it is still there.
     fn next_datagram_due(&self, now: Instant) -> Option<Instant> {
-        self.is_server_listening().then(|| self.link.next_due(now, self.play.as_ref()))
+        self.is_server_listening().then(|| self.link.next_due(now, self.active_round.as_ref()))
     }
 
     fn send_datagram(&mut self, now: Instant, has_new_keys: bool) {
-        let datagram = self.link.next_datagram(now, self.play.as_ref(), has_new_keys);
+        let datagram = self.link.next_datagram(now, self.active_round.as_ref(), has_new_keys);
         self.send(Packet::datagram(&datagram));
     }
 

@@ -1,6 +1,6 @@
 //! What the client does with the server's updates and datagrams.
 
-use super::{Client, ClientEvent, Clock, DatagramLink, Play, RoomView, SnapshotLoader, Status};
+use super::{Client, ClientEvent, ClientRound, Clock, DatagramLink, RoomView, SnapshotLoader, Status};
 use crate::engine::{Side, Simulation};
 use crate::net::play_event::PlayEvent;
 use crate::net::protocol::*;
@@ -11,10 +11,10 @@ impl Client {
     pub(super) fn receive_update(&mut self, now: Instant, update: Update) {
         self.revision += 1;
         match update {
-            Update::Greeting { server, .. } => self.hall.server = Some(server),
-            Update::Listing(listing) => self.hall.set_listing(listing),
-            Update::LoggedIn(name) => self.hall.account = Some(name),
-            Update::Admin(reply) => self.hall.reply = Some(Arc::new(reply)),
+            Update::Greeting { server, .. } => self.directory.server = Some(server),
+            Update::Listing(listing) => self.directory.set_listing(listing),
+            Update::LoggedIn(name) => self.directory.account = Some(name),
+            Update::Admin(reply) => self.directory.reply = Some(Arc::new(reply)),
             Update::Waiting { game_running } => self.set_status(Status::Waiting { game_running }),
             Update::Outside(reason) => self.leave_room(reason),
             Update::Welcome { token, member, room, now: server_now } => {
@@ -24,8 +24,8 @@ impl Client {
                     self.events.push_back(ClientEvent::EnteredRoom);
                 }
                 self.view = RoomView { member, room: Some(room), ..RoomView::default() };
-                if let Some(play) = &mut self.play {
-                    play.forget_own_changes();
+                if let Some(active_round) = &mut self.active_round {
+                    active_round.forget_own_changes();
                 }
             }
             Update::EditsHandled(count) => {
@@ -54,8 +54,8 @@ impl Client {
             Update::Stage(stage) => self.set_stage(stage),
             Update::Round(snapshot) => self.begin_snapshot(snapshot),
             Update::Pace(pace) => {
-                if let Some(play) = &mut self.play {
-                    play.set_pace(pace);
+                if let Some(active_round) = &mut self.active_round {
+                    active_round.set_pace(pace);
                 }
                 if let Some(loader) = &mut self.loader {
                     loader.snapshot.pace = pace;
@@ -71,27 +71,27 @@ impl Client {
     }
 
     pub(super) fn receive_datagram(&mut self, now: Instant, datagram: &ServerDatagram) {
-        self.link.receive(now, datagram, self.play.as_ref());
+        self.link.receive(now, datagram, self.active_round.as_ref());
         if self.loader.is_some() {
             return;
         }
-        let Some(server_time) = self.moment(now) else { return };
-        let (Some(play), Some(progress)) = (&mut self.play, &datagram.progress) else { return };
-        let was_missing_ticks = play.is_missing_ticks();
-        let known_events = play.round().event_count();
-        let tick_before = play.round().tick();
-        play.confirm(server_time, progress, &mut self.tally);
+        let Some(server_time) = self.server_time(now) else { return };
+        let (Some(active_round), Some(progress)) = (&mut self.active_round, &datagram.progress) else { return };
+        let was_missing_ticks = active_round.is_missing_ticks();
+        let known_events = active_round.round().event_count();
+        let tick_before = active_round.round().tick();
+        active_round.confirm(server_time, progress, &mut self.stats);
 
-        if play.round().tick() > tick_before && !play.has_diverged() {
+        if active_round.round().tick() > tick_before && !active_round.has_diverged() {
             self.events.push_back(ClientEvent::Play(PlayEvent::Ticks(progress.ticks.clone())));
         }
-        for index in known_events..play.round().event_count() {
-            if let Some(event) = play.round().log_event(index) {
-                self.events.push_back(ClientEvent::InRound(play.header().clone(), event));
+        for index in known_events..active_round.round().event_count() {
+            if let Some(event) = active_round.round().log_event(index) {
+                self.events.push_back(ClientEvent::InRound(active_round.header().clone(), event));
             }
             self.revision += 1;
         }
-        if play.is_missing_ticks() && !was_missing_ticks {
+        if active_round.is_missing_ticks() && !was_missing_ticks {
             self.send_datagram(now, false);
         }
     }
@@ -103,8 +103,9 @@ impl Client {
         match loader.play_slice(&self.maps) {
             Ok(None) => self.loader = Some(loader),
             Ok(Some(loaded)) => {
-                let replaced = self.play.take();
-                self.play = Some(Play::new(&loader.snapshot, loaded, self.view.member, replaced, &mut self.tally));
+                let replaced = self.active_round.take();
+                self.active_round =
+                    Some(ClientRound::new(&loader.snapshot, loaded, self.view.member, replaced, &mut self.stats));
                 self.report_round_header(true);
                 self.events.push_back(ClientEvent::Play(PlayEvent::Ticks(loader.snapshot.history)));
                 self.revision += 1;
@@ -138,7 +139,7 @@ impl Client {
     }
 
     fn drop_round(&mut self) {
-        self.play = None;
+        self.active_round = None;
         self.loader = None;
         self.events.push_back(ClientEvent::Play(PlayEvent::Over(None)));
     }
@@ -148,17 +149,17 @@ impl Client {
             Ok(loader) => loader,
             Err(fault) => return log::warn!("Dropped a bad snapshot from the server: {fault:?}"),
         };
-        self.play.take_if(|play| !play.header().is_of_same_round(&loader.snapshot.header));
+        self.active_round.take_if(|active_round| !active_round.header().is_of_same_round(&loader.snapshot.header));
         self.loader = Some(loader);
         self.update_wanted_maps();
         self.load_snapshot_slice();
     }
 
     fn add_drop_in(&mut self, round_id: u8, entrant: Entrant, side: Side) {
-        match (&mut self.loader, &mut self.play) {
+        match (&mut self.loader, &mut self.active_round) {
             (Some(loader), _) if loader.snapshot.header.id == round_id => loader.admit(entrant, side),
-            (None, Some(play)) if play.header().id == round_id => {
-                play.admit(entrant, side, self.view.member);
+            (None, Some(active_round)) if active_round.header().id == round_id => {
+                active_round.admit(entrant, side, self.view.member);
                 self.report_round_header(false);
             }
             _ => {}
@@ -166,10 +167,10 @@ impl Client {
     }
 
     fn report_round_header(&mut self, is_snapshot: bool) {
-        let Some(play) = &self.play else { return };
+        let Some(active_round) = &self.active_round else { return };
         self.events.push_back(ClientEvent::Play(PlayEvent::Round {
-            header: play.header().clone(),
-            map: play.map().cloned(),
+            header: active_round.header().clone(),
+            map: active_round.map().cloned(),
             viewer: Some(self.view.member),
             is_snapshot,
         }));

@@ -32,7 +32,7 @@ pub struct ClientStats {
     /// Inputs that were played at another tick than they were meant for, or never.
     pub late_inputs: u64,
     pub desyncs: u64,
-    /// Each snapshot makes a new [`Play`].
+    /// Each snapshot makes a new [`ClientRound`].
     pub snapshots: u64,
 }
 
@@ -55,7 +55,7 @@ struct PendingChanges {
 }
 
 /// The round that the client is in: the ticks that the server has confirmed, and our keys on their way to it.
-pub struct Play {
+pub struct ClientRound {
     header: Arc<RoundHeader>,
     map: Option<Arc<Map>>,
     round: Round,
@@ -75,18 +75,18 @@ pub struct Play {
     smoothing: Smoothing,
 }
 
-impl Play {
+impl ClientRound {
     /// If `replaced` is the same round, its pending changes carry over.
     pub(super) fn new(
         snapshot: &Snapshot,
         loaded: LoadedRound,
         member: MemberId,
-        replaced: Option<Play>,
+        replaced: Option<ClientRound>,
         stats: &mut ClientStats,
-    ) -> Play {
+    ) -> ClientRound {
         let own =
             snapshot.header.worms_of(member).map(|(slot, worm)| OwnWorm { slot, worm, keys: None, alive_until: 0 });
-        let mut play = Play {
+        let mut active_round = ClientRound {
             header: Arc::new(snapshot.header.clone()),
             map: loaded.map,
             events_missed: loaded.round.event_count(),
@@ -102,15 +102,15 @@ impl Play {
             smoothing: Smoothing::default(),
         };
         if let Some(replaced) = replaced
-            && replaced.header.is_of_same_round(&play.header)
-            && replaced.own.len() == play.own.len()
+            && replaced.header.is_of_same_round(&active_round.header)
+            && replaced.own.len() == active_round.own.len()
         {
-            play.own = replaced.own;
-            play.pending = replaced.pending;
+            active_round.own = replaced.own;
+            active_round.pending = replaced.pending;
         }
-        play.compare_checksum(&snapshot.history, stats);
+        active_round.compare_checksum(&snapshot.history, stats);
         stats.snapshots += 1;
-        play
+        active_round
     }
 
     pub(super) fn status(&self) -> RoundStatus {

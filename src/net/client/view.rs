@@ -48,7 +48,7 @@ pub struct RoomView {
     pub players: BTreeMap<PlayerId, PlayerInfo>,
     pub pings_ms: BTreeMap<PlayerId, u16>,
     /// Who asks to be let in, and who is kept out. Only the gamemaster is told.
-    pub door: AccessInfo,
+    pub access: AccessInfo,
     /// Where each guest connects from. Only the host is told.
     pub addresses: BTreeMap<MemberId, SocketAddr>,
     /// The last game's results, until the next game begins.
@@ -66,7 +66,7 @@ impl Default for RoomView {
             stage: Stage::Lobby { starts_at: None },
             players: BTreeMap::new(),
             pings_ms: BTreeMap::new(),
-            door: AccessInfo::default(),
+            access: AccessInfo::default(),
             addresses: BTreeMap::new(),
             results: None,
         }
@@ -121,9 +121,9 @@ impl RoomView {
                     self.set_playlist(playlist);
                 }
             }
-            Request::Gamemaster(GamemasterRequest::AskFirst(asks)) => self.door.asks_first = *asks,
+            Request::Gamemaster(GamemasterRequest::AskFirst(asks)) => self.access.asks_first = *asks,
             Request::Gamemaster(GamemasterRequest::Decide { applicant, .. }) => {
-                self.door.applicants.retain(|waiting| waiting.id != *applicant);
+                self.access.applicants.retain(|waiting| waiting.id != *applicant);
             }
             _ => {}
         }
@@ -162,8 +162,8 @@ impl RoomView {
     /// True if someone new asks to be let in.
     pub(super) fn set_access(&mut self, mut access: AccessInfo) -> bool {
         access.applicants.truncate(LIST_MAX);
-        let has_newcomer = access.applicants.iter().any(|applicant| !self.door.applicants.contains(applicant));
-        self.door = access;
+        let has_newcomer = access.applicants.iter().any(|applicant| !self.access.applicants.contains(applicant));
+        self.access = access;
         has_newcomer
     }
 

@@ -42,7 +42,7 @@ pub const MAPS_CHOSEN_MAX: usize = PLAYLIST_MAX + 8;
 pub const SEAT_HELD_FOR: Duration = Duration::from_secs(60);
 /// Each side shows "Reconnecting" after this much silence.
 pub const QUIET_MAX: Duration = Duration::from_millis(1800);
-/// A connection is given up after this much silence. A seated client has dialled again long before.
+/// A connection is given up after this much silence. A seated client has reconnected long before.
 pub const SILENCE_MAX: Duration = Duration::from_secs(12);
 
 /// A client's first message. Its layout never changes, so that any two versions can tell.

@@ -125,13 +125,13 @@ impl ClientThread {
     }
 
     /// Locks the client, for a frame's prediction. The thread waits meanwhile, so `read` must be brief.
-    pub fn look<R>(&self, read: impl FnOnce(&mut Client) -> R) -> R {
+    pub fn with_client<R>(&self, read: impl FnOnce(&mut Client) -> R) -> R {
         read(&mut self.shared.client.lock())
     }
 
     /// Locks the client to change its keys. If `steer` returns true, wakes the thread to send them at once.
     pub fn steer(&self, steer: impl FnOnce(&mut Client) -> bool) {
-        if self.look(steer) {
+        if self.with_client(steer) {
             self.waker.wake();
         }
     }
@@ -265,7 +265,7 @@ impl ClientLoop {
     fn send(&mut self, now: Instant, actions: Vec<Action>) -> Option<Instant> {
         for action in actions {
             match action {
-                Action::Dial => self.transport.dial(now),
+                Action::Connect => self.transport.connect(now),
                 Action::Send(traffic) => self.transport.send(now, traffic),
             }
         }

@@ -10,7 +10,7 @@ use std::time::Instant;
 /// thread when it has something.
 pub(super) trait ClientTransport: Send {
     /// Drops the connection, if any, and opens a new one. What is sent meanwhile waits for it.
-    fn dial(&mut self, now: Instant);
+    fn connect(&mut self, now: Instant);
 
     fn send(&mut self, now: Instant, traffic: Traffic);
 

@@ -81,7 +81,7 @@ pub struct InProcessConnection {
 
 impl ClientTransport for InProcessConnection {
     /// The channel is open from the start, and cannot be lost.
-    fn dial(&mut self, _: Instant) {}
+    fn connect(&mut self, _: Instant) {}
 
     fn send(&mut self, _: Instant, traffic: Traffic) {
         self.to_server.send(ToServer::Traffic(traffic));

@@ -1,4 +1,4 @@
-//! A client's way to a remote server over QUIC: looking up its name, dialling, and dialling again.
+//! A client's way to a remote server over QUIC: looking up its name, connecting, and reconnecting.
 
 use super::Fingerprint;
 use super::client_transport::ClientTransport;
@@ -13,7 +13,7 @@ use std::net::SocketAddr;
 use std::time::Instant;
 use std::{io, thread};
 
-/// This many of a host name's addresses are dialled at once, and the first to answer is kept.
+/// This many of a host name's addresses are tried at once, and the first to answer is kept.
 const ADDRESSES_MAX: usize = 4;
 
 /// The transport to a server that is given by its address.
@@ -26,7 +26,7 @@ pub(super) struct QuicClient {
     pinned_key: Option<Fingerprint>,
     /// The key that the first connection showed. Every later one must show the same.
     server_key: Option<Fingerprint>,
-    /// One for each address that is being dialled, and then only the one that answered.
+    /// One for each address that is being tried, and then only the one that answered.
     attempts: Vec<Attempt>,
     /// What waits for a connection. None once there is one.
     unsent: Option<Vec<Traffic>>,
@@ -112,14 +112,14 @@ impl QuicClient {
 
 impl Attempt {
     fn start(now: Instant, server: SocketAddr, poller: &Poller) -> io::Result<Attempt> {
-        let (mut quic, id) = QuicEndpoint::dial(now, server)?;
+        let (mut quic, id) = QuicEndpoint::connect(now, server)?;
         quic.register(poller)?;
         Ok(Attempt { quic, id })
     }
 }
 
 impl ClientTransport for QuicClient {
-    fn dial(&mut self, now: Instant) {
+    fn connect(&mut self, now: Instant) {
         self.close_attempts(now);
         self.wants_to_dial = true;
         self.unsent = Some(Vec::new());

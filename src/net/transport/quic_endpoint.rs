@@ -60,7 +60,7 @@ impl QuicEndpoint {
         })
     }
 
-    pub fn dial(now: Instant, server: SocketAddr) -> io::Result<(QuicEndpoint, ConnectionId)> {
+    pub fn connect(now: Instant, server: SocketAddr) -> io::Result<(QuicEndpoint, ConnectionId)> {
         let local = match server {
             SocketAddr::V4(_) if server.ip().is_loopback() => Ipv4Addr::LOCALHOST.into(),
             SocketAddr::V6(_) if server.ip().is_loopback() => Ipv6Addr::LOCALHOST.into(),

@@ -204,7 +204,7 @@ impl ServerLoop {
     fn send(&mut self, now: Instant) -> Option<Instant> {
         while let Some(job) = self.server.poll_job() {
             if let Some(jobs) = &self.jobs {
-                jobs.give(job);
+                jobs.send(job);
             }
         }
         while let Some((connection, traffic)) = self.server.poll_outgoing() {

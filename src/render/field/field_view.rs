@@ -42,14 +42,14 @@ impl FieldView {
     ///
     /// This is the only place where a frame takes the client's lock. It copies what it needs, and draws afterwards.
     pub fn show(&mut self, frame: &FrameContext, client_thread: &ClientThread) -> Option<(FrameState, Viewport)> {
-        let state = client_thread.look(|client| {
+        let state = client_thread.with_client(|client| {
             let state = FrameState::predict(client, frame.now, frame.settings.trail_patterns)?;
-            let play = client.play()?;
-            let snapshots = client.tally().snapshots;
+            let active_round = client.active_round()?;
+            let snapshots = client.stats().snapshots;
             if self.is_outdated(snapshots) {
                 self.following = CameraTargets::default();
             }
-            self.read_history(frame, &state, snapshots, play.round().history(), play.events_missed);
+            self.read_history(frame, &state, snapshots, active_round.round().history(), active_round.events_missed);
             Some(state)
         })?;
         self.countdown_sound.play_if_due(frame, &state);

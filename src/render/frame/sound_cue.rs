@@ -20,7 +20,7 @@ pub enum SoundCue {
     /// The end of a game.
     Fanfare,
     /// Someone asks to join, or a race's last lap begins.
-    Knock,
+    Chime,
     /// A line of chat, or a player who joins.
     Message,
     Shot,

@@ -42,10 +42,10 @@ impl FrameState {
     /// Predicts the client's round up to `now`, and copies it. None if the client is in no round.
     pub(in crate::render) fn predict(client: &mut Client, now: Instant, with_patterns: bool) -> Option<FrameState> {
         let scene = client.scene(now)?;
-        let server_time = client.moment(now);
-        let play = client.play()?;
-        let round = play.round();
-        let pace = play.pace();
+        let server_time = client.server_time(now);
+        let active_round = client.active_round()?;
+        let round = active_round.round();
+        let pace = active_round.pace();
         let outcome = round.outcome();
         let played_ticks = if outcome.is_some() { round.tick().into() } else { scene.position };
         let counts_down = pace.percent > 0 && outcome.is_none() && !pace.is_change_of_speed;
@@ -55,11 +55,11 @@ impl FrameState {
             _ => f32::NEG_INFINITY,
         };
         Some(FrameState {
-            header: play.header().clone(),
-            map: play.map().cloned(),
+            header: active_round.header().clone(),
+            map: active_round.map().cloned(),
             scene,
-            styles: worm_styles(play.header(), with_patterns),
-            own: play.own_worms().map(|(slot, worm)| LocalWorm { slot, worm }).collect(),
+            styles: worm_styles(active_round.header(), with_patterns),
+            own: active_round.own_worms().map(|(slot, worm)| LocalWorm { slot, worm }).collect(),
             outcome,
             is_paused: pace.percent == 0,
             is_fast_forward: u32::from(pace.percent) > round.rules().game_speed_percent,

@@ -43,7 +43,7 @@ impl Recorder {
 
     /// Chooses where later games are written. A game that has begun keeps its file, or stays without one.
     pub fn set_replay_folder(&self, folder: Option<ReplayFolder>) {
-        self.worker.give(RecorderInput::SetReplayFolder(folder));
+        self.worker.send(RecorderInput::SetReplayFolder(folder));
     }
 
     /// A callback through which a client or a server feeds this recorder. It never blocks.
@@ -54,7 +54,7 @@ impl Recorder {
             let is_keeping_up = backlog_bytes.load(Ordering::Relaxed) < BACKLOG_BYTES_MAX;
             let event = if is_keeping_up { event } else { PlayEvent::Over(None) };
             backlog_bytes.fetch_add(event.bytes(), Ordering::Relaxed);
-            worker.give(RecorderInput::Play { room, event });
+            worker.send(RecorderInput::Play { room, event });
         })
     }
 

@@ -1,7 +1,7 @@
 //! Gives a client any sequence of updates, datagrams and raw bytes, while a bot steers and scenes are made.
 
 use super::{decode_steps, encode_steps, join_request, raw_packet, server};
-use networmrace::net::client::{Client, Pilot};
+use networmrace::net::client::{Autopilot, Client};
 use networmrace::net::protocol::*;
 use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
@@ -19,7 +19,7 @@ pub enum Step {
 /// Puts a new client through `steps`, and returns it.
 pub fn play(steps: impl Iterator<Item = Step>) -> Client {
     let mut now = Instant::now();
-    let mut pilot = Pilot::new(0);
+    let mut autopilot = Autopilot::new(0);
     let mut client = Client::new(now, join_request("Bob"), false);
 
     for step in steps {
@@ -27,7 +27,7 @@ pub fn play(steps: impl Iterator<Item = Step>) -> Client {
             Step::Wait { hundredths } => {
                 now += Duration::from_millis(10 * u64::from(hundredths));
                 client.advance(now);
-                pilot.fly(now, &mut client);
+                autopilot.steer(now, &mut client);
                 if let Some(scene) = client.scene(now) {
                     assert!(scene.position.is_finite());
                 }

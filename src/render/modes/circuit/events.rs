@@ -55,7 +55,7 @@ pub fn effect(Event { worm, at, kind, .. }: Event, state: &FrameState, race: &Re
         EventKind::Lap(time) if is_own && racer.finish.is_none() => {
             let time = wording::lap_time(time.seconds());
             if racer.laps_done + 1 == state.rules().laps {
-                effect.with_sound(SoundCue::Knock).with_label(format!("{time} · Last lap!"))
+                effect.with_sound(SoundCue::Chime).with_label(format!("{time} · Last lap!"))
             } else {
                 effect.with_sound(SoundCue::PowerUp).with_label(time)
             }

@@ -109,7 +109,7 @@ class Program:
         self.process.wait()
 
 
-class Stage(ExitStack):
+class Harness(ExitStack):
     """All that is started on it ends with it."""
 
     def __init__(self) -> None:

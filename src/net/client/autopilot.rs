@@ -8,7 +8,7 @@ use crate::engine::units::Tick;
 use std::time::Instant;
 
 /// Steers all of one client's worms as Normal bots would.
-pub struct Pilot {
+pub struct Autopilot {
     seed: u64,
     current: Option<CurrentBots>,
 }
@@ -20,15 +20,18 @@ struct CurrentBots {
     worm_count: usize,
 }
 
-impl Pilot {
-    pub fn new(seed: u64) -> Pilot {
-        Pilot { seed, current: None }
+impl Autopilot {
+    pub fn new(seed: u64) -> Autopilot {
+        Autopilot { seed, current: None }
     }
 
     /// Call it about once a tick. True if it changed any keys.
-    pub fn fly(&mut self, now: Instant, client: &mut Client) -> bool {
-        let Some(own_worms) = client.play().map(|play| play.own_worms().collect::<Vec<_>>()) else { return false };
-        let snapshot_count = client.tally().snapshots;
+    pub fn steer(&mut self, now: Instant, client: &mut Client) -> bool {
+        let Some(own_worms) = client.active_round().map(|active_round| active_round.own_worms().collect::<Vec<_>>())
+        else {
+            return false;
+        };
+        let snapshot_count = client.stats().snapshots;
         self.current
             .take_if(|current| (current.snapshot_count, current.worm_count) != (snapshot_count, own_worms.len()));
         let CurrentBots { bots, .. } = self.current.get_or_insert_with(|| {
@@ -39,13 +42,17 @@ impl Pilot {
             CurrentBots { bots, snapshot_count, worm_count: own_worms.len() }
         });
 
-        let Some(server_time) = client.moment(now) else { return false };
-        let Some(play) = client.play.as_mut().filter(|play| play.takes_keys(server_time)) else { return false };
-        let tick = play.position(server_time) as Tick;
+        let Some(server_time) = client.server_time(now) else { return false };
+        let Some(active_round) =
+            client.active_round.as_mut().filter(|active_round| active_round.takes_keys(server_time))
+        else {
+            return false;
+        };
+        let tick = active_round.position(server_time) as Tick;
         if bots.wants_to_plan(tick) {
-            play.with_prediction(tick, |round| bots.plan(round));
+            active_round.with_prediction(tick, |round| bots.plan(round));
         }
-        let changes = bots.follow(play.round(), tick);
+        let changes = bots.follow(active_round.round(), tick);
         for (slot, worm) in own_worms {
             for change in changes.iter().filter(|change| change.worm == worm) {
                 client.hold(now, slot, change.keys);
