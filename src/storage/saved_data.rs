@@ -21,7 +21,7 @@ impl SavedData {
 
     /// Adds the addresses and the better times that another running copy has saved as `on_disk`, since
     /// this copy read or saved `before`.
-    pub(super) fn add_news_from(&mut self, on_disk: &SavedData, before: &SavedData) {
+    pub(super) fn add_changes_from(&mut self, on_disk: &SavedData, before: &SavedData) {
         self.settings.add_recent_addresses_from(&on_disk.settings, &before.settings);
         self.records.take_better_from(&on_disk.records);
     }

@@ -5,7 +5,7 @@ pub fn stopwatch(seconds: f64) -> String {
     clock(seconds, 2)
 }
 
-/// To the thousandth, since races are that close.
+/// A time to the thousandth of a second, since races are that close.
 pub fn lap_time(seconds: f64) -> String {
     clock(seconds, 3)
 }

@@ -64,9 +64,15 @@ fn a_file_of_format_1_opens_whole() {
 /// Tables may have gained keys.
 fn assert_holds(saved: &serde_json::Value, stored: &serde_json::Value) {
     match stored {
-        serde_json::Value::Object(table) => table.iter().for_each(|(key, value)| assert_holds(&saved[key], value)),
+        serde_json::Value::Object(table) => {
+            for (key, value) in table {
+                assert_holds(&saved[key], value);
+            }
+        }
         serde_json::Value::Array(list) => {
-            list.iter().enumerate().for_each(|(nth, value)| assert_holds(&saved[nth], value))
+            for (index, value) in list.iter().enumerate() {
+                assert_holds(&saved[index], value);
+            }
         }
         value => assert_eq!(saved, value),
     }

@@ -14,7 +14,7 @@ pub struct WheelZoom {
 }
 
 impl WheelZoom {
-    /// By how many percent these events change the zoom.
+    /// The change of zoom, in percent, that these events ask for.
     pub fn take(&mut self, events: &[Event]) -> f32 {
         for event in events {
             let notches = match *event {

@@ -37,7 +37,7 @@ impl CameraControls {
         }
     }
 
-    /// By how many percent this frame's input changes the zoom.
+    /// The change of zoom, in percent, that this frame's input asks for.
     fn read_zoom(&mut self, ui: &Ui, picture: Rect) -> f32 {
         let mut change_percent = 0.0;
         if ui.rect_contains_pointer(picture) {

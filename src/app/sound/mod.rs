@@ -36,7 +36,7 @@ struct SoundRequest {
 #[derive(Default)]
 pub struct Speaker {
     requests: Option<Sender<SoundRequest>>,
-    /// From 0 to 1, as the ear hears it.
+    /// The loudness from 0 to 1. Its square is the amplitude.
     pub volume: f32,
 }
 

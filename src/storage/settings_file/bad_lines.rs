@@ -1,22 +1,25 @@
-//! Lines that are not TOML, such as `nickname = Ann` without its quotes. Each is swapped for a stand-in
-//! that is, so that the rest of the file can be read and saved, and is swapped back when the file is written.
+//! Lines that are not TOML, such as `nickname = Ann` without its quotes. Each is swapped for a valid stand-in,
+//! so that the rest of the file can be read. It is swapped back when the file is written.
 
 use super::FAULTS_LISTED_MAX;
 use crate::storage::file::line_at;
 use std::ops::Range;
 use toml_edit::{Document, Key};
 
+/// The swaps that made one file valid TOML.
 #[derive(Default)]
 pub struct BadLines(Vec<Swap>);
 
 struct Swap {
     stand_in: String,
     original: String,
-    /// For a line that became a comment, its number and why. A stand-in value is found as a bad value instead.
+    /// The line's number and the reason, if the whole line was turned into a comment. It is None if only the
+    /// value was replaced, since `bad_values` reports that.
     ignored: Option<(usize, String)>,
 }
 
 impl BadLines {
+    /// Parses `text`, swapping out one broken line after another until it is valid.
     pub fn parse_around(text: &str) -> Result<(Document<String>, BadLines), String> {
         let mut text = text.to_owned();
         let mut bad_lines = BadLines::default();

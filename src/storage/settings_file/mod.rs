@@ -1,4 +1,4 @@
-//! The text of settings.toml. A bad value in it costs only itself, and saving changes only what the
+//! The text of settings.toml. One bad value does not affect the others, and saving changes only what the
 //! player changed.
 
 mod bad_lines;
@@ -11,7 +11,7 @@ use bad_lines::BadLines;
 use bad_values::KeyPath;
 use toml_edit::{Document, DocumentMut};
 
-/// A file has no more of its faults listed.
+/// At most this many of a file's faults are reported.
 const FAULTS_LISTED_MAX: usize = 32;
 
 /// settings.toml as it was read.
@@ -40,7 +40,7 @@ impl SettingsFile {
         for path in bad_paths.iter().take(FAULTS_LISTED_MAX) {
             faults.push((path.line_in(&parsed), format!("{path} must be {}.", path.allowed_values())));
         }
-        // From the back, so that removing from a list does not move what is still to be removed.
+        // The last is removed first, so that the indices of the others in its list stay valid.
         for path in bad_paths.iter().rev() {
             path.remove_from(&mut good_values);
         }
@@ -68,7 +68,7 @@ impl SettingsFile {
     /// bad values and what another running copy has saved since `before` all stay.
     pub fn with_changes(mut self, before: &SavedData, after: &SavedData) -> String {
         let mut wanted = after.clone();
-        wanted.add_news_from(&self.data, before);
+        wanted.add_changes_from(&self.data, before);
         let mut old = document_of(before);
         let mut new = document_of(&wanted);
         // A nickname that was drawn at random is saved, so that it stays.

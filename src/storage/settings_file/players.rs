@@ -54,13 +54,13 @@ fn tables_of(settings: &Settings) -> Vec<Table> {
     tables.into_iter().flatten().collect()
 }
 
-/// For each of the `earlier` players, their place among the `later` ones. A player is known again by
+/// Finds each of the `earlier` players among the `later` ones. A player is known again by
 /// their keys and nickname, or failing that by either one.
 fn same_players(earlier: &[LocalPlayer], later: &[LocalPlayer]) -> Vec<Option<usize>> {
-    let tests: [fn(&LocalPlayer, &LocalPlayer) -> bool; 3] =
+    let comparisons: [fn(&LocalPlayer, &LocalPlayer) -> bool; 3] =
         [|a, b| a.keys == b.keys && a.nickname == b.nickname, |a, b| a.keys == b.keys, |a, b| a.nickname == b.nickname];
     let mut places = vec![None; earlier.len()];
-    for is_same in tests {
+    for is_same in comparisons {
         for (index, player) in earlier.iter().enumerate() {
             if places[index].is_none() {
                 places[index] =
