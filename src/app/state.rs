@@ -5,6 +5,7 @@ use super::input::KeyCapture;
 use super::intent::Intent;
 use super::screens::{ReplayScreen, ResultsScreen, RoomForms, RoundScreen, TitleScreen};
 use super::session::GameSession;
+use crate::engine::Mode;
 use crate::replay::Replay;
 use crate::ui::jobs::Jobs;
 use std::collections::VecDeque;
@@ -16,8 +17,18 @@ pub struct State {
     /// Oldest first. See [`State::shown_notice`].
     pub notices: VecDeque<Notice>,
     pub capture: Option<CapturePrompt>,
+    pub dialog_memory: DialogMemory,
     /// Reads a replay that is to become the screen. The result is its name and its content, or why it cannot be read.
     pub replay_loader: Jobs<Result<(String, Replay), String>>,
+}
+
+/// What dialogs show again when they are reopened. It never holds a password.
+#[derive(Default)]
+pub struct DialogMemory {
+    pub typed_address: String,
+    pub typed_account: Option<String>,
+    /// The mode of the last room, or the one that was last read about.
+    pub help_mode: Option<Mode>,
 }
 
 /// What fills the window.

@@ -13,6 +13,6 @@ pub use self::core::{Mode, Side, WORMS_MAX, WormId, geometry, keys, units};
 pub use modes::{History, Layout, RenderState, ReplayDecoder, Round, arena, circuit, driving, survival};
 pub use simulation::recording::ReplaySource;
 pub use simulation::{
-    Goal, LogEvent, MapKind, ModeInfo, Outcome, Prediction, ScoreUnit, Setup, Simulation, TrainingResult, WormState,
-    bots, recording,
+    Goal, LogEvent, MapKind, ModeInfo, Outcome, Prediction, Setup, Simulation, TrainingResult, WormState, bots,
+    recording,
 };

@@ -27,7 +27,7 @@ pub enum KeyTrust {
 
 impl TrustedKeys {
     /// Remembers the key if it is the first that `address` shows.
-    pub fn meet(&mut self, address: &Address, key: &Fingerprint) -> KeyTrust {
+    pub fn check_and_remember(&mut self, address: &Address, key: &Fingerprint) -> KeyTrust {
         let address = address.to_string().to_lowercase();
         let known_key = self.known_servers.entry(address.clone()).or_insert_with(|| key.clone());
         if known_key != key {

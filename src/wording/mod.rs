@@ -16,7 +16,7 @@ pub use connection::ending;
 pub use items::{power_up_effect, power_up_name, weapon_effect, weapon_name};
 pub use log_events::{log_event, log_event_after_name, round_event};
 pub use mode_texts::{ModeTexts, mode_texts};
-pub use modes::{map_noun, score_noun};
+pub use modes::map_noun;
 pub use news::{news, news_after_name, os_name};
 pub use numbers::{capitalised, counted, lap_time, ordinal, stopwatch};
 pub use refusals::{disconnect_reason, refusal};

@@ -7,7 +7,7 @@ pub struct ModeTexts {
     /// What a round is called.
     pub round: &'static str,
     /// What a score counts, in the singular.
-    pub point: &'static str,
+    pub score_noun: &'static str,
     /// What playing alone is called.
     pub training: &'static str,
     /// The lobby tells this to a player with no opponent.
@@ -29,7 +29,7 @@ pub fn mode_texts(mode: Mode) -> &'static ModeTexts {
 
 const SURVIVAL: ModeTexts = ModeTexts {
     round: "Round",
-    point: "point",
+    score_noun: "point",
     training: "Training",
     alone: "Alone, you train: how long can you last?",
     hint: "Touch no wall and no trail",
@@ -39,7 +39,7 @@ const SURVIVAL: ModeTexts = ModeTexts {
 
 const CIRCUIT: ModeTexts = ModeTexts {
     round: "Race",
-    point: "point",
+    score_noun: "point",
     training: "Time trial",
     alone: "Alone, you drive a time trial on the first track.",
     hint: "Pass every checkpoint",
@@ -52,7 +52,7 @@ const CIRCUIT: ModeTexts = ModeTexts {
 
 const ARENA: ModeTexts = ModeTexts {
     round: "Round",
-    point: "kill",
+    score_noun: "kill",
     training: "Practice",
     alone: "Alone, you can look round the first arena.",
     hint: "Hold fire to keep shooting",

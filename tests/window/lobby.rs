@@ -73,6 +73,20 @@ fn a_guest_waits_can_cancel_and_is_told_when_the_gamemaster_leaves() {
 }
 
 #[test]
+fn the_typed_address_and_the_mode_in_help_outlast_their_dialogs() {
+    let mut window = Window::open(Launch::Title, "");
+    window.click("Join");
+    window.fill("Address", "10.1.2.");
+    window.click_each(&["Back", "Join"]);
+    assert_eq!(window.control("Address").value().as_deref(), Some("10.1.2."));
+    window.click("Back");
+
+    window.click_each(&["Arena with bots", "Menu", "Leave game"]);
+    window.key(Key::F1);
+    assert!(window.shows("Peashooter"));
+}
+
+#[test]
 fn a_port_in_use_is_named_and_another_can_be_tried() {
     let server = open_server();
     let port = server.address().unwrap().port();

@@ -57,6 +57,7 @@ fn a_hosts_password_is_asked_for_and_a_ban_holds_until_lifted() {
         ann.key(Key::Enter);
         ann.wait_for(answer);
     }
+    assert!(!ann.shows("That password is wrong"), "a refusal does not follow the player into the room");
     host.click_each(&["Kick Ann", "Ban", "Invite friends", "Remove the password"]);
     ann.wait_for("You are banned.");
     host.wait_for("Set");

@@ -38,15 +38,15 @@ impl RoomPasswordForm {
 
 /// Asks for an account on a dedicated server.
 pub struct LogInForm {
-    account: String,
+    pub account: String,
     password: String,
     /// Why the last try failed, or why a login is needed.
     refusal: Option<Refusal>,
 }
 
 impl LogInForm {
-    pub fn new(account: &Name, refusal: Option<Refusal>) -> LogInForm {
-        LogInForm { account: account.to_string(), password: String::new(), refusal }
+    pub fn new(account: String, refusal: Option<Refusal>) -> LogInForm {
+        LogInForm { account, password: String::new(), refusal }
     }
 
     pub fn show(&mut self, context: &Context, env: &mut ScreenEnv) {

@@ -17,7 +17,7 @@ const ADDRESS_CHARS_MAX: usize = 300;
 
 /// The Join dialog. It looks for games on the local network for as long as it is open.
 pub struct JoinDialog {
-    typed: String,
+    pub typed: String,
     /// What was wrong with the typed address when Connect was last pressed.
     mistake: Option<BadAddress>,
     browser: Option<LanBrowser>,

@@ -84,7 +84,7 @@ fn countdown(ui: &Ui, field: Rect, round: &FrameState, is_animated: bool) {
     let scale = if is_animated { 0.6 + 0.4 * easing::back_out((progress * 4.0).min(1.0)) } else { 1.0 };
     let opacity = ((1.0 - progress) * 3.0).min(1.0);
     // The words go above the start area, where they hide nobody, and below the players' cards on a map.
-    let has_cards = round.mode().info().map_kind.is_some();
+    let has_cards = !round.mode().info().shows_whole_field;
     let depth = (field.height() * if has_cards { 0.25 } else { 0.08 }).max(44.0);
     let centre = field.center_top() + vec2(0.0, depth);
     widgets::floating_text(&painter, centre, &words, theme::heavy(76.0), colour.gamma_multiply(opacity), scale);

@@ -23,8 +23,7 @@ impl CameraControls {
         if widgets::pressed(ui.ctx(), Key::N) {
             field.following.watch_next(round);
         }
-        // From above, a mode without a map shows its whole field and follows nobody.
-        let follows_a_worm = env.settings.chase_camera || round.mode().info().map_kind.is_some();
+        let follows_a_worm = env.settings.chase_camera || !round.mode().info().shows_whole_field;
         if follows_a_worm && let Some(watched) = field.following.watched() {
             let words = format!("Following {} · N for the next", round.profile(watched).name);
             let centre = picture.center_bottom() - vec2(0.0, 44.0);

@@ -67,7 +67,7 @@ impl<'a> ScreenEnv<'a> {
             map_textures: self.map_textures,
             chase_renderer: self.chase_renderer,
             close_up: None,
-            must_finish: false,
+            paints_all_at_once: false,
             ghost: None,
         }
     }
@@ -77,6 +77,6 @@ impl<'a> ScreenEnv<'a> {
     where
         'a: 'ui,
     {
-        FrameContext { must_finish: true, ..self.live_frame(ui, area) }
+        FrameContext { paints_all_at_once: true, ..self.live_frame(ui, area) }
     }
 }

@@ -27,11 +27,6 @@ impl RoomForms {
     pub fn new(saved_presets: Vec<SavedPreset>) -> RoomForms {
         RoomForms { chat: Chat::default(), rules: RulesEditor { saved: saved_presets, ..RulesEditor::default() } }
     }
-
-    /// Starts afresh, for another room.
-    pub fn clear(&mut self) {
-        *self = RoomForms::new(std::mem::take(&mut self.rules.saved));
-    }
 }
 
 /// This is the lobby itself, and during a game a dialog that can be closed.

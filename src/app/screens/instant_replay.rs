@@ -60,7 +60,7 @@ impl InstantReplay {
 fn inset_area(live: &FrameState, viewport: Viewport, moment_at: [f32; 2]) -> Rect {
     let field = viewport.rect;
     let mode = live.mode().info();
-    let is_on_the_right = mode.map_kind.is_some() || viewport.to_screen(moment_at).x < field.center().x;
+    let is_on_the_right = !mode.shows_whole_field || viewport.to_screen(moment_at).x < field.center().x;
     let is_verdict_high = mode.break_ms > 0 && hud::clear_spot(viewport, live).y < field.center().y - 1.0;
     let corner = Align2([is_on_the_right, is_verdict_high].map(|is_far| if is_far { Align::Max } else { Align::Min }));
     corner.align_size_within_rect(vec2(1.0, 0.75) * field.height() * 0.52, field.shrink(14.0))

@@ -35,7 +35,7 @@ pub fn game_result(ui: &mut Ui, result: &GameResult, mode: Mode, grown: f32) {
     for (standing, column) in sides.iter().zip(PODIUM_COLUMNS) {
         let corner = podium.min + vec2((first_column + column) * column_width, 0.0);
         let area = Rect::from_min_size(corner, vec2(column_width, podium.height())).shrink2(vec2(4.0, 0.0));
-        podium_step(ui, area, standing, texts.point, grown);
+        podium_step(ui, area, standing, texts.score_noun, grown);
     }
 
     let rows_that_fit = (right.height() * 0.5 / LIST_ROW_HEIGHT).floor();

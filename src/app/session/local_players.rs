@@ -62,11 +62,12 @@ impl LocalPlayers {
     }
 
     /// Takes the player who was just added out of the settings again, if there is no seat for them.
-    pub fn undo_if_refused(&self, refusal: &Refusal, settings: &mut Settings) {
+    pub fn undo_if_refused(&mut self, refusal: &Refusal, settings: &mut Settings) {
         if self.has_unconfirmed_player && matches!(refusal, Refusal::KeptOut(reason) if reason.is_capacity_limit()) {
             let mut players = settings.players();
             players.pop();
             settings.set_players(players);
+            self.has_unconfirmed_player = false;
         }
     }
 

@@ -20,7 +20,6 @@ use crate::net::protocol::{
 use crate::net::transport::{ClientOptions, ClientThread, Destination, ListenAddress, ServerStartError};
 use crate::replay::{Ghost, RecordedRound, Recorder};
 use crate::storage::{self, RejoinTicket, Settings, Store};
-use crate::text::Name;
 use crate::ui::widgets;
 use egui::Context;
 use local_players::LocalPlayers;
@@ -73,7 +72,6 @@ pub struct GameSession {
     pub decided_round: Option<(Arc<RoundHeader>, Arc<RecordedRound>)>,
     /// The best lap to race against, in a time trial.
     pub ghost: Option<Arc<Ghost>>,
-    pub account_last_tried: Option<Name>,
     pub has_asked_for_fire_key: bool,
     room_last_tried: Option<RoomId>,
     requests_sent: u64,
@@ -148,7 +146,6 @@ impl GameSession {
             personal_bests: PersonalBests::default(),
             decided_round: None,
             ghost: None,
-            account_last_tried: None,
             has_asked_for_fire_key: false,
             room_last_tried: None,
             requests_sent: 0,
@@ -194,7 +191,7 @@ impl GameSession {
         self.directory().server.as_ref().is_some_and(|server| server.is_dedicated)
     }
 
-    /// The room whose password a refusal is about. With one room, the server tries that unasked.
+    /// The room whose password a refusal is about. A server with one room tries that room without being asked.
     pub fn room_last_tried(&self) -> Option<RoomId> {
         self.room_last_tried.or(self.directory().listing.rooms.first().map(|room| room.id))
     }
@@ -217,10 +214,8 @@ impl GameSession {
 
     /// Rules that were set before the request go first, so that a game starts with them.
     pub fn send(&mut self, request: Request) {
-        match &request {
-            Request::Directory(DirectoryRequest::Enter { room, .. }) => self.room_last_tried = Some(*room),
-            Request::Directory(DirectoryRequest::LogIn { name, .. }) => self.account_last_tried = Some(name.clone()),
-            _ => {}
+        if let Request::Directory(DirectoryRequest::Enter { room, .. }) = &request {
+            self.room_last_tried = Some(*room);
         }
         self.send_rules(false);
         self.send_now(request);
@@ -266,7 +261,7 @@ impl GameSession {
 
     /// Takes the client's new state, and keeps what is worth keeping of it: records, keys and the rejoin ticket.
     pub fn set_state(&mut self, mut state: ClientState, store: &mut Store) {
-        // The view of a new connection is empty for a moment. The old one is better until it fills.
+        // After a reconnection the room has no players until the server sends them again, so the old view stays.
         let is_in_no_room = matches!(state.status, Status::Outside | Status::Waiting { .. });
         if state.room.my_players().next().is_none() && !is_in_no_room {
             state.room = self.room().clone();
@@ -340,7 +335,7 @@ impl GameSession {
     fn remember_server(&mut self, store: &mut Store) {
         let (Some(address), Some(key)) = (self.client.address(), self.client.fingerprint()) else { return };
         if matches!(self.state.status, Status::Joined | Status::Outside) {
-            store.trusted_keys_mut().meet(address, &key);
+            store.trusted_keys_mut().check_and_remember(address, &key);
             store.settings_mut().remember_address(address);
         }
         if let Some(token) = self.state.token.filter(|_| self.has_seat()) {
@@ -352,7 +347,7 @@ impl GameSession {
 impl Drop for GameSession {
     fn drop(&mut self) {
         // The server cannot be told that we leave, so it goes on holding the seat.
-        if self.state.status == Status::Reconnecting {
+        if self.state.status == Status::Reconnecting && self.client.ending().is_none() {
             self.rejoining.leave_ticket_behind();
         }
     }

@@ -62,7 +62,7 @@ impl Speaker {
     }
 }
 
-/// Calls `use_device` whenever there is an order and no open device. It returns an order that it left unplayed.
+/// Calls `use_device` whenever there is a request and no open device. It returns a request that it left unplayed.
 ///
 /// The choice of thread matters to cpal on Windows. After a switch of devices, opening can fail for good on a thread
 /// that has opened one before, so each reopening gets a new thread. But cpal keeps a COM object from the first opening
@@ -78,7 +78,7 @@ fn serve_requests(
     }
 }
 
-/// Opens the device and plays orders until none has come for a while. If the device fails, returns the order that was next.
+/// Opens the device and plays requests until they pause. If the device fails, returns the next request.
 fn play_until_idle(
     first: SoundRequest,
     inbox: &Receiver<SoundRequest>,
@@ -105,7 +105,7 @@ struct SoundCache {
 }
 
 impl SoundCache {
-    /// Returns the sound to play for an order, or `None` if the same cue has only just been played.
+    /// Returns the sound to play for a request, or `None` if the same cue has only just been played.
     fn prepare(&mut self, request: &SoundRequest) -> Option<StaticSoundData> {
         if self.last_played.get(&request.cue).is_some_and(|last| last.elapsed() <= SAME_CUE_GAP_MIN) {
             return None;
@@ -174,7 +174,7 @@ mod tests {
             device_fails.then_some(request)
         });
 
-        assert_eq!(pans, [-1.0, -1.0, -1.0, 1.0], "an order that meets a failed device goes to the next one");
+        assert_eq!(pans, [-1.0, -1.0, -1.0, 1.0], "a request that meets a failed device goes to the next one");
         assert_eq!(threads[0], thread::current().id());
         for (index, thread) in threads.iter().enumerate() {
             assert!(!threads[..index].contains(thread), "opening {index} used an old thread");

@@ -18,7 +18,7 @@ use crate::storage::{RejoinTicket, presets};
 use crate::wording;
 use std::net::IpAddr;
 
-/// A Survival game against bots is shorter than a party's.
+/// A Survival game against bots ends sooner than the Party preset would.
 const QUICK_GAME_POINTS: u32 = 15;
 const QUICK_GAME_BOTS: [Level; 3] = [Level::Easy, Level::Easy, Level::Normal];
 
@@ -121,11 +121,8 @@ fn apply_client_event(state: &mut State, services: &mut Services, event: ClientE
         }
         ClientEvent::InRound(header, event) => log::debug!("{}", wording::round_event(&header, &event)),
         ClientEvent::Link(stats) => session.link_stats = stats,
-        ClientEvent::News(_)
-        | ClientEvent::EnteredRoom
-        | ClientEvent::LeftRoom
-        | ClientEvent::ReturnedToLobby
-        | ClientEvent::Play(_) => {}
+        ClientEvent::EnteredRoom | ClientEvent::LeftRoom => session.last_refusal = None,
+        ClientEvent::News(_) | ClientEvent::ReturnedToLobby | ClientEvent::Play(_) => {}
     }
 }
 
@@ -145,7 +142,7 @@ fn apply_client_state(state: &mut State, services: &mut Services, client_state: 
 
     let is_new_seat = session.room().member != member_before;
     if is_new_seat {
-        forms.clear();
+        *forms = RoomForms::new(presets::load(services.store.folder()));
     }
     // The results are gone once the next game begins, even if its round cannot be shown yet.
     let are_results_gone = matches!(page, Page::Results(_)) && session.room().results.is_none();

@@ -19,14 +19,17 @@ pub fn open(state: &mut State, services: &Services, kind: DialogKind) {
         session.pause_for_dialog();
     }
     state.dialog = Some(match kind {
-        DialogKind::Join => Dialog::Join(JoinDialog::new(String::new(), lan_browser(services))),
+        DialogKind::Join => {
+            Dialog::Join(JoinDialog::new(state.dialog_memory.typed_address.clone(), lan_browser(services)))
+        }
         DialogKind::Replays => {
             let folder = storage::replay_folder(services.store.folder());
             Dialog::Replays(Box::new(ReplayList::new(folder.files(), folder)))
         }
         DialogKind::MySettings => Dialog::MySettings(MySettings::default()),
         DialogKind::Help => {
-            let mode = state.session().map_or(Mode::ALL[0], |session| session.room().rules.mode);
+            let room_mode = state.session().map(|session| session.room().rules.mode);
+            let mode = room_mode.or(state.dialog_memory.help_mode).unwrap_or(Mode::ALL[0]);
             Dialog::Help(HelpDialog { mode })
         }
         DialogKind::Menu => Dialog::Menu,
@@ -46,6 +49,20 @@ pub fn close(state: &mut State) {
     state.dialog = None;
     if let Some(session) = state.session_mut() {
         session.resume_after_dialog();
+    }
+}
+
+/// Notes what the open dialog is to show again the next time.
+pub fn remember_input(state: &mut State) {
+    if let Some(session) = state.session() {
+        state.dialog_memory.help_mode = Some(session.room().rules.mode);
+    }
+    let memory = &mut state.dialog_memory;
+    match &state.dialog {
+        Some(Dialog::Join(join)) => memory.typed_address.clone_from(&join.typed),
+        Some(Dialog::LogIn(form)) => memory.typed_account = Some(form.account.clone()),
+        Some(Dialog::Help(help)) => memory.help_mode = Some(help.mode),
+        _ => {}
     }
 }
 
@@ -77,7 +94,7 @@ pub fn lan_browser(services: &Services) -> Option<LanBrowser> {
 
 /// The account's name is filled in, so that a mistyped password does not cost that too.
 fn log_in_form(state: &State, services: &Services, refusal: Option<Refusal>) -> Dialog {
-    let last_tried = state.session().and_then(|session| session.account_last_tried.clone());
-    let account = last_tried.unwrap_or_else(|| services.store.settings().players().remove(0).nickname);
-    Dialog::LogIn(LogInForm::new(&account, refusal))
+    let nickname = || services.store.settings().players()[0].nickname.to_string();
+    let account = state.dialog_memory.typed_account.clone().unwrap_or_else(nickname);
+    Dialog::LogIn(LogInForm::new(account, refusal))
 }

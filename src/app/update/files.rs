@@ -41,6 +41,8 @@ pub fn open_replay(state: &mut State, services: &Services, path: PathBuf) {
     if state.session().is_some() {
         return state.add_notice(Notice::new("You are in a game", "Leave it to watch a replay."));
     }
+    // Only the replay that was asked for last may become the screen.
+    state.replay_loader = Default::default();
     state.replay_loader.start(&services.context, move || {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let replay = Replay::load(&path).map_err(|error| format!("{}: {error}", path.display()))?;

@@ -45,11 +45,12 @@ pub fn hold_back_for_fire_key(state: &mut State, services: &Services, intents: V
     if let Some(session) = state.session_mut() {
         session.has_asked_for_fire_key = true;
     }
-    // A copy of the settings from before the capture would undo it.
-    let (changes, waiting) = intents.into_iter().partition(|intent| matches!(intent, Intent::ChangeSettings(_)));
+    // A change of settings cannot wait, since its copy from before the capture would undo the capture.
+    let cannot_wait = |intent: &Intent| matches!(intent, Intent::ChangeSettings(_) | Intent::CloseResults);
+    let (immediate, waiting) = intents.into_iter().partition(cannot_wait);
     start(state, KeyCapture::rebind(settings, slot, Control::Fire), waiting);
     services.context.request_repaint();
-    changes
+    immediate
 }
 
 /// The slot of the first local player who is about to play without a fire key.
@@ -68,7 +69,7 @@ fn player_who_needs_fire_key(state: &State, settings: &Settings, intents: &[Inte
         return None;
     }
     let is_getting_ready = intents.contains(&Request::Ready(true).into());
-    // Someone who is always ready never gets ready, and is asked once.
+    // A player who is always ready never clicks Ready, so they are asked once in the lobby.
     let is_ready_unasked = room.am_ready() && !session.has_asked_for_fire_key && state.capture.is_none();
     if is_getting_ready || is_ready_unasked { first_without(&session.rules(), room.my_players().count()) } else { None }
 }

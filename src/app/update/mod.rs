@@ -1,4 +1,4 @@
-//! The one place that changes the window's [`State`], the settings and files, and that talks to the server.
+//! The one place that changes the window's [`State`], the settings and files, and that sends requests.
 
 mod connection;
 mod dialogs;
@@ -24,6 +24,7 @@ pub fn first_state(services: &mut Services) -> State {
         dialog: None,
         notices: Default::default(),
         capture: None,
+        dialog_memory: Default::default(),
         replay_loader: Default::default(),
     };
     if let Some(fault) = services.store.load_fault() {
@@ -51,6 +52,7 @@ pub fn apply_events(state: &mut State, services: &mut Services) {
 
 /// Carries out one frame's intents in order, unless a player must first choose a fire key.
 pub fn apply_intents(state: &mut State, services: &mut Services, intents: Vec<Intent>) {
+    dialogs::remember_input(state);
     if !intents.is_empty() {
         services.context.request_repaint();
     }

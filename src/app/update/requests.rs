@@ -14,7 +14,7 @@ pub fn send_or_ask_about_key(state: &mut State, services: &mut Services, request
     if request.has_password()
         && let (Some(address), Some(key)) = (session.client.address(), session.client.fingerprint())
     {
-        let trust = services.store.trusted_keys_mut().meet(address, &key);
+        let trust = services.store.trusted_keys_mut().check_and_remember(address, &key);
         let is_login = matches!(request, Request::Directory(DirectoryRequest::LogIn { .. }));
         let must_ask = match trust {
             KeyTrust::Changed => true,

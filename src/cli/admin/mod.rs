@@ -123,7 +123,7 @@ pub fn run(config_dir: &Path, options: AdminOptions) -> Result<(), CliError> {
 
     let key = connection.server_key().ok_or("The server showed no key.")?;
     let mut store = Store::open(config_dir);
-    let trust = store.trusted_keys_mut().meet(&address, &key);
+    let trust = store.trusted_keys_mut().check_and_remember(&address, &key);
     if let Some(name) = user {
         // If the known keys could not be loaded, a changed key would pass for one that is seen for the first time.
         if let Some(fault) = store.load_fault() {

@@ -23,9 +23,4 @@ impl Mode {
             Mode::Arena => "Arena",
         }
     }
-
-    /// The word that stands for the mode in settings and presets.
-    pub fn key(self) -> &'static str {
-        <Mode as VariantNames>::VARIANTS[self as usize]
-    }
 }

@@ -10,7 +10,7 @@ mod rollback;
 
 pub(super) use checksum::checksum_after;
 pub use log_event::LogEvent;
-pub use mode_info::{Goal, MapKind, ModeInfo, ScoreUnit};
+pub use mode_info::{Goal, MapKind, ModeInfo};
 pub use rollback::Prediction;
 pub(super) use rollback::Rollback;
 

@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 pub struct ModeInfo {
     /// The kind of map that the mode is played on, if it needs one.
     pub map_kind: Option<MapKind>,
-    pub score_unit: ScoreUnit,
     /// A game is one long round that players may come to and leave, and not a series of rounds.
     pub is_one_long_round: bool,
     /// Latecomers join the round that is running.
     pub takes_drop_ins: bool,
     /// A worm stands still without gas.
     pub needs_gas: bool,
+    /// The view from above shows the whole field. Otherwise it follows a worm, and each local player has a card.
+    pub shows_whole_field: bool,
     /// How long a round stands still once it is over.
     pub break_ms: u64,
     /// Answers `Rules::check`.
@@ -30,13 +31,6 @@ pub struct ModeInfo {
 pub enum MapKind {
     Track,
     Arena,
-}
-
-/// What a mode's scores count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ScoreUnit {
-    Points,
-    Kills,
 }
 
 /// What ends a game.

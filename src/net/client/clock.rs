@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 const SAMPLES_MAX: usize = 64;
-/// Transits further apart than this are no jitter: a clock has jumped, or a queue has burst.
+/// A larger difference in transit time is taken for a jump of a clock or a stall of the network, not for jitter.
 const JUMP_MS: i64 = 250;
 /// This many high transits in a row are a jump, not a spike.
 const JUMP_SAMPLES: usize = 4;

@@ -64,7 +64,7 @@ impl DatagramLink {
         clock.add_sample(now, transit_ms, u16::from_le_bytes(datagram.stamp_ms), extra_lead, is_steering);
     }
 
-    pub fn set_fetch(&mut self, fetch: Option<MapRequest>) {
+    pub fn set_map_request(&mut self, fetch: Option<MapRequest>) {
         if self.fetch != fetch {
             self.fetch = fetch;
             self.is_fetch_reported = false;

@@ -139,7 +139,7 @@ impl MapFetcher {
     }
 
     /// What to tell the server of the map that is needed most urgently.
-    pub(super) fn fetch(&self) -> Option<MapRequest> {
+    pub(super) fn next_request(&self) -> Option<MapRequest> {
         let map = self.first_missing()?.id;
         let received = match self.stages.get(&map) {
             Some(FetchStage::Downloading(bytes)) => Some(bytes.len() as u32),

@@ -22,7 +22,7 @@ pub use events::{ClientEvent, ClientState, RoundStatus};
 pub use map_fetcher::{MapFetcher, MapJob, MapJobResult, MapStatus};
 pub use message_log::{LogEntry, MessageLog};
 pub use round::{ClientRound, ClientStats};
-pub use scene::{Head, LEAP_PX, Scene, between};
+pub use scene::{GLIDE_DISTANCE_MAX_PX, Head, Scene, interpolate_worm};
 pub use status::{Ending, Status};
 pub use view::{DirectoryView, RoomView};
 
@@ -264,7 +264,7 @@ impl Client {
         }
         self.load_snapshot_slice();
         self.send_key_changes(now);
-        self.link.set_fetch(self.maps.fetch());
+        self.link.set_map_request(self.maps.next_request());
         if self.next_datagram_due(now).is_some_and(|due| due <= now) {
             self.send_datagram(now, false);
         }

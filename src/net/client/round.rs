@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 const PREDICT_FOR: Duration = Duration::from_millis(500);
 /// The most ticks that one frame predicts, whatever the clocks say.
 const AHEAD_MAX: Tick = 120;
-/// Fingers make fewer changes than this before the link is given up.
+/// The most unconfirmed key changes that are kept. No player makes this many before the connection times out.
 const PENDING_MAX: usize = 512;
 /// This many changes fit into one datagram.
 const CHANGES_SENT_MAX: usize = 96;

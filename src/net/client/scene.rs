@@ -8,7 +8,7 @@ use std::time::Instant;
 /// A correction shrinks to about a third in this time.
 const GLIDE_S: f32 = 0.05;
 /// A worm that moves further than this has wrapped round, or the link was out. It is put there at once.
-pub const LEAP_PX: f32 = 80.0;
+pub const GLIDE_DISTANCE_MAX_PX: f32 = 80.0;
 /// A key acts from the start of the tick being drawn. That is the player's doing, not a correction.
 const OWN_TICK_PX: f32 = 3.0;
 /// A sharper turn in one tick is a corner, and is shown at once.
@@ -77,10 +77,10 @@ fn shifted(at: Xy, by: Xy, share: f32) -> Xy {
 }
 
 /// A worm's place and heading, `share` of the way through a tick.
-pub fn between(before: &WormState, after: &WormState, share: f32) -> (Xy, f32) {
+pub fn interpolate_worm(before: &WormState, after: &WormState, share: f32) -> (Xy, f32) {
     let from = before.at.to_f32();
     let to = after.at.to_f32();
-    let place = if apart(from, to) > LEAP_PX { to } else { shifted(from, difference(to, from), share) };
+    let place = if apart(from, to) > GLIDE_DISTANCE_MAX_PX { to } else { shifted(from, difference(to, from), share) };
 
     let heading = after.heading.radians();
     let turn = (heading - before.heading.radians() + PI).rem_euclid(TAU) - PI;
@@ -121,7 +121,11 @@ impl Smoothing {
                 step(prediction);
             }
             let share = (position + 1.0 - f64::from(prediction.tick())) as f32;
-            before.iter().zip(bodies(prediction)).map(|(before, after)| between(before, &after, share)).collect()
+            before
+                .iter()
+                .zip(bodies(prediction))
+                .map(|(before, after)| interpolate_worm(before, &after, share))
+                .collect()
         };
 
         // Predicting the last frame again, with what is known now, tells how wrong it was.
@@ -147,7 +151,7 @@ impl Smoothing {
                     offset = shifted(offset, difference(last.predicted, revised_place), 1.0);
                 }
             }
-            let glides = body.alive && apart(offset, [0.0; 2]) < LEAP_PX;
+            let glides = body.alive && apart(offset, [0.0; 2]) < GLIDE_DISTANCE_MAX_PX;
             offset = if glides { offset.map(|px| px * share_kept) } else { [0.0; 2] };
             self.glides[id.index()] = Glide { predicted, offset };
             heads.push(Head { id, body, at: shifted(predicted, offset, 1.0), heading_rad, offset });

@@ -11,7 +11,7 @@ use crate::net::protocol::{Entrant, LOCAL_PLAYERS_MAX, Snapshot};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-/// This many take about a millisecond in the costliest mode.
+/// A snapshot is played in slices of this many worm-steps. One takes about a millisecond in the slowest mode.
 const WORM_STEPS_A_SLICE: usize = 1200;
 
 /// Why a snapshot cannot be played.

@@ -21,8 +21,10 @@ use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
-/// Further events are dropped while this many have not been taken. The latest state is sent once there is room.
+/// Further events are dropped while this many have not been taken.
 const EVENTS_WAITING_MAX: usize = 1024;
+/// While this many events wait, the state is held back, so that its copies leave room for other events.
+const STATE_HELD_BACK_AT: usize = 128;
 
 /// The server that a client connects to.
 pub enum Destination<'a> {
@@ -253,7 +255,7 @@ impl ClientLoop {
     }
 
     fn changed_state(&mut self, client: &Client) -> Option<ClientEvent> {
-        let is_wanted = self.options.on_events.is_some() && self.events.len() < EVENTS_WAITING_MAX;
+        let is_wanted = self.options.on_events.is_some() && self.events.len() < STATE_HELD_BACK_AT;
         if !is_wanted || self.reported_revision == client.revision() {
             return None;
         }

@@ -1,6 +1,6 @@
 //! The chase camera: where it is, and where a position in the field appears through it.
 
-use crate::net::client::{Head, LEAP_PX};
+use crate::net::client::{GLIDE_DISTANCE_MAX_PX, Head};
 use crate::render::paint::ease_share;
 use egui::{Pos2, Rect, Vec2, vec2};
 use std::f32::consts::{PI, TAU};
@@ -94,7 +94,7 @@ impl ChaseFollower {
         let shortest_turn_rad = (head.heading_rad - self.yaw_rad + PI).rem_euclid(TAU) - PI;
         self.yaw_rad += shortest_turn_rad * ease_share(elapsed_s, TURN_S);
         self.distance_px += (distance_px - self.distance_px) * ease_share(elapsed_s, GLIDE_S);
-        if moved.length() > LEAP_PX {
+        if moved.length() > GLIDE_DISTANCE_MAX_PX {
             self.glide_offset -= moved;
         }
         self.glide_offset *= 1.0 - ease_share(elapsed_s, GLIDE_S);

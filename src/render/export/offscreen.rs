@@ -115,7 +115,7 @@ impl OffscreenView {
             map_textures: &self.map_textures,
             chase_renderer: &ChaseRenderer::default(),
             close_up: self.close_up,
-            must_finish: true,
+            paints_all_at_once: true,
             ghost: None,
         };
         let Some((state, viewport)) = self.replay.show(&frame, position, false) else { return };

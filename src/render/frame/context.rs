@@ -26,7 +26,7 @@ pub struct FrameContext<'a> {
     /// Asks for a fixed view from above, with no panels over it.
     pub close_up: Option<CloseUp>,
     /// The whole picture is wanted in this frame, however long that takes.
-    pub must_finish: bool,
+    pub paints_all_at_once: bool,
     /// The best lap to race against in a time trial.
     pub ghost: Option<&'a Ghost>,
 }

@@ -58,9 +58,9 @@ fn title(state: &FrameState) -> String {
 fn goal_text(state: &FrameState) -> String {
     let texts = wording::mode_texts(state.mode());
     match (target_score(state.header.goal), state.header.goal) {
-        (Some(target), _) => format!("First to {}", wording::counted(target, texts.point)),
+        (Some(target), _) => format!("First to {}", wording::counted(target, texts.score_noun)),
         (None, Goal::Rounds(1)) => format!("One {} decides", texts.round.to_lowercase()),
-        (None, _) => format!("The most {}s win", texts.point),
+        (None, _) => format!("The most {}s win", texts.score_noun),
     }
 }
 
@@ -127,7 +127,7 @@ impl ScoreList<'_> {
             self.paint_row(ui, rect, worm);
             let response = ui.interact(rect, id, Sense::CLICK);
             response.widget_info(|| {
-                let score = wording::counted(state.score(worm), wording::mode_texts(state.mode()).point);
+                let score = wording::counted(state.score(worm), wording::mode_texts(state.mode()).score_noun);
                 WidgetInfo::labeled(Role::Label, true, format!("{}: {score}", state.profile(worm).name))
             });
             if response.clicked() {
@@ -214,7 +214,7 @@ fn team_or_place(state: &FrameState, worm: WormId) -> Option<String> {
     }
     let team = state.header.name_of(state.header.setup.sides[worm.index()]);
     match state.scene.picture.own_points(worm) {
-        Some(points) => Some(format!("{team} · {}", wording::counted(points, texts.point))),
+        Some(points) => Some(format!("{team} · {}", wording::counted(points, texts.score_noun))),
         None => Some(team),
     }
 }

@@ -3,7 +3,7 @@
 use crate::engine::recording::Highlight;
 use crate::engine::units::Tick;
 use crate::engine::{History, ReplayDecoder, ReplaySource};
-use crate::net::client::{Head, Scene, between};
+use crate::net::client::{Head, Scene, interpolate_worm};
 use crate::replay::format::RecordedRound;
 use std::sync::Arc;
 
@@ -36,7 +36,7 @@ impl Playback {
         let source = self.round.as_source();
         let heads = source.worms().map(|id| {
             let body = source.worm_state(id, tick);
-            let (at, heading_rad) = between(&body, &source.worm_state(id, next_tick), position.fract() as f32);
+            let (at, heading_rad) = interpolate_worm(&body, &source.worm_state(id, next_tick), position.fract() as f32);
             Head { id, body, at, heading_rad, offset: [0.0; 2] }
         });
         Some(Scene { position, heads: heads.collect(), picture: self.decoder.render_state(source, next_tick)? })

@@ -8,15 +8,15 @@ use crate::engine::core::{Side, WormId};
 use crate::engine::rules::Rules;
 use crate::engine::simulation::bots::PlanRequest;
 use crate::engine::simulation::{
-    Goal, LogEvent, MapKind, ModeInfo, Outcome, ScoreUnit, Simulation, TrainingResult, WormState, checksum_after,
+    Goal, LogEvent, MapKind, ModeInfo, Outcome, Simulation, TrainingResult, WormState, checksum_after,
 };
 
 pub const INFO: ModeInfo = ModeInfo {
     map_kind: Some(MapKind::Arena),
-    score_unit: ScoreUnit::Kills,
     is_one_long_round: true,
     takes_drop_ins: true,
     needs_gas: true,
+    shows_whole_field: false,
     break_ms: 3000,
     check: |_rules, _worms| Ok(()),
     goal: |rules, _sides, _maps| Goal::Kills(rules.kills_to_win),

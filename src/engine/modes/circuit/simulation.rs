@@ -8,7 +8,7 @@ use crate::engine::modes::driving::Shot;
 use crate::engine::rules::Rules;
 use crate::engine::simulation::bots::PlanRequest;
 use crate::engine::simulation::{
-    Goal, LogEvent, MapKind, ModeInfo, Outcome, ScoreUnit, Simulation, TrainingResult, WormState, checksum_after,
+    Goal, LogEvent, MapKind, ModeInfo, Outcome, Simulation, TrainingResult, WormState, checksum_after,
 };
 
 /// A finisher still contends for this long, so that its player sees the finish before the race is sped up.
@@ -16,10 +16,10 @@ const CONTENDS_AFTER_FINISH: Tick = 3 * TICKS_PER_SECOND;
 
 pub const INFO: ModeInfo = ModeInfo {
     map_kind: Some(MapKind::Track),
-    score_unit: ScoreUnit::Points,
     is_one_long_round: false,
     takes_drop_ins: false,
     needs_gas: true,
+    shows_whole_field: false,
     break_ms: 0,
     check: |_rules, _worms| Ok(()),
     goal: |_rules, _sides, tracks| Goal::Rounds(tracks as u32),

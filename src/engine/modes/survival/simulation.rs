@@ -8,14 +8,14 @@ use crate::engine::core::keys::{KeyChange, Keys};
 use crate::engine::core::units::Tick;
 use crate::engine::rules::Rules;
 use crate::engine::simulation::bots::PlanRequest;
-use crate::engine::simulation::{Goal, LogEvent, ModeInfo, Outcome, ScoreUnit, Simulation, TrainingResult, WormState};
+use crate::engine::simulation::{Goal, LogEvent, ModeInfo, Outcome, Simulation, TrainingResult, WormState};
 
 pub const INFO: ModeInfo = ModeInfo {
     map_kind: None,
-    score_unit: ScoreUnit::Points,
     is_one_long_round: false,
     takes_drop_ins: false,
     needs_gas: false,
+    shows_whole_field: true,
     break_ms: 2600,
     check: starts::check,
     goal: |rules, sides, _maps| match rules.target_score {

@@ -1,7 +1,7 @@
 //! Worms that drive: a head, and a short tail that is only drawn and that the rules know nothing of.
 
 use crate::engine::driving::{RADIUS, Worm};
-use crate::net::client::{Head, LEAP_PX};
+use crate::net::client::{GLIDE_DISTANCE_MAX_PX, Head};
 use crate::render::chase::Mesh3d;
 use crate::render::frame::Viewport;
 use crate::render::paint::{Discs, WormStyle, sprites};
@@ -57,7 +57,7 @@ impl Tails {
             self.by_worm.push(straight);
         }
         let tail = &mut self.by_worm[index];
-        if tail[0].distance(position) > LEAP_PX {
+        if tail[0].distance(position) > GLIDE_DISTANCE_MAX_PX {
             *tail = straight;
         }
         let mut ahead = position;

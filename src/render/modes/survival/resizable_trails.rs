@@ -13,18 +13,18 @@ pub struct ResizableTrails {
 }
 
 impl ResizableTrails {
-    /// Copies the marks to paint in this frame. With `must_finish`, a new size is painted at once instead.
-    pub fn read_history(&mut self, layout: TrailLayout, history: History, must_finish: bool) {
+    /// Copies the marks to paint in this frame. With `paints_all_at_once`, a new size is painted at once instead.
+    pub fn read_history(&mut self, layout: TrailLayout, history: History, paints_all_at_once: bool) {
         if let Some(complete) = self.replacement.take_if(|replacement| replacement.is_complete()) {
             self.shown = complete;
         }
         match self.shown.layout() {
-            Some(old) if old.size != layout.size && !must_finish => {
+            Some(old) if old.size != layout.size && !paints_all_at_once => {
                 self.shown.read_history(old.clone(), history, PaintBudget::Frame);
                 self.replacement.get_or_insert_default().read_history(layout, history, PaintBudget::Background);
             }
             _ => {
-                let budget = if must_finish { PaintBudget::AllAtOnce } else { PaintBudget::Frame };
+                let budget = if paints_all_at_once { PaintBudget::AllAtOnce } else { PaintBudget::Frame };
                 self.shown.read_history(layout, history, budget);
                 self.replacement = None;
             }

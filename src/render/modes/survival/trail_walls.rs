@@ -52,8 +52,8 @@ pub struct TrailWalls {
 }
 
 impl TrailWalls {
-    /// Turns the unread marks into walls. What is too much for one frame is left to the next, unless `must_finish`.
-    pub fn read_history(&mut self, history: History, styles: &[WormStyle], must_finish: bool) {
+    /// Turns the unread marks into walls. What is too much for one frame is left to the next, unless `paints_all_at_once`.
+    pub fn read_history(&mut self, history: History, styles: &[WormStyle], paints_all_at_once: bool) {
         let blasted = history.trails.blasted().len();
         if history.erasures != self.erasures_read || blasted != self.blasted_read {
             self.erasures_read = history.erasures;
@@ -61,7 +61,7 @@ impl TrailWalls {
             self.start_afresh();
         }
         self.by_worm.resize(history.trails.worms(), WallProgress::default());
-        let mut marks_allowed = if must_finish { usize::MAX } else { MARKS_PER_FRAME };
+        let mut marks_allowed = if paints_all_at_once { usize::MAX } else { MARKS_PER_FRAME };
         for (worm, progress) in WormId::first(history.trails.worms()).zip(&mut self.by_worm) {
             let unread = &history.trails.of(worm)[progress.marks_read..];
             let marks = &unread[..unread.len().min(marks_allowed)];

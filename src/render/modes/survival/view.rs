@@ -40,9 +40,9 @@ impl ModeView for SurvivalView {
         };
         self.viewport = Some(viewport);
         self.field_size = to_vec2(history.field);
-        self.trails.read_history(trail_layout(frame, state, viewport), history, frame.must_finish);
+        self.trails.read_history(trail_layout(frame, state, viewport), history, frame.paints_all_at_once);
         if frame.uses_chase_camera(state) {
-            self.trail_walls.read_history(history, &state.styles, frame.must_finish);
+            self.trail_walls.read_history(history, &state.styles, frame.paints_all_at_once);
         }
         self.effects.read_history(frame.now, history.events, missed_events);
     }

@@ -2,7 +2,7 @@
 
 use super::{trail_texture, trail_walls};
 use crate::engine::survival::{Mark, RenderState, Worm};
-use crate::net::client::{Head, LEAP_PX};
+use crate::net::client::{GLIDE_DISTANCE_MAX_PX, Head};
 use crate::render::chase::Mesh3d;
 use crate::render::frame::{FrameState, Viewport};
 use crate::render::paint::{Discs, sprites, to_pos2};
@@ -93,7 +93,7 @@ fn tip_segments(head: &Head, worm: &Worm, marks: &[Mark]) -> Vec<TipSegment> {
     let bent = |position: Pos2, nth: usize| position + glide_offset * nth as f32 / marks.len() as f32;
     let segment = |(nth, &mark): (usize, &Mark)| {
         let end = to_pos2(mark.path.to);
-        let ends_at_head = mark.odometer == worm.odometer && end.distance(predicted_head) < LEAP_PX;
+        let ends_at_head = mark.odometer == worm.odometer && end.distance(predicted_head) < GLIDE_DISTANCE_MAX_PX;
         let end = if ends_at_head { predicted_head } else { end };
         TipSegment { from: bent(to_pos2(mark.path.from), nth), to: bent(end, nth + 1), mark }
     };
