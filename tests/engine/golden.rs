@@ -26,21 +26,21 @@ struct GoldenRow {
 
 const GOLDEN: &[GoldenRow] = &[
     GoldenRow {
-        version: 3,
+        version: 4,
         mode: Mode::Survival,
         scripted: 0xc79f2c6665ebe062,
         with_bots: 0xb363a8a526095d9a,
         recorded: 0x063374a960e2ff9b,
     },
     GoldenRow {
-        version: 3,
+        version: 4,
         mode: Mode::Circuit,
         scripted: 0x92937899435545ee,
         with_bots: 0xceb5a88ba434b85a,
         recorded: 0x62fc90c41414f45d,
     },
     GoldenRow {
-        version: 3,
+        version: 4,
         mode: Mode::Arena,
         scripted: 0x91530cbf59937da5,
         with_bots: 0x554988dd8e0d9d84,

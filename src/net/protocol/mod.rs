@@ -31,7 +31,7 @@ use std::time::Duration;
 
 /// The protocol's version. Raise it with any change to a message, or to what the engine makes of the same keys.
 /// tests/net/wire.rs pins each version's bytes.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 /// How many players one computer can have.
 pub const LOCAL_PLAYERS_MAX: usize = 8;
 /// How many maps a game can have.
