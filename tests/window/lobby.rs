@@ -83,7 +83,7 @@ fn the_typed_address_and_the_mode_in_help_outlast_their_dialogs() {
 
     window.click_each(&["Arena with bots", "Menu", "Leave game"]);
     window.key(Key::F1);
-    assert!(window.shows("Peashooter"));
+    assert!(window.shows("Gives back half"));
 }
 
 #[test]
