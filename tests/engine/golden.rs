@@ -28,9 +28,9 @@ const GOLDEN: &[GoldenRow] = &[
     GoldenRow {
         version: 4,
         mode: Mode::Survival,
-        scripted: 0xc79f2c6665ebe062,
+        scripted: 0x1d59136d314e01e1,
         with_bots: 0xb363a8a526095d9a,
-        recorded: 0x063374a960e2ff9b,
+        recorded: 0x27c331f10299edd7,
     },
     GoldenRow {
         version: 4,
@@ -53,6 +53,7 @@ const WORMS: usize = 8;
 const SCRIPTED_WORMS: usize = 2;
 const DROP_IN_TICK: Tick = 300;
 const LEAVING_TICK: Tick = 900;
+const HAND_OUT_EVERY_TICKS: Tick = 30;
 
 fn mix(digest: u64, value: u64) -> u64 {
     (digest ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
@@ -80,6 +81,19 @@ fn scripted_change(seed: u64, worm: WormId, tick: Tick) -> Option<KeyChange> {
     random.is_multiple_of(12).then_some(KeyChange { worm, keys: choices[(random >> 32) as usize % choices.len()] })
 }
 
+/// Drops each power-up in turn onto a living worm, since scripted worms seldom come across one.
+fn hand_out_power_up(round: &mut survival::Round, seed: u64) {
+    if round.rules().power_up_every_s == 0 || !round.tick().is_multiple_of(HAND_OUT_EVERY_TICKS) {
+        return;
+    }
+    let turn = (round.tick() / HAND_OUT_EVERY_TICKS) as usize + seed as usize * 3;
+    let power_up = survival::PowerUp::ALL[turn % survival::PowerUp::ALL.len()];
+    let living = WormId::first(WORMS).map(|worm| round.worm_state(worm)).find(|worm| worm.alive);
+    if let Some(worm) = living {
+        round.drop_power_up(power_up, worm.at);
+    }
+}
+
 /// Plays rounds to their end, and keeps digests of them.
 #[derive(Default)]
 struct GoldenRun {
@@ -98,6 +112,9 @@ impl GoldenRun {
             if round.tick() == DROP_IN_TICK && rules.mode.info().takes_drop_ins {
                 round.admit(Side(WORMS as u8));
                 scripted.push(WormId(WORMS as u8));
+            }
+            if let (Round::Survival(survival), 0) = (&mut round, bot_count) {
+                hand_out_power_up(survival, seed);
             }
             let mut changes = bots.steer(&round);
             changes.extend(scripted.iter().filter_map(|&worm| scripted_change(seed, worm, round.tick())));
@@ -129,6 +146,7 @@ impl GoldenRun {
 }
 
 /// Plays each of `variants` from each of `seeds` seeds, compares the digests with [`GOLDEN`], and returns the rounds.
+/// The first half of them are the scripted ones.
 fn check(variants: &[Rules], layout: Option<Layout>, seeds: u64) -> Vec<Round> {
     let [scripted, with_bots] = [0, WORMS - SCRIPTED_WORMS].map(|bot_count| {
         let mut run = GoldenRun::default();
@@ -177,11 +195,12 @@ fn survival_plays_as_its_protocol_version_did() {
     let party = Rules { power_up_every_s: 1, walls_close_after_s: 20, ..preset("party") };
     let cycles = Rules { walls_close_after_s: 10, ..preset("cycles") };
     let rounds = check(&[party, cycles], None, 6);
-    let events: Vec<_> = rounds.iter().flat_map(|round| round.survival().unwrap().events()).collect();
+    let scripted = &rounds[..rounds.len() / 2];
+    let events: Vec<_> = scripted.iter().flat_map(|round| round.survival().unwrap().events()).collect();
     for power_up in survival::PowerUp::ALL {
         let is_taken =
             events.iter().any(|event| matches!(event, survival::Event::Took { drop, .. } if drop.power_up == power_up));
-        assert!(is_taken, "no round has {power_up:?}: play more seeds");
+        assert!(is_taken, "no scripted round has {power_up:?}: play more seeds");
     }
     assert!(events.iter().any(|event| matches!(event, survival::Event::Blasted { .. })));
 }
