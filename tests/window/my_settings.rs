@@ -6,6 +6,7 @@ use egui_kittest::kittest::NodeT;
 use networmrace::app::Launch;
 use networmrace::app::input::Press;
 use networmrace::engine::keys::Keys;
+use networmrace::engine::survival::PowerUp;
 use networmrace::net::colour::Colour;
 use networmrace::storage::{Binding, Control};
 use winit::keyboard::KeyCode;
@@ -83,7 +84,7 @@ fn help_gives_each_power_ups_effect_target_and_duration() {
     assert!(window.shows("Mirror · 5 s"));
     assert!(window.shows("The others' keys are reversed"));
     assert!(window.shows("AGAINST THE OTHERS"));
-    assert_eq!(window.texts().iter().filter(|text| text.contains(" · ")).count(), 13);
+    assert_eq!(window.texts().iter().filter(|text| text.contains(" · ")).count(), PowerUp::ALL.len());
     window.key(Key::Escape);
     assert!(!window.shows("How to play"));
 }

@@ -11,7 +11,7 @@ use std::time::Instant;
 
 /// The close-up begins this long after the round is decided.
 const DELAY_S: f64 = 0.35;
-/// The close-up reaches the deciding moment after this long. That fits the shortest break, with time to look.
+/// The close-up reaches the deciding moment after this long. That is well within Survival's break between rounds.
 const APPROACH_S: f64 = 1.5;
 const LENGTH_S: f64 = 3.4;
 const SPEED: f64 = 0.3;

@@ -3,6 +3,7 @@
 mod connection;
 mod dialogs;
 mod files;
+mod fire_key_prompt;
 mod key_capture;
 mod requests;
 
@@ -56,7 +57,7 @@ pub fn apply_intents(state: &mut State, services: &mut Services, intents: Vec<In
     if !intents.is_empty() {
         services.context.request_repaint();
     }
-    for intent in key_capture::hold_back_for_fire_key(state, services, intents) {
+    for intent in fire_key_prompt::hold_back_for_fire_key(state, services, intents) {
         apply_intent(state, services, intent);
     }
 }

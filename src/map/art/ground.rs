@@ -4,7 +4,7 @@
 //! small disc smooths the collision map's stepped edges, and the large one tells how far off an edge is.
 
 use super::drawing::blank;
-use crate::engine::driving::{Layer, Terrain};
+use crate::engine::driving::{PixelMask, Terrain};
 use crate::map::theme::{Colours, Rgb};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -65,7 +65,7 @@ fn grain_texture() -> Vec<f32> {
 
 /// A filled circle of pixels.
 struct Disc {
-    /// One bit mask for each row, centred on bit [`Layer::MIDDLE`].
+    /// One bit mask for each row, centred on bit [`PixelMask::MIDDLE`].
     masks: Vec<u64>,
     /// The share of the disc that one pixel is.
     share_per_pixel: f32,
@@ -75,7 +75,7 @@ impl Disc {
     fn new(radius: i32) -> Disc {
         let row_mask = |row: i32| {
             let half_width = (radius * radius + radius - row * row).isqrt();
-            ((1 << (2 * half_width + 1)) - 1) << (Layer::MIDDLE - half_width)
+            ((1 << (2 * half_width + 1)) - 1) << (PixelMask::MIDDLE - half_width)
         };
         let masks: Vec<u64> = (-radius..=radius).map(row_mask).collect();
         let pixel_count: u32 = masks.iter().map(|mask| mask.count_ones()).sum();
@@ -98,8 +98,8 @@ struct CellSurroundings {
 }
 
 impl CellSurroundings {
-    fn new(layer: &Layer, left: usize, top: usize) -> CellSurroundings {
-        const ROW_MASK: u64 = ((1 << SURROUNDINGS_PX) - 1) << (Layer::MIDDLE as usize - FAR_RADIUS_PX);
+    fn new(layer: &PixelMask, left: usize, top: usize) -> CellSurroundings {
+        const ROW_MASK: u64 = ((1 << SURROUNDINGS_PX) - 1) << (PixelMask::MIDDLE as usize - FAR_RADIUS_PX);
         let first_row = top as i32 - FAR_RADIUS_PX as i32;
         let rows = std::array::from_fn(|row| layer.window(left as i32, first_row + row as i32) & ROW_MASK);
         let uniform = if rows.iter().all(|&row| row == 0) {

@@ -1,6 +1,6 @@
 //! Traces the edges of a collision map's walls as short straight segments, which the chase camera gives height.
 
-use crate::engine::driving::Layer;
+use crate::engine::driving::PixelMask;
 use crate::engine::geometry::Point;
 use crate::engine::units::Px;
 
@@ -10,7 +10,7 @@ const SEGMENTS_MAX: usize = 40_000;
 
 /// The two ends of each segment of the walls' edges, found by marching squares. A segment has the wall on
 /// its right.
-pub fn outline(walls: &Layer) -> Vec<[[f32; 2]; 2]> {
+pub fn outline(walls: &PixelMask) -> Vec<[[f32; 2]; 2]> {
     let [columns, rows] = walls.size().map(|side| side / CELL_PX + 1);
     let mut segments = Vec::new();
     for y in (-1..rows).map(|row| row * CELL_PX) {
@@ -34,12 +34,12 @@ pub fn outline(walls: &Layer) -> Vec<[[f32; 2]; 2]> {
     segments
 }
 
-fn is_wall(walls: &Layer, [x, y]: [i32; 2]) -> bool {
+fn is_wall(walls: &PixelMask, [x, y]: [i32; 2]) -> bool {
     walls.has(Point { x: Px::ONE * x, y: Px::ONE * y })
 }
 
 /// The first place on a cell's side where wall and open ground meet.
-fn edge_between(walls: &Layer, from: [i32; 2], to: [i32; 2]) -> [f32; 2] {
+fn edge_between(walls: &PixelMask, from: [i32; 2], to: [i32; 2]) -> [f32; 2] {
     let pixel_at = |px: i32| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * px / CELL_PX);
     let starts_in_wall = is_wall(walls, from);
     let px = (1..CELL_PX).find(|&px| is_wall(walls, pixel_at(px)) != starts_in_wall).unwrap_or(CELL_PX);

@@ -1,7 +1,7 @@
 //! Paints trees, rocks and roofs on the land that no worm can reach.
 
 use super::drawing::{SHADOW, fill, flat_paint};
-use crate::engine::driving::{Layer, Terrain};
+use crate::engine::driving::{PixelMask, Terrain};
 use crate::map::theme::{Colours, Rgb, Scenery};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -38,7 +38,7 @@ fn density([x, y]: [f32; 2]) -> f32 {
 }
 
 /// Whether everything within about 40 px is wall. Two windows of 64 px overlap to cover a row of 80.
-fn is_solid_around(walls: &Layer, x: i32, y: i32) -> bool {
+fn is_solid_around(walls: &PixelMask, x: i32, y: i32) -> bool {
     (y - 40..=y + 40).all(|y| walls.window(x - 8, y) & walls.window(x + 8, y) == u64::MAX)
 }
 

@@ -21,7 +21,8 @@ impl WormStyle {
     }
 }
 
-/// Markings that tell trails apart without colour. A discriminant's three bits mark a short tail.
+/// Markings that tell trails apart without colour. A worm with only a short tail shows the pattern's
+/// number instead, as dark joints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray)]
 pub enum TrailPattern {
     Plain = 0,

@@ -6,11 +6,11 @@ use crate::storage::file::line_at;
 use std::ops::Range;
 use toml_edit::{Document, Key};
 
-/// The swaps that made one file valid TOML.
+/// The lines of one file that have been swapped for stand-ins.
 #[derive(Default)]
-pub struct BadLines(Vec<Swap>);
+pub struct MaskedLines(Vec<MaskedLine>);
 
-struct Swap {
+struct MaskedLine {
     stand_in: String,
     original: String,
     /// The line's number and the reason, if the whole line was turned into a comment. It is None if only the
@@ -18,20 +18,20 @@ struct Swap {
     ignored: Option<(usize, String)>,
 }
 
-impl BadLines {
+impl MaskedLines {
     /// Parses `text`, swapping out one broken line after another until it is valid.
-    pub fn parse_around(text: &str) -> Result<(Document<String>, BadLines), String> {
+    pub fn parse_around(text: &str) -> Result<(Document<String>, MaskedLines), String> {
         let mut text = text.to_owned();
-        let mut bad_lines = BadLines::default();
+        let mut masked_lines = MaskedLines::default();
         let mut first_error = None;
         loop {
             let error = match Document::parse(text.clone()) {
-                Ok(document) => return Ok((document, bad_lines)),
+                Ok(document) => return Ok((document, masked_lines)),
                 Err(error) => error,
             };
             let offset = text.floor_char_boundary(error.span().map_or(0, |span| span.start));
             let words = first_error.get_or_insert(format!("Line {}: {}", line_at(&text, offset), error.message()));
-            if bad_lines.0.len() == FAULTS_LISTED_MAX || !bad_lines.swap_out(&mut text, offset) {
+            if masked_lines.0.len() == FAULTS_LISTED_MAX || !masked_lines.mask(&mut text, offset) {
                 return Err(words.clone());
             }
         }
@@ -39,20 +39,20 @@ impl BadLines {
 
     /// The lines that were passed over, each with its number and why.
     pub fn ignored(&self) -> impl Iterator<Item = (usize, String)> {
-        self.0.iter().filter_map(|swap| swap.ignored.clone())
+        self.0.iter().filter_map(|masked| masked.ignored.clone())
     }
 
     /// Puts the original text back for each stand-in that has not been replaced by a new value.
     pub fn restore(&self, mut text: String) -> String {
-        for swap in self.0.iter().rev() {
-            text = text.replace(&swap.stand_in, &swap.original);
+        for masked in self.0.iter().rev() {
+            text = text.replace(&masked.stand_in, &masked.original);
         }
         text
     }
 
     /// Replaces what is broken at `offset`. False if that is a table's header, since the keys below it
     /// would then be read as those of the table above.
-    fn swap_out(&mut self, text: &mut String, offset: usize) -> bool {
+    fn mask(&mut self, text: &mut String, offset: usize) -> bool {
         let mark = format!("bad line {:016x}", rand::random::<u64>());
         let (range, stand_in, ignored) = if let Some(value) = broken_value_at(text, offset) {
             // No setting takes a list within a list. The line breaks keep the numbers of the later lines.
@@ -73,7 +73,7 @@ impl BadLines {
         };
         let original = text[range.clone()].to_owned();
         text.replace_range(range, &stand_in);
-        self.0.push(Swap { stand_in, original, ignored });
+        self.0.push(MaskedLine { stand_in, original, ignored });
         true
     }
 }

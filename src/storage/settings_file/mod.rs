@@ -1,14 +1,14 @@
 //! The text of settings.toml. One bad value does not affect the others, and saving changes only what the
 //! player changed.
 
-mod bad_lines;
 mod bad_values;
+mod masked_lines;
 mod players;
 
 use super::{SavedData, Settings, file};
 use crate::storage::{Binding, Control, KeyMap};
-use bad_lines::BadLines;
 use bad_values::KeyPath;
+use masked_lines::MaskedLines;
 use toml_edit::{Document, DocumentMut};
 
 /// At most this many of a file's faults are reported.
@@ -22,18 +22,18 @@ pub struct SettingsFile {
     pub faults: Vec<String>,
     /// The whole file, bad values included.
     document: DocumentMut,
-    bad_lines: BadLines,
+    masked_lines: MaskedLines,
 }
 
 impl SettingsFile {
     /// Fails only if the file's structure is broken, or it is from a later version.
     pub fn parse(text: &str) -> Result<SettingsFile, String> {
-        let (parsed, bad_lines) = BadLines::parse_around(text)?;
+        let (parsed, masked_lines) = MaskedLines::parse_around(text)?;
         if parsed.get("format").and_then(|format| format.as_integer()) > Some(Settings::FORMAT.into()) {
             return Err("It is from a later version of the game.".into());
         }
 
-        let mut faults: Vec<(usize, String)> = bad_lines.ignored().collect();
+        let mut faults: Vec<(usize, String)> = masked_lines.ignored().collect();
         let document = parsed.clone().into_mut();
         let mut good_values = document.clone();
         let bad_paths = bad_values::find(parsed.raw())?;
@@ -52,7 +52,7 @@ impl SettingsFile {
         faults.sort();
         faults.truncate(FAULTS_LISTED_MAX);
         let faults = faults.into_iter().map(|(line, fault)| format!("Line {line}: {fault}")).collect();
-        Ok(SettingsFile { data, faults, document, bad_lines })
+        Ok(SettingsFile { data, faults, document, masked_lines })
     }
 
     pub fn has_nickname(&self) -> bool {
@@ -86,7 +86,7 @@ impl SettingsFile {
         new.remove(players::KEY);
         file::merge(self.document.as_table_mut(), Some(old.as_table()), new.as_table());
         players::merge(&mut self.document, &self.data.settings, &before.settings, &after.settings);
-        self.bad_lines.restore(self.document.to_string())
+        self.masked_lines.restore(self.document.to_string())
     }
 }
 

@@ -1,8 +1,9 @@
-//! A track's centre line: a smooth loop through a few points, with the road's width along it.
+//! A track's centre line: a smooth loop through a few points, with the road's width along it,
+//! and the terrain that this road makes.
 
 use crate::engine::core::geometry::{Point, Segment};
 use crate::engine::core::units::Px;
-use crate::engine::modes::driving::{Layer, Terrain};
+use crate::engine::modes::driving::{PixelMask, Terrain};
 
 /// A point of a centre line, with the width of the road there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +46,7 @@ impl CentreLine {
         for index in 0..knots.len() {
             let from = knot(index);
             let to = knot(index + 1);
-            // Handles as long as this make four points on a circle a circle, and never overshoot.
+            // The piece is a Bézier curve. With handles of this length, four knots on a circle give nearly that circle.
             let handle = from.at.distance(to.at) * 3 / 8;
             let controls =
                 [from.at, from.at + tangent(index).resized(handle), to.at - tangent(index + 1).resized(handle), to.at];
@@ -85,8 +86,8 @@ impl CentreLine {
 
     /// Generates the road and its verges along this line, with wall everywhere else.
     pub fn terrain(&self, size: [u32; 2]) -> Terrain {
-        let mut walls = Layer::all_set(size);
-        let mut off_road = Layer::all_set(size);
+        let mut walls = PixelMask::all_set(size);
+        let mut off_road = PixelMask::all_set(size);
         // Discs 8 px apart are within half a pixel of a smooth edge even on the narrowest road.
         for knot in self.knots.iter().step_by(2) {
             walls.clear_disc(knot.at, knot.reach());

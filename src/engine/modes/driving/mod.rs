@@ -3,8 +3,8 @@
 pub(super) mod bot_steering;
 mod bumps;
 mod collision_map;
-mod layer;
 pub mod paths;
+mod pixel_mask;
 pub(super) mod recording;
 mod shots;
 mod terrain;
@@ -12,7 +12,7 @@ mod worm;
 
 pub use bumps::{Bump, bump};
 pub use collision_map::CollisionMap;
-pub use layer::Layer;
+pub use pixel_mask::PixelMask;
 pub use shots::{Flight, Shot};
 pub use terrain::{Surface, Terrain};
 pub use worm::{Handling, RADIUS, WallHit, Worm};

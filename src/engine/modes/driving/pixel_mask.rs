@@ -6,20 +6,21 @@ use std::ops::Range;
 
 /// One bit for each pixel of a map. All that lies outside the map counts as set.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Layer {
+pub struct PixelMask {
     size: [i32; 2],
-    /// The words in a row. Each row has a word of margin at both ends, so that a window needs no special cases.
+    /// The words in a row. Each row has a word of margin at both ends, so that [`PixelMask::window`] needs no
+    /// special cases.
     stride: usize,
     words: Vec<u64>,
 }
 
-impl Layer {
-    /// A window holds the pixels from this far left of its middle.
+impl PixelMask {
+    /// The bit of [`PixelMask::window`] that holds the pixel that was asked for.
     pub const MIDDLE: i32 = 32;
 
-    pub fn all_set(size: [u32; 2]) -> Layer {
+    pub fn all_set(size: [u32; 2]) -> PixelMask {
         let stride = size[0].div_ceil(64) as usize + 2;
-        Layer { size: size.map(|side| side as i32), stride, words: vec![u64::MAX; stride * size[1] as usize] }
+        PixelMask { size: size.map(|side| side as i32), stride, words: vec![u64::MAX; stride * size[1] as usize] }
     }
 
     pub fn size(&self) -> [i32; 2] {
@@ -47,10 +48,10 @@ impl Layer {
         }
     }
 
-    /// Returns 64 pixels of row `y`, with the one at `x` in bit [`Layer::MIDDLE`].
+    /// Returns 64 pixels of row `y`, with the one at `x` in bit [`PixelMask::MIDDLE`].
     #[inline]
     pub fn window(&self, x: i32, y: i32) -> u64 {
-        let first = x - Layer::MIDDLE + 64;
+        let first = x - PixelMask::MIDDLE + 64;
         if !(0..self.size[1]).contains(&y) || !(0..self.size[0] + 64).contains(&first) {
             return u64::MAX;
         }
@@ -60,7 +61,7 @@ impl Layer {
 
     /// Whether the pixel at a point is set.
     pub fn has(&self, at: Point) -> bool {
-        self.window(at.x.floor(), at.y.floor()) >> Layer::MIDDLE & 1 == 1
+        self.window(at.x.floor(), at.y.floor()) >> PixelMask::MIDDLE & 1 == 1
     }
 
     /// Whether the middle of any set pixel lies in a disc.
@@ -72,8 +73,8 @@ impl Layer {
         let offset = Px(x << 16) + half - at.x;
         ((at.y - radius).floor()..=(at.y + radius).floor()).any(|y| {
             let window = self.window(x, y);
-            let right = Px::new((window >> Layer::MIDDLE).trailing_zeros()) + offset;
-            let left = Px::new((window << Layer::MIDDLE).leading_zeros() + 1) - offset;
+            let right = Px::new((window >> PixelMask::MIDDLE).trailing_zeros()) + offset;
+            let left = Px::new((window << PixelMask::MIDDLE).leading_zeros() + 1) - offset;
             square(left.min(right)) + square(Px(y << 16) + half - at.y) < square(radius)
         })
     }
@@ -83,14 +84,14 @@ impl Layer {
     pub fn away(&self, at: Point, reach: Px) -> Point {
         let x = at.x.floor();
         let columns = reach.floor() + 1;
-        let near = ((1 << (2 * columns + 1)) - 1) << (Layer::MIDDLE - columns);
+        let near = ((1 << (2 * columns + 1)) - 1) << (PixelMask::MIDDLE - columns);
         let from_middle = |pixel: i32, to: Px| i64::from((to.0 - (pixel << 16) - (1 << 15)) / 256);
         let mut sum = [0; 2];
         for y in (at.y - reach).floor()..=(at.y + reach).floor() {
             let dy = from_middle(y, at.y);
             let mut bits = self.window(x, y) & near;
             while bits != 0 {
-                let dx = from_middle(x + bits.trailing_zeros() as i32 - Layer::MIDDLE, at.x);
+                let dx = from_middle(x + bits.trailing_zeros() as i32 - PixelMask::MIDDLE, at.x);
                 let weight = (i64::from(reach.0 / 256).pow(2) - dx * dx - dy * dy).max(0);
                 sum[0] += dx * weight;
                 sum[1] += dy * weight;
@@ -114,16 +115,16 @@ mod tests {
             set in prop::collection::vec((0..100, 0..50), 0..12),
             (x, y, radius) in (-70i32 << 16..170 << 16, -9i32 << 16..60 << 16, 1i32 << 16..24 << 16),
         ) {
-            let mut layer = Layer::all_set([100, 50]);
+            let mut mask = PixelMask::all_set([100, 50]);
             let is_set = |x: i32, y: i32| !(0..100).contains(&x) || !(0..50).contains(&y) || set.contains(&(x, y));
             let pixels = || (-100..200).flat_map(|x| (-40..90).map(move |y| (x, y)));
             for (x, y) in pixels().filter(|&(x, y)| !is_set(x, y)) {
-                layer.clear(x..x + 1, y);
+                mask.clear(x..x + 1, y);
             }
             let at = Point { x: Px(x), y: Px(y) };
             let middle = |pixel: i32| Px((pixel << 16) + (1 << 15));
             let touches = |(x, y)| Point { x: middle(x), y: middle(y) }.is_within(Px(radius), at) && is_set(x, y);
-            prop_assert_eq!(layer.touches(at, Px(radius)), pixels().any(touches));
+            prop_assert_eq!(mask.touches(at, Px(radius)), pixels().any(touches));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The collision map of a track: road, slow ground and wall, exact to the pixel.
 
-use super::{CollisionMap, Layer};
+use super::{CollisionMap, PixelMask};
 use crate::engine::core::geometry::Point;
 use crate::engine::core::units::Px;
 
@@ -19,17 +19,17 @@ pub enum Surface {
 /// The [`Surface`] of every pixel of a track.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Terrain {
-    walls: Layer,
+    walls: PixelMask,
     /// The slow ground and the walls together.
-    off_road: Layer,
+    off_road: PixelMask,
     /// One bit for each cell, which is set unless the cell is open. Most look-ups end here.
-    near_walls: Layer,
+    near_walls: PixelMask,
 }
 
 impl Terrain {
-    pub fn new(walls: Layer, off_road: Layer) -> Terrain {
+    pub fn new(walls: PixelMask, off_road: PixelMask) -> Terrain {
         let cells = walls.size().map(|side| (side / CELL_PX + 1) as u32);
-        let mut near_walls = Layer::all_set(cells);
+        let mut near_walls = PixelMask::all_set(cells);
         for row in 0..cells[1] as i32 {
             for column in 0..cells[0] as i32 {
                 let mut pixel_rows = row * CELL_PX - OPEN_PX..(row + 1) * CELL_PX + OPEN_PX;
@@ -43,8 +43,8 @@ impl Terrain {
 
     /// Makes a terrain from its pixels, row by row.
     pub fn painted(size: [u32; 2], mut pixels: impl Iterator<Item = Surface>) -> Terrain {
-        let mut walls = Layer::all_set(size);
-        let mut off_road = Layer::all_set(size);
+        let mut walls = PixelMask::all_set(size);
+        let mut off_road = PixelMask::all_set(size);
         let mut row = Vec::new();
         for y in 0..size[1] as i32 {
             row.clear();
@@ -69,11 +69,11 @@ impl Terrain {
         Point::new(width as u32, height as u32)
     }
 
-    pub fn walls(&self) -> &Layer {
+    pub fn walls(&self) -> &PixelMask {
         &self.walls
     }
 
-    pub fn off_road(&self) -> &Layer {
+    pub fn off_road(&self) -> &PixelMask {
         &self.off_road
     }
 
