@@ -28,9 +28,9 @@ const GOLDEN: &[GoldenRow] = &[
     GoldenRow {
         version: 4,
         mode: Mode::Survival,
-        scripted: 0x1d59136d314e01e1,
+        scripted: 0x043ab3269088c209,
         with_bots: 0xb363a8a526095d9a,
-        recorded: 0x27c331f10299edd7,
+        recorded: 0x58f579c29e5b7101,
     },
     GoldenRow {
         version: 4,
@@ -81,15 +81,15 @@ fn scripted_change(seed: u64, worm: WormId, tick: Tick) -> Option<KeyChange> {
     random.is_multiple_of(12).then_some(KeyChange { worm, keys: choices[(random >> 32) as usize % choices.len()] })
 }
 
-/// Drops each power-up in turn onto a living worm, since scripted worms seldom come across one.
+/// Drops each power-up in turn onto up to four living worms, since scripted worms seldom come across one.
 fn hand_out_power_up(round: &mut survival::Round, seed: u64) {
     if round.rules().power_up_every_s == 0 || !round.tick().is_multiple_of(HAND_OUT_EVERY_TICKS) {
         return;
     }
     let turn = (round.tick() / HAND_OUT_EVERY_TICKS) as usize + seed as usize * 3;
     let power_up = survival::PowerUp::ALL[turn % survival::PowerUp::ALL.len()];
-    let living = WormId::first(WORMS).map(|worm| round.worm_state(worm)).find(|worm| worm.alive);
-    if let Some(worm) = living {
+    let living: Vec<_> = WormId::first(WORMS).map(|worm| round.worm_state(worm)).filter(|worm| worm.alive).collect();
+    for worm in living.iter().rev().take(4) {
         round.drop_power_up(power_up, worm.at);
     }
 }
