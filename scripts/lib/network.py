@@ -65,7 +65,7 @@ def network() -> None:
 
 def server() -> None:
     table("Server", "CPU, memory, and p99 from a tick being due until it is sent", "Target")
-    row("Idle", load(0), "10 MiB")
+    row("Idle", load(0), "")
     row("8 players", load(8), "Half of DDNet's CPU")
     row("64 players", load(64), "")
     row("512 players in 64 rooms", load(512, "--rooms", 64), "500 ms/s, 200 MiB, 4 ms")

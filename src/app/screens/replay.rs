@@ -19,6 +19,9 @@ use lucide_icons::Icon;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+/// What a key or a button does to the timeline.
+type TimelineCommand = fn(&mut Timeline);
+
 const BAR_HEIGHT: f32 = 80.0;
 const MESSAGE_SHOWN_FOR: Duration = Duration::from_secs(8);
 /// How far the left and right arrows seek.
@@ -113,7 +116,7 @@ impl ReplayScreen {
 
     fn read_keys(&mut self, ui: &Ui, env: &mut ScreenEnv) {
         // These act again and again while their key is held.
-        let repeating: [(Key, fn(&mut Timeline)); 8] = [
+        let repeating: [(Key, TimelineCommand); 8] = [
             (Key::ArrowLeft, |timeline| timeline.seek(timeline.position() - SEEK_TICKS)),
             (Key::ArrowRight, |timeline| timeline.seek(timeline.position() + SEEK_TICKS)),
             (Key::Comma, Timeline::step_back),
@@ -170,7 +173,7 @@ impl ReplayScreen {
 fn playback_buttons(ui: &mut Ui, timeline: &mut Timeline) {
     let (pause_icon, pause_name) =
         if timeline.is_paused { (Icon::Play, "Play (Space)") } else { (Icon::Pause, "Pause (Space)") };
-    let mut add = |icon, name: &str, action: fn(&mut Timeline)| {
+    let mut add = |icon, name: &str, action: TimelineCommand| {
         if ui.add(icon_button(icon, name)).clicked() {
             action(timeline);
         }
