@@ -100,8 +100,12 @@ class Program:
         return self
 
     def favour(self) -> "Program":
-        """So that its frames are not timed with other programs' work in them."""
-        run("chrt", "--fifo", "--pid", 1, self.process.pid)
+        """Gives it real-time priority, so that its frames are not timed with other programs' work in them.
+
+        Every thread gets it. A channel's reader yields to a writer that is halfway through a message, and a
+        real-time thread never yields to an ordinary one.
+        """
+        run("chrt", "--all-tasks", "--fifo", "--pid", 1, self.process.pid)
         return self
 
     def stop(self) -> None:
