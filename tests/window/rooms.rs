@@ -24,6 +24,8 @@ fn a_player_creates_a_room_and_another_finds_it_switches_and_inherits_it() {
     let mut ann = Window::in_folder(Launch::Join(address), folder_with("nickname = 'Ann'"));
     ann.wait_for("SURVIVAL");
     ann.click("Open room: Classic · waiting, 0 of 64");
+    // The list of rooms is also titled "Rooms", so the button is looked for only once the lobby is there.
+    ann.wait_for("Game settings");
     ann.click("Rooms");
     ann.click("Den: Party · waiting, 1 of 64");
     hal.wait_for("Ann joined");
