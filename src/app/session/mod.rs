@@ -110,7 +110,7 @@ impl GameSession {
         Ok(session)
     }
 
-    /// With a ticket, asks for the seat that it names. Otherwise asks for a new one.
+    /// Joins the server at `address`, in the seat that `ticket` names if there is one.
     pub fn join(setup: &SessionSetup, address: Address, ticket: Option<RejoinTicket>) -> io::Result<GameSession> {
         let local_players = LocalPlayers::new(false);
         let (destination, entry) = match &ticket {
@@ -245,7 +245,7 @@ impl GameSession {
         }
     }
 
-    /// With nobody else to keep waiting, a game stands still while a dialog covers it.
+    /// Pauses the game while a dialog covers it, if nobody plays from another computer.
     pub fn pause_for_dialog(&mut self) {
         self.is_paused_for_dialog = self.is_local() && self.room().stage == Stage::Playing { paused_by: None };
         if self.is_paused_for_dialog {

@@ -3,7 +3,7 @@
 use crate::engine::rules::Rules;
 use std::time::{Duration, Instant};
 
-/// While a slider is dragged, the rules are sent only this often. More would pass the server's rate limit.
+/// While a slider is dragged, the rules are sent only this often. More would break the server's rate limit.
 const SEND_EVERY: Duration = Duration::from_millis(80);
 
 /// The rules as they were last set in this window.
